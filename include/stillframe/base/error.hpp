@@ -1,0 +1,48 @@
+#pragma once
+
+#include <tl/expected.hpp>
+
+#include <cstdint>
+#include <string>
+
+namespace stillframe {
+
+/// What kind of thing went wrong. Programs branch on this; people read `Error::message`.
+enum class ErrorCode : std::uint8_t {
+    InvalidArgument,  ///< A value that no more particular code describes.
+    NotFinite,        ///< NaN or infinity where a number is needed.
+    OutOfRange,       ///< An index past the end of what it indexes.
+    UnknownName,      ///< Nothing has that name.
+    WrongType,        ///< A material parameter of another type or layout.
+    StaleHandle,      ///< The handle's object is gone, or never was.
+    ParentCycle,      ///< An object would be its own ancestor.
+    DegenerateCamera, ///< A projection or placement that shows no volume.
+    SceneBeingRead,   ///< An edit while a frame is being prepared.
+    LimitExceeded,    ///< More than a stated limit allows.
+    Unsupported,      ///< Valid, but not something that this part can do.
+    MalformedFile,    ///< Bytes that break their format's rules.
+    Io,               ///< A file that cannot be read or written.
+    Cancelled,        ///< The work was no longer wanted.
+    StaleFrame,       ///< A frame that was published before, or has been overtaken.
+    StaleTarget,      ///< The target was replaced or resized after the frame was sealed.
+    ConsumerFailed,   ///< A consumer threw an exception.
+    QueueClosed,      ///< The other side has shut down.
+    BacklogFull,      ///< Too many events are waiting for their consumer.
+    FenceOrder,       ///< A fence value that contradicts the timeline.
+    StaleLease,       ///< The lease's slot has been given to someone else.
+    NoDevice,         ///< No driver, or no device that can do the job.
+    OutOfMemory,      ///< Host or device memory ran out.
+    DeviceLost,       ///< The device is gone. Make a new renderer.
+    DeviceFailure,    ///< Any other error from the graphics driver.
+};
+
+struct Error {
+    ErrorCode code{};
+    std::string message; ///< What was wrong, where, and what to do about it.
+};
+
+/// A value, or the reason that there is none. A call that fails changes nothing.
+template <class T = void>
+using Result = tl::expected<T, Error>;
+
+} // namespace stillframe

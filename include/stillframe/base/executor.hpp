@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace stillframe {
+
+/// The work of one batch. It borrows the batch's state, so it is good only until `Executor::run`
+/// returns. Calling it never throws.
+class Task {
+public:
+    using Function = void (*)(void* context, std::size_t index) noexcept;
+
+    Task(Function function, void* context) : function_(function), context_(context) {}
+    void operator()(std::size_t index) const noexcept { function_(context_, index); }
+
+private:
+    Function function_;
+    void* context_;
+};
+
+/// How the library borrows the host's threads. It starts none of its own.
+class Executor {
+public:
+    virtual ~Executor() = default;
+
+    /// How many tasks can run at once, counting the caller of `run` if it takes part.
+    [[nodiscard]] virtual std::size_t concurrency() const = 0;
+
+    /// Calls `task(i)` once for each `i` below `count`, on any threads and in any order. It must
+    /// not return or throw while a call is running or may yet start. It may leave indices out, or
+    /// throw: the library notices, and does the work again on the calling thread.
+    virtual void run(std::size_t count, Task task) = 0;
+};
+
+/// Runs everything on the calling thread.
+class SerialExecutor final : public Executor {
+public:
+    [[nodiscard]] std::size_t concurrency() const override { return 1; }
+    void run(std::size_t count, Task task) override;
+};
+
+/// Makes an executor of any thread pool that can take a job. The caller of `run` does the first
+/// task itself and then blocks, so it must not be the only thread that the pool has left.
+class PoolExecutor final : public Executor {
+public:
+    /// Queues a job and returns true, or returns false. A job that was queued must run.
+    using Submit = std::function<bool(std::function<void()>)>;
+
+    PoolExecutor(std::size_t pool_threads, Submit submit);
+
+    [[nodiscard]] std::size_t concurrency() const override { return pool_threads_ + 1; }
+    void run(std::size_t count, Task task) override;
+
+private:
+    std::size_t pool_threads_;
+    Submit submit_;
+};
+
+} // namespace stillframe

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+
+namespace stillframe {
+
+/// The index that refers to nothing.
+inline constexpr std::uint32_t no_index = 0xffffffff;
+
+/// Names something in a scene. Its slot may be used again but its generation will not, so a handle
+/// that outlives its object is recognised as stale. The default handle names nothing.
+template <class Tag>
+struct Handle {
+    std::uint32_t index = no_index;
+    std::uint32_t generation = 0;
+
+    explicit constexpr operator bool() const { return index != no_index; }
+    friend constexpr auto operator<=>(const Handle&, const Handle&) = default;
+};
+
+using ObjectId = Handle<struct ObjectTag>;
+using MeshId = Handle<struct MeshTag>;
+using MaterialId = Handle<struct MaterialTag>;
+
+/// Cameras, lights and decals are objects: they are moved, parented and destroyed like any other.
+struct CameraId : ObjectId {};
+struct LightId : ObjectId {};
+struct DecalId : ObjectId {};
+
+namespace detail {
+[[nodiscard]] std::uint64_t next_identity();
+}
+
+/// A number that no other thing in this process has had or will have, which an address cannot
+/// promise. Later ones compare greater. The default identity names nothing.
+template <class Tag>
+struct Identity {
+    std::uint64_t value = 0;
+
+    /// Safe on any thread.
+    [[nodiscard]] static Identity fresh() { return {detail::next_identity()}; }
+
+    explicit constexpr operator bool() const { return value != 0; }
+    friend constexpr auto operator<=>(const Identity&, const Identity&) = default;
+};
+
+using Version = Identity<struct VersionTag>;       ///< One immutable state of a resource.
+using SceneGeneration = Identity<struct SceneTag>; ///< A scene, until it is cleared.
+using ProducerId = Identity<struct ProducerTag>;   ///< A source of frames.
+using TargetId = Identity<struct TargetTag>;       ///< Something drawn into, until it is replaced.
+
+/// Which frame this is, who made it, and of what.
+struct FrameId {
+    ProducerId producer;
+    std::uint64_t sequence = 0; ///< Rises with each of the producer's frames, from 1.
+    SceneGeneration scene;
+
+    friend constexpr bool operator==(const FrameId&, const FrameId&) = default;
+};
+
+} // namespace stillframe

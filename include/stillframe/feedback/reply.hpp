@@ -1,0 +1,50 @@
+#pragma once
+
+#include <stillframe/base/ids.hpp>
+#include <stillframe/base/shared.hpp>
+
+#include <cstdint>
+#include <span>
+#include <utility>
+
+namespace stillframe {
+
+/// What a device counted while it drew one camera's view.
+struct DeviceFigures {
+    std::uint64_t triangles = 0;
+    double milliseconds = 0.0;
+};
+
+/// What a renderer found under a pick's pixel.
+struct PickSample {
+    std::uint32_t instance = no_index; ///< Among that frame's instances; `no_index` for nothing.
+    float depth = 0.0F;                ///< In metres along the camera's axis.
+};
+
+/// The way back from one frame to the preparer that made it. A renderer keeps a copy for as long as
+/// the device has the frame, which may be longer than the snapshot or the preparer lives.
+///
+/// Answers are only posted here. The preparer puts them through the identity gates when it next
+/// looks. When the last copy goes, whatever was not answered is given back, so a frame that is
+/// dropped leaks nothing. Every call is safe on any thread. A repeated answer, or an index that the
+/// frame does not have, is ignored.
+class Reply {
+public:
+    /// Leads nowhere.
+    Reply() = default;
+    explicit Reply(detail::Shared state) : state_(std::move(state)) {}
+
+    /// The samples that passed, for the frame's occlusion tests from `first_test` on.
+    void occlusion(std::uint32_t first_test, std::span<const std::uint64_t> samples) const;
+    /// For the frame's pick of that index.
+    void pick(std::uint32_t index, const PickSample& sample) const;
+    /// For the frame's view of that index.
+    void figures(std::uint32_t view, const DeviceFigures& figures) const;
+    /// The device died with this frame: its picks end as cancelled, and every ticket is void.
+    void device_lost() const;
+
+private:
+    detail::Shared state_;
+};
+
+} // namespace stillframe

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <stillframe/frame/contents.hpp>
+#include <stillframe/resource/camera.hpp>
+
+#include <cstdint>
+
+namespace stillframe {
+
+enum class ViewKind : std::uint8_t {
+    Camera,
+    /// One slice of a camera's view, from a directional light. It keeps the casters that lie
+    /// between the light and its near plane, so draw it with depth clamped.
+    Cascade,
+    /// A spot light's shadow, or one face of a point light's.
+    LocalShadow,
+    /// A shadow volume that the host asked for. An orthographic one has no near plane either.
+    HostVolume,
+    /// Every visible object, in no particular place. Its matrices mean nothing.
+    WholeScene,
+};
+
+enum class OcclusionMode : std::uint8_t {
+    Off,
+    /// Draw `opaque`, run `tests`, then draw each of `deferred` whose test passed. The picture is
+    /// the one that `Off` gives. A renderer with no queries just draws both lists.
+    Exact,
+    /// Draw `opaque` and run `tests`; `deferred` is empty. What smooth motion uncovers appears a
+    /// few frames late.
+    Latent,
+};
+
+struct View;
+
+/// A light that reaches what a camera sees.
+struct ViewLight {
+    std::uint32_t light = 0; ///< In `Snapshot::lights`.
+    /// None; a directional light's cascades from near to far; a spot light's one view; or six
+    /// faces along +X, -X, +Y, -Y, +Z and -Z, for a point light or a very wide spot light. They
+    /// have the camera's origin, and cameras may share them.
+    Slice<View> shadows;
+};
+
+/// A cascade serves view depths from this share of the previous one's `cascade_end` to its own, so
+/// that a renderer can fade from one to the next.
+inline constexpr float cascade_overlap = 0.85F;
+/// How many texels around a receiver a shadow view keeps good, for filtering and normal offset.
+inline constexpr float shadow_margin_texels = 6.0F;
+
+/// One frozen viewpoint, and what to draw from it.
+struct View {
+    ViewKind kind = ViewKind::Camera;
+    CameraId camera; ///< The camera that it is, or that it serves.
+    Extent size;
+    std::uint32_t layers = all_layers;
+
+    /// The world position that its matrices and its instances' transforms are relative to.
+    glm::dvec3 origin{0.0};
+    glm::vec3 eye{0.0F};        ///< Relative to `origin`.
+    glm::mat4 view{1.0F};       ///< From `origin`'s space to one that faces along -Z. It is rigid.
+    glm::mat4 projection{1.0F}; ///< To `Snapshot::clip_space`.
+    float cascade_end = 0.0F;   ///< For a cascade, the camera's view depth at which it ends.
+
+    /// Opaque draws, then masked ones, each grouped by state, textures, material and mesh.
+    Slice<Draw> opaque;
+    /// From back to front for a camera. In other views they are grouped like the opaque ones.
+    Slice<Draw> blended;
+
+    // The rest is for cameras only.
+
+    OcclusionMode occlusion = OcclusionMode::Off;
+    Slice<OcclusionTest> tests;
+    Slice<Draw> deferred; ///< Expected to be hidden, and grouped like `opaque`.
+    Slice<ViewLight> lights;
+    Slice<FrameDecal> decals; ///< In the order that they are painted.
+    PictureStyle style;
+};
+
+} // namespace stillframe

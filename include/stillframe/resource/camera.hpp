@@ -1,0 +1,103 @@
+#pragma once
+
+#include <stillframe/base/math.hpp>
+
+#include <cstdint>
+#include <limits>
+#include <variant>
+
+namespace stillframe {
+
+inline constexpr std::uint32_t all_layers = 0xffffffff;
+
+enum class DepthRange : std::uint8_t {
+    Reversed,      ///< 1 at the near plane and 0 at the far one.
+    ZeroToOne,     ///< Direct3D's and Vulkan's usual range.
+    MinusOneToOne, ///< OpenGL's.
+};
+
+/// What a projection matrix projects to. The default is what the Vulkan renderer takes.
+struct ClipSpace {
+    DepthRange depth = DepthRange::Reversed;
+    bool y_down = false;
+
+    friend constexpr bool operator==(const ClipSpace&, const ClipSpace&) = default;
+};
+
+// The aspect ratio of both of these is that of the camera's `size`.
+
+struct Perspective {
+    float vertical_fov = 1.0471976F; ///< In radians.
+    float near_plane = 0.1F;
+    float far_plane = std::numeric_limits<float>::infinity();
+
+    friend constexpr bool operator==(const Perspective&, const Perspective&) = default;
+};
+
+struct Orthographic {
+    float height = 10.0F;    ///< In metres.
+    float near_plane = 0.0F; ///< May be negative.
+    float far_plane = 1000.0F;
+
+    friend constexpr bool operator==(const Orthographic&, const Orthographic&) = default;
+};
+
+/// The host's own matrix, from a view space that faces along -Z.
+struct CustomProjection {
+    glm::mat4 matrix{1.0F};
+    ClipSpace clip;
+
+    friend bool operator==(const CustomProjection&, const CustomProjection&) = default;
+};
+
+using Projection = std::variant<Perspective, Orthographic, CustomProjection>;
+
+enum class Shading : std::uint8_t {
+    Lit,
+    BaseColor, ///< Factor × texture × vertex colour, with no lighting or post-processing.
+    Normal,    ///< The world-space shading normal, as n / 2 + 1 / 2.
+};
+
+enum class Background : std::uint8_t { Sky, Color, Transparent };
+
+enum class ToneMapping : std::uint8_t {
+    Neutral, ///< Keeps hues, and compresses only the highlights.
+    Filmic,  ///< More contrast, with a long shoulder.
+    None,    ///< Clips at white.
+};
+
+struct PostProcess {
+    float exposure = 1.0F; ///< 1 / exposure cd/m² comes out as white. Real daylight wants 3e-5.
+    ToneMapping tone_mapping = ToneMapping::Neutral;
+    float saturation = 1.0F;
+    float vignette = 0.0F; ///< How much darker the corners are, from 0 to 1.
+};
+
+/// How a camera's picture is finished.
+struct PictureStyle {
+    Shading shading = Shading::Lit;
+    Background background = Background::Sky;
+    glm::vec3 background_color{0.0F}; ///< Linear. It is shown as it is, with no post-processing.
+    PostProcess post;
+};
+
+/// How a camera divides the shadows of directional lights.
+struct Cascades {
+    std::uint32_t count = 4; ///< Up to 8. With 0, those lights cast no shadows in this view.
+    float distance = 150.0F; ///< How far ahead shadows reach. It must be finite.
+};
+
+enum class StereoEye : std::uint8_t { Mono, Left, Right };
+
+/// A camera's lens and settings. Its place comes from its object, whose scale is ignored.
+struct Camera {
+    Projection projection = Perspective{};
+    Extent size{1280, 720};
+    std::uint32_t layers = all_layers; ///< It sees the objects and decals that share one with it.
+    StereoEye eye = StereoEye::Mono;   ///< For one camera that serves both eyes in turn.
+    Cascades cascades;
+    PictureStyle style;
+    bool enabled = true; ///< A camera that is not enabled has no view in a frame.
+};
+
+} // namespace stillframe

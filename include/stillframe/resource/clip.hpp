@@ -1,0 +1,63 @@
+#pragma once
+
+#include <stillframe/base/error.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace stillframe {
+
+enum class Property : std::uint8_t { Translation, Rotation, Scale, MorphWeights };
+enum class Interpolation : std::uint8_t { Linear, Step, CubicSpline };
+
+/// The keys of one property, laid out as in glTF.
+struct Channel {
+    Property property = Property::Translation;
+    std::uint32_t target = 0; ///< A joint of the model, or the first of a run of its morph weights.
+    Interpolation interpolation = Interpolation::Linear;
+    std::vector<float> times; ///< In seconds, never falling. The end keys hold beyond them.
+    /// For each key: xyz, xyzw, or a run of weights. A spline has three of those for each key:
+    /// the in-tangent, the value and the out-tangent.
+    std::vector<float> values;
+};
+
+struct ClipDesc {
+    std::string name;
+    std::vector<Channel> channels; ///< Where two drive the same thing, one of them wins.
+};
+
+namespace detail {
+struct Track;
+}
+
+class Clip;
+using ClipRef = std::shared_ptr<const Clip>;
+
+/// An immutable animation. Models with the same joints in the same order can share it.
+class Clip {
+    struct Key {};
+
+public:
+    /// Fails on a channel with no keys, falling times, the wrong number of values, a rotation of
+    /// length zero, or a number that is not finite.
+    [[nodiscard]] static Result<ClipRef> create(const ClipDesc& desc);
+
+    Clip(Key /*key*/, std::string name, std::vector<detail::Track> tracks);
+    ~Clip();
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+    /// From time zero to the last key.
+    [[nodiscard]] float duration() const { return duration_; }
+    /// The keys, in the library's own layout.
+    [[nodiscard]] std::span<const detail::Track> tracks() const;
+
+private:
+    std::string name_;
+    std::vector<detail::Track> tracks_;
+    float duration_ = 0.0F;
+};
+
+} // namespace stillframe

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <stillframe/base/math.hpp>
+#include <stillframe/resource/camera.hpp>
+
+#include <cstdint>
+#include <limits>
+
+namespace stillframe {
+
+enum class LightKind : std::uint8_t { Directional, Spot, Point };
+
+/// A light as in KHR_lights_punctual. It shines along its object's -Z, whose scale is ignored.
+/// The default is a sun that suits the default exposure and sky.
+struct Light {
+    LightKind kind = LightKind::Directional;
+    glm::vec3 color{1.0F};  ///< Linear.
+    float intensity = 3.0F; ///< Lux for a directional light, and candela for the others.
+    float range = std::numeric_limits<float>::infinity(); ///< Where a spot or point light ends.
+    float inner_cone = 0.0F;       ///< Radians from the axis to where a spot light starts to fade,
+    float outer_cone = 0.7853982F; ///< and to where it ends: at most a right angle.
+
+    bool casts_shadows = true;
+    std::uint32_t shadow_resolution = 1024;   ///< The side of each of its shadow views.
+    std::uint32_t shadow_layers = all_layers; ///< Which objects block it.
+};
+
+/// What surrounds the scene and lights it from every side. Colours are linear, in cd/m².
+struct Sky {
+    glm::vec3 zenith{0.22F, 0.40F, 0.80F};
+    glm::vec3 horizon{0.72F, 0.80F, 0.90F};
+    glm::vec3 ground{0.30F, 0.28F, 0.25F};
+    float haze = 0.0F; ///< The share of light that each metre of air trades for the horizon's.
+};
+
+} // namespace stillframe

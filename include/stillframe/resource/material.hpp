@@ -1,0 +1,130 @@
+#pragma once
+
+#include <stillframe/base/error.hpp>
+#include <stillframe/base/ids.hpp>
+#include <stillframe/base/math.hpp>
+#include <stillframe/base/shared.hpp>
+#include <stillframe/resource/texture.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace stillframe {
+
+using ParameterValue =
+    std::variant<float, std::int32_t, glm::vec2, glm::vec3, glm::vec4, glm::mat4>;
+
+struct Parameter {
+    std::string name;
+    ParameterValue initial; ///< Its type is the parameter's type.
+};
+
+struct MaterialLayoutDesc {
+    std::string name;
+    /// Packed in this order by std140's rules, into a block that is a multiple of 16 bytes.
+    std::vector<Parameter> parameters;
+    /// A texture's slot is its position in this list.
+    std::vector<std::string> textures;
+};
+
+/// A parameter that has been looked up, so that an edit need not compare names.
+struct ParameterId {
+    Version layout;
+    std::uint32_t index = no_index;
+};
+
+class MaterialLayout;
+using MaterialLayoutRef = std::shared_ptr<const MaterialLayout>;
+
+/// Names and types the parameters of a family of materials. Immutable, and safe on any thread.
+class MaterialLayout {
+    struct Key {};
+
+public:
+    /// Fails on a repeated name, or an initial value that is not finite.
+    [[nodiscard]] static Result<MaterialLayoutRef> create(MaterialLayoutDesc desc);
+
+    MaterialLayout(Key /*key*/, MaterialLayoutDesc desc);
+
+    [[nodiscard]] Version version() const { return version_; }
+    [[nodiscard]] const MaterialLayoutDesc& desc() const { return desc_; }
+    [[nodiscard]] std::uint32_t block_size() const { return block_size_; }
+    /// Where each parameter lies in the block.
+    [[nodiscard]] std::span<const std::uint32_t> offsets() const { return offsets_; }
+
+    [[nodiscard]] Result<ParameterId> parameter(std::string_view name) const;
+    [[nodiscard]] Result<std::uint32_t> texture_slot(std::string_view name) const;
+
+    /// Whether a material of this layout would accept the value.
+    [[nodiscard]] Result<> check(ParameterId id, const ParameterValue& value) const;
+
+private:
+    Version version_ = Version::fresh();
+    MaterialLayoutDesc desc_;
+    std::vector<std::uint32_t> offsets_;
+    std::uint32_t block_size_ = 0;
+};
+
+enum class AlphaMode : std::uint8_t { Opaque, Mask, Blend };
+
+/// What sorting and rasterising need to know about a material, whatever its layout.
+struct Surface {
+    AlphaMode alpha = AlphaMode::Opaque;
+    bool double_sided = false;
+
+    friend constexpr auto operator<=>(const Surface&, const Surface&) = default;
+};
+
+struct TextureBinding {
+    std::uint32_t slot = 0;
+    TextureRef texture;
+    Sampler sampler;
+};
+
+/// Refers to one version of a layout's values. Copies are cheap and share that version. An edit
+/// gives this material a new version and leaves every copy and every sealed frame as it was;
+/// writing what is already there makes none. Different copies may be used on different threads.
+class Material {
+public:
+    /// A white, rough, non-metallic material of the built-in layout (see pbr.hpp).
+    Material();
+    /// The layout's initial values, and no textures. `layout` must not be null.
+    explicit Material(MaterialLayoutRef layout, Surface surface = {});
+
+    [[nodiscard]] Version version() const { return values().version; }
+    [[nodiscard]] const MaterialLayoutRef& layout() const { return values().layout; }
+    [[nodiscard]] Surface surface() const { return values().surface; }
+    [[nodiscard]] std::span<const std::byte> bytes() const { return values().bytes; }
+    /// The slots that have a texture, in rising order.
+    [[nodiscard]] std::span<const TextureBinding> textures() const { return values().textures; }
+    [[nodiscard]] Result<ParameterValue> get(std::string_view name) const;
+
+    [[nodiscard]] Result<> set(std::string_view name, const ParameterValue& value);
+    [[nodiscard]] Result<> set(ParameterId id, const ParameterValue& value);
+    /// A null texture empties the slot.
+    [[nodiscard]] Result<> set_texture(std::string_view name, TextureRef texture,
+                                       Sampler sampler = {});
+    void set_surface(Surface surface);
+
+private:
+    struct Values : detail::Counted {
+        Version version;
+        MaterialLayoutRef layout;
+        Surface surface;
+        std::vector<std::byte> bytes;
+        std::vector<TextureBinding> textures;
+    };
+
+    [[nodiscard]] const Values& values() const { return values_.as<Values>(); }
+    Values& next_version();
+
+    detail::Shared values_;
+};
+
+} // namespace stillframe

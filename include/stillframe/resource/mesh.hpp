@@ -1,0 +1,116 @@
+#pragma once
+
+#include <stillframe/base/bounds.hpp>
+#include <stillframe/base/error.hpp>
+#include <stillframe/base/ids.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace stillframe {
+
+class Mesh;
+using MeshRef = std::shared_ptr<const Mesh>;
+
+enum class Topology : std::uint8_t { Triangles, Lines, Points };
+
+/// Displacements, one for each vertex. Any of the arrays may be empty.
+struct MorphTarget {
+    std::vector<glm::vec3> positions;
+    std::vector<glm::vec3> normals;
+    std::vector<glm::vec3> tangents;
+};
+
+/// A cheaper stand-in for a mesh. It deforms with the same palette and the same morph weights.
+struct DetailLevel {
+    MeshRef mesh;
+    float below_pixels = 0.0F; ///< Drawn while the mesh's bounding sphere is fewer pixels across.
+};
+
+/// Every attribute but the positions may be left empty.
+struct MeshDesc {
+    std::string name;
+    Topology topology = Topology::Triangles;
+    std::vector<glm::vec3> positions;
+    std::vector<glm::vec3> normals;              ///< Without them, faces are shaded flat.
+    std::vector<glm::vec4> tangents;             ///< `w` is the bitangent's sign.
+    std::vector<std::vector<glm::vec2>> uv_sets; ///< (0, 0) is a texture's top left corner.
+    std::vector<glm::vec4> colors;               ///< Linear.
+    std::vector<std::uint32_t> indices;          ///< Counter-clockwise. Empty means 0, 1, 2, …
+
+    std::uint32_t influences = 0;      ///< How many `joints` and `weights` each vertex has.
+    std::vector<std::uint16_t> joints; ///< Indices into the palette.
+    std::vector<float> weights;        ///< Not negative. `create` scales them to a sum of one.
+    std::vector<MorphTarget> morph_targets;
+
+    std::vector<DetailLevel> coarser; ///< In order of falling `below_pixels`.
+};
+
+/// A mesh that lives in the host's own renderer.
+struct HostMeshDesc {
+    std::string name;
+    std::uint64_t handle = 0;
+    Box bounds = Box::unbounded();
+    std::uint32_t triangle_count = 0; ///< An estimate of its cost, for the occlusion budget.
+    std::uint32_t joint_count = 0;    ///< The palette entries that it reads.
+    std::vector<DetailLevel> coarser;
+};
+
+/// One immutable version of some geometry, safe to share between threads, scenes and renderers.
+class Mesh {
+    struct Key {};
+
+public:
+    /// Fails on arrays of unequal length, a number that is not finite or an index past the
+    /// vertices. Afterwards `desc().indices` is filled in, and a joint with no weight is joint 0.
+    [[nodiscard]] static Result<MeshRef> create(MeshDesc desc);
+    [[nodiscard]] static Result<MeshRef> from_host(HostMeshDesc desc);
+
+    explicit Mesh(Key /*key*/) {}
+
+    [[nodiscard]] Version version() const { return version_; }
+    [[nodiscard]] const MeshDesc& desc() const { return desc_; }
+    [[nodiscard]] std::optional<std::uint64_t> host_handle() const { return host_handle_; }
+    [[nodiscard]] std::uint32_t triangle_count() const { return triangle_count_; }
+    [[nodiscard]] std::size_t byte_size() const { return byte_size_; }
+
+    // All of these bounds hold the coarser levels too.
+
+    /// Around the vertices before any deformation.
+    [[nodiscard]] const Box& bounds() const { return bounds_; }
+    [[nodiscard]] const Sphere& sphere() const { return sphere_; }
+    /// For each palette entry that the mesh reads, around the vertices that it moves.
+    [[nodiscard]] std::span<const Box> joint_bounds() const { return joint_bounds_; }
+    /// For each morph target, around its displacements.
+    [[nodiscard]] std::span<const Box> morph_bounds() const { return morph_bounds_; }
+
+private:
+    void measure();
+    void include_coarser_levels();
+
+    Version version_ = Version::fresh();
+    MeshDesc desc_;
+    std::optional<std::uint64_t> host_handle_;
+    std::uint32_t triangle_count_ = 0;
+    std::size_t byte_size_ = 0;
+    Box bounds_;
+    Sphere sphere_;
+    std::vector<Box> joint_bounds_;
+    std::vector<Box> morph_bounds_;
+};
+
+struct DetailOptions {
+    std::uint32_t max_levels = 3; ///< Besides the mesh itself.
+    float error_pixels = 1.0F;    ///< How far a level may stray on screen before a finer is drawn.
+};
+
+/// A new version of `mesh` with simplified levels, each with about a third of the triangles of the
+/// one before. A mesh that cannot be simplified, or has levels already, comes back as it is.
+[[nodiscard]] Result<MeshRef> with_detail_levels(const MeshRef& mesh,
+                                                 const DetailOptions& options = {});
+
+} // namespace stillframe

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <stillframe/base/ids.hpp>
+#include <stillframe/base/math.hpp>
+#include <stillframe/resource/model.hpp>
+
+#include <cstdint>
+
+namespace stillframe {
+
+enum class Mobility : std::uint8_t {
+    /// Cheap to move, and blended between fixed steps. Every frame tests it.
+    Moving,
+    /// Kept in the spatial index, where it costs nothing while out of sight. It may still be moved,
+    /// but each move is a teleport and costs as much as making it anew.
+    Still,
+};
+
+/// What an object draws: a model, or a mesh with a material, or nothing at all.
+struct Appearance {
+    ModelRef model;
+    MeshId mesh;
+    MaterialId material;
+};
+
+struct ObjectSettings {
+    std::uint32_t layers = 1;
+    bool visible = true; ///< Its children are not affected.
+    bool casts_shadows = true;
+    /// Multiplies its size on screen when a detail level is chosen. Infinity keeps it at the
+    /// finest, and zero at the coarsest.
+    float detail_bias = 1.0F;
+    std::uint64_t user_data = 0; ///< The host's own. It comes back in instances and picks.
+
+    friend constexpr bool operator==(const ObjectSettings&, const ObjectSettings&) = default;
+};
+
+struct ObjectDesc {
+    Appearance appearance;
+    Transform transform; ///< Relative to the parent, if there is one.
+    ObjectId parent;
+    Mobility mobility = Mobility::Moving;
+    ObjectSettings settings;
+};
+
+/// A material projected along its object's -Z onto the opaque surfaces inside a box.
+struct Decal {
+    MaterialId material;
+    glm::vec3 size{1.0F};     ///< Of the box, which is centred on the object.
+    std::uint32_t layers = 1; ///< Which cameras see it.
+    std::int32_t order = 0;   ///< A higher one is painted over a lower.
+};
+
+} // namespace stillframe

@@ -1,0 +1,142 @@
+#pragma once
+
+#include <stillframe/animation/animation.hpp>
+#include <stillframe/base/error.hpp>
+#include <stillframe/base/executor.hpp>
+#include <stillframe/scene/object.hpp>
+
+#include <memory>
+#include <span>
+#include <string_view>
+
+namespace stillframe {
+
+class World;
+
+/// The editable world. Use it from one thread at a time.
+///
+/// Every edit is checked first, in release builds too: one that fails names the cause and changes
+/// nothing, and one bad element refuses a whole batch. While a frame is being prepared every edit
+/// fails with `SceneBeingRead`. A scene that has been moved from may only be assigned to or
+/// destroyed.
+class Scene {
+public:
+    Scene();
+    Scene(Scene&&) noexcept;
+    Scene& operator=(Scene&&) noexcept;
+    ~Scene();
+
+    [[nodiscard]] SceneGeneration generation() const;
+    /// Removes everything and starts a new generation. Every handle becomes stale.
+    [[nodiscard]] Result<> clear();
+
+    // Meshes and materials. A handle stands for whichever version is current, so an edit through it
+    // reaches every object that uses the handle, and no frame that is already sealed.
+
+    [[nodiscard]] Result<MeshId> add_mesh(MeshRef mesh);
+    [[nodiscard]] Result<MaterialId> add_material(Material material);
+    [[nodiscard]] Result<MeshRef> mesh(MeshId id) const;
+    [[nodiscard]] Result<Material> material(MaterialId id) const;
+
+    [[nodiscard]] Result<> replace_mesh(MeshId id, MeshRef mesh);
+    [[nodiscard]] Result<> replace_material(MaterialId id, Material material);
+    /// In every material of the scene.
+    [[nodiscard]] Result<> replace_texture(const TextureRef& old, const TextureRef& replacement);
+    [[nodiscard]] Result<> set_parameter(MaterialId id, std::string_view name,
+                                         const ParameterValue& value);
+    [[nodiscard]] Result<> set_parameters(std::span<const MaterialId> ids, ParameterId parameter,
+                                          std::span<const ParameterValue> values);
+
+    /// The handle becomes stale. Objects that use it keep what it stood for.
+    [[nodiscard]] Result<> remove_mesh(MeshId id);
+    [[nodiscard]] Result<> remove_material(MaterialId id);
+
+    // Objects.
+
+    [[nodiscard]] Result<ObjectId> create(const ObjectDesc& desc);
+    /// `created` must be as long as `descs`.
+    [[nodiscard]] Result<> create(std::span<const ObjectDesc> descs, std::span<ObjectId> created);
+    /// One object that draws the whole model, and shines its lights.
+    [[nodiscard]] Result<ObjectId> spawn(const ModelRef& model, const Transform& transform = {});
+    /// With all its descendants.
+    [[nodiscard]] Result<> destroy(ObjectId id);
+    [[nodiscard]] Result<> destroy(std::span<const ObjectId> ids);
+
+    [[nodiscard]] bool contains(ObjectId id) const;
+    /// Cameras, lights and decals included.
+    [[nodiscard]] std::size_t object_count() const;
+
+    /// Rebuilds the object under the same handle, at rest.
+    [[nodiscard]] Result<> set_appearance(ObjectId id, const Appearance& appearance);
+    /// The material of one of its parts. Every object spawned from a model shares that model's.
+    [[nodiscard]] Result<MaterialId> material_of(ObjectId id, std::uint32_t part = 0) const;
+    /// For this object alone.
+    [[nodiscard]] Result<> set_material(ObjectId id, std::uint32_t part, MaterialId material);
+
+    [[nodiscard]] Result<ObjectSettings> settings(ObjectId id) const;
+    [[nodiscard]] Result<> set_settings(ObjectId id, const ObjectSettings& settings);
+    [[nodiscard]] Result<> set_mobility(ObjectId id, Mobility mobility);
+
+    // Placement. Transforms are relative to the parent.
+
+    [[nodiscard]] Result<> set_transform(ObjectId id, const Transform& transform);
+    /// An executor shares out a batch that is large enough to gain from it.
+    [[nodiscard]] Result<> set_transforms(std::span<const ObjectId> ids,
+                                          std::span<const Transform> transforms,
+                                          Executor* executor = nullptr);
+    [[nodiscard]] Result<> set_affine(ObjectId id, const Affine& placement);
+    [[nodiscard]] Result<> set_affines(std::span<const ObjectId> ids,
+                                       std::span<const Affine> placements);
+    /// A move with no path: it is not blended, and what was known of the visibility of the object
+    /// and its descendants is forgotten. For a camera, this is a cut.
+    [[nodiscard]] Result<> teleport(ObjectId id, const Transform& transform);
+    /// Keeps the object's own transform, so it teleports. The default handle detaches it.
+    [[nodiscard]] Result<> set_parent(ObjectId id, ObjectId parent);
+
+    [[nodiscard]] Result<ObjectId> parent(ObjectId id) const;
+    /// As last set. It fails for an object that was last given an `Affine`.
+    [[nodiscard]] Result<Transform> transform(ObjectId id) const;
+    /// Of the latest step, whatever a frame has shown.
+    [[nodiscard]] Result<Affine> world_transform(ObjectId id) const;
+
+    /// For a host with a fixed step: call it before each step's edits. A frame can then show any
+    /// blend of the transforms and clip times of the last two steps.
+    [[nodiscard]] Result<> begin_step();
+
+    // Poses. Clips are sampled only for the objects that a frame selects.
+
+    [[nodiscard]] Result<> set_animation(ObjectId id, const Animation& animation);
+    [[nodiscard]] Result<> set_animations(std::span<const ObjectId> ids,
+                                          std::span<const Animation> animations);
+    /// All of the object's weights, in place of those of its clips. An empty span undoes that.
+    [[nodiscard]] Result<> set_morph_weights(ObjectId id, std::span<const float> weights);
+    /// For a host with its own animation system: one matrix for each of the model's joints, from
+    /// that joint's space to the model's. It holds until the next pose, palette or animation.
+    [[nodiscard]] Result<> set_pose(ObjectId id, std::span<const Matrix3x4> joints);
+    /// Or finished palettes, one for each of the model's skins in turn (or one for a lone mesh),
+    /// with a box in the object's space that holds all that it then draws.
+    [[nodiscard]] Result<> set_palette(ObjectId id, std::span<const Matrix3x4> palette,
+                                       const Box& bounds);
+
+    // Cameras, lights and decals. Move, parent and destroy them as the objects that they are.
+
+    [[nodiscard]] Result<CameraId> add_camera(const Camera& camera,
+                                              const Transform& transform = {});
+    [[nodiscard]] Result<LightId> add_light(const Light& light, const Transform& transform = {});
+    [[nodiscard]] Result<DecalId> add_decal(const Decal& decal, const Transform& transform = {});
+    [[nodiscard]] Result<Camera> camera(CameraId id) const;
+    [[nodiscard]] Result<Light> light(LightId id) const;
+    [[nodiscard]] Result<Decal> decal(DecalId id) const;
+    [[nodiscard]] Result<> set_camera(CameraId id, const Camera& camera);
+    [[nodiscard]] Result<> set_light(LightId id, const Light& light);
+    [[nodiscard]] Result<> set_decal(DecalId id, const Decal& decal);
+
+    [[nodiscard]] const Sky& sky() const;
+    [[nodiscard]] Result<> set_sky(const Sky& sky);
+
+private:
+    friend class Preparer;
+    std::unique_ptr<World> world_;
+};
+
+} // namespace stillframe

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <stillframe/base/error.hpp>
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace stillframe {
+
+using Failure = tl::unexpected<Error>;
+
+[[nodiscard]] Failure format_failure(ErrorCode code, fmt::string_view text, fmt::format_args args);
+
+/// An error that any `Result` can be made from.
+template <class... Args>
+[[nodiscard]] Failure fail(ErrorCode code, fmt::format_string<Args...> text, Args&&... args) {
+    return format_failure(code, text, fmt::make_format_args(args...));
+}
+
+/// The same error, with the place where it happened in front.
+template <class... Args>
+[[nodiscard]] Failure fail_in(const Error& error, fmt::format_string<Args...> place,
+                              Args&&... args) {
+    return fail(error.code, "{}: {}", fmt::format(place, std::forward<Args>(args)...),
+                error.message);
+}
+
+} // namespace stillframe
+
+/// Returns the error of a `Result` from the calling function, if it holds one.
+#define STILLFRAME_TRY(...)                                                                        \
+    do {                                                                                           \
+        if (auto&& tried_result = (__VA_ARGS__); !tried_result) [[unlikely]] {                     \
+            return ::stillframe::Failure(tried_result.error());                                    \
+        }                                                                                          \
+    } while (false)

@@ -1,0 +1,28 @@
+find_package(GTest REQUIRED)
+find_package(fmt REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# One program for each room, named test_<room>.
+function(stillframe_add_tests room)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    stillframe_add_program(test_${room} ${arg_SOURCES})
+    target_include_directories(test_${room} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_link_libraries(test_${room} PRIVATE
+        stillframe::core fmt::fmt GTest::gmock GTest::gtest_main ${arg_LIBRARIES})
+    # The code under test is optimised as the build says. Optimising assertions only slows the build.
+    target_compile_options(test_${room} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+    add_test(NAME ${room} COMMAND test_${room})
+    set_tests_properties(${room} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 900)
+endfunction()
+
+foreach(room base resource upload feedback animation frame scene extract publish)
+    add_subdirectory(${room})
+endforeach()
+foreach(room vulkan gltf tbb)
+    if(TARGET stillframe_${room})
+        add_subdirectory(${room})
+    endif()
+endforeach()
+if(TARGET stillframe)
+    add_subdirectory(app)
+endif()
