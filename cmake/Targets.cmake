@@ -1,9 +1,15 @@
 # How Stillframe's own targets are compiled. Nothing here reaches a program that links them.
 
+include(${CMAKE_CURRENT_LIST_DIR}/Unity.cmake)
+
 function(stillframe_configure target)
     target_compile_features(${target} PUBLIC cxx_std_20)
     set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    if(CMAKE_UNITY_BUILD)
+        cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${PROJECT_SOURCE_DIR}]]
+            CALL stillframe_group_by_folder ${target})")
+    endif()
     if(PROJECT_IS_TOP_LEVEL AND NOT MSVC)
         # Descriptors are made with designated initialisers that leave most fields at their defaults.
         target_compile_options(${target} PRIVATE
