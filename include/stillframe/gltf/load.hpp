@@ -1,0 +1,96 @@
+#pragma once
+
+#include <stillframe/base/error.hpp>
+#include <stillframe/resource/model.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace stillframe::gltf {
+
+/// A file that asks for more fails with `LimitExceeded`, before its meshes, images and clips are
+/// decoded. The defaults are far above real use: lower them for files from strangers.
+struct Limits {
+    /// All that a load reads and makes, added up: files, JSON, vertices, pixels, keys and parts.
+    std::uint64_t decoded_bytes = std::uint64_t{8} << 30;
+    std::uint32_t image_side = 16'384; ///< In pixels.
+    std::uint32_t json_depth = 256;
+    std::uint32_t nodes = 4'000'000;
+    std::uint32_t parts = 4'000'000;              ///< Primitives, once for each node and instance.
+    std::uint64_t drawn_indices = 10'000'000'000; ///< Three for each triangle of each part.
+};
+
+/// The file's default scene, an index, or a name. A name that no scene has may spell an index.
+using SceneChoice = std::variant<std::monostate, std::uint32_t, std::string>;
+
+struct Options {
+    SceneChoice scene;
+    Limits limits;
+    /// Without this, a URI may not be absolute, and may leave the model's folder only for an image
+    /// or a `.bin` file. No URI reaches the network either way.
+    bool allow_outside_files = false;
+    /// How many of the model's lights cast shadows: directional ones first, then the brightest.
+    std::uint32_t shadow_casting_lights = 4;
+};
+
+/// How many of each thing the whole file holds, whichever scene was loaded.
+struct Counts {
+    std::size_t nodes = 0;
+    std::size_t meshes = 0;
+    std::size_t materials = 0;
+    std::size_t textures = 0;
+    std::size_t images = 0;
+    std::size_t skins = 0;
+    std::size_t animations = 0;
+    std::size_t cameras = 0;
+    std::size_t lights = 0;
+};
+
+/// What a file says about itself.
+struct FileInfo {
+    std::string generator;
+    std::string copyright;
+    std::vector<std::string> scenes; ///< Their names, which may be empty.
+    std::uint32_t scene = no_index;  ///< The one loaded. A file with none shows all of its nodes.
+    std::vector<std::string> extensions_used;
+    std::vector<std::string> extensions_required;
+    Counts counts;
+};
+
+/// Names in `model` and `info` are UTF-8 as the file has them, control codes included. Notes and
+/// error messages have been through `printable`.
+struct Asset {
+    /// Never null. It has one clip for each of the file's animations, in the same order.
+    ModelRef model;
+    FileInfo info;
+    /// One line for each thing that was left out, such as an unsupported optional extension.
+    std::vector<std::string> notes;
+};
+
+/// Fetches a file that a model refers to, on the thread that loads. `path` is unescaped, has
+/// forward slashes, is relative to the model, and has passed the rule of `allow_outside_files`.
+using Resolver = std::function<Result<std::vector<std::byte>>(const std::string& path)>;
+
+// Any number of threads may load at once. The bytes decide whether a file is glTF or GLB. An error
+// names the file and the place in it.
+
+[[nodiscard]] Result<Asset> load(const std::filesystem::path& file, const Options& options = {});
+
+/// `name` stands for the file in messages. Without a resolver, the model must be self-contained.
+/// Nothing refers to `bytes` or `resolver` after the call.
+[[nodiscard]] Result<Asset> load_from_memory(std::span<const std::byte> bytes,
+                                             std::string_view name, const Resolver& resolver = {},
+                                             const Options& options = {});
+
+/// The text as one line that is safe on a terminal: control codes, direction overrides and bytes
+/// that are not UTF-8 are spelled out, as in `\x1b`.
+[[nodiscard]] std::string printable(std::string_view text);
+
+} // namespace stillframe::gltf
