@@ -1,0 +1,77 @@
+#pragma once
+
+#include <stillframe/upload/batch.hpp>
+#include <stillframe/upload/lease.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+namespace stillframe {
+
+/// The uploads and resources of one submission, from `UploadRing::begin` until it is submitted or
+/// abandoned. Its leases never overlap. It belongs to its ring's thread and must not outlive the
+/// ring.
+///
+/// Once it has ended, calls fail with `StaleLease`; after a device loss, with `DeviceLost`.
+class Recording {
+public:
+    Recording(Recording&& other) noexcept;
+    Recording& operator=(Recording&& other) noexcept;
+    /// Abandons it, unless it was submitted.
+    ~Recording();
+
+    [[nodiscard]] Fence fence() const { return fence_; }
+
+    /// Room for `size` bytes, with the ring's policy applied to a refusal. Only the first lease can
+    /// wait: what does not fit in the recording's slot goes to an overflow page.
+    [[nodiscard]] Result<Lease> lease(std::size_t size, std::size_t alignment = 16);
+    /// Never waits and never adds a slot: a refusal comes back to the caller.
+    [[nodiscard]] Result<Grant> try_lease(std::size_t size, std::size_t alignment = 16);
+
+    /// The bytes to write, good until the recording ends. Fails with `StaleLease` unless the lease
+    /// is this recording's and can be written.
+    [[nodiscard]] Result<std::span<std::byte>> bytes(const Lease& lease);
+
+    /// Leases and copies.
+    [[nodiscard]] Result<Lease> upload(std::span<const std::byte> data, std::size_t alignment = 16);
+    /// Copies the parts into one contiguous range, and gives each its slice. `slices` must be as
+    /// long as `parts`.
+    [[nodiscard]] Result<> upload(std::span<const BatchPart> parts, std::span<Lease> slices);
+    /// The same, with palettes at the end of the range. Under `UploadPolicy::Reuse` they go to a
+    /// ring of their own, and when that refuses, the last submitted ones stand in for them. If a
+    /// run is not among those, this waits.
+    [[nodiscard]] Result<PaletteSlice>
+    upload(std::span<const BatchPart> parts, std::span<Lease> slices, const PaletteBatch& palettes);
+
+    /// This recording also reads a current lease of another queue's recording, so that slot waits
+    /// for both. Ordering the two queues is the host's job.
+    [[nodiscard]] Result<> read(const Lease& lease);
+
+    /// Holds a mesh, a texture, a target or anything else until the device has finished this
+    /// submission, or until it is abandoned. A recording that has ended holds nothing.
+    void keep(std::shared_ptr<const void> resource);
+
+    /// One lease for each page, covering what was leased of it. The ring proves only that the old
+    /// reader has left: flushing these ranges and the barrier are the back end's job. The span is
+    /// good until the next call on this recording.
+    [[nodiscard]] std::span<const Lease> written();
+
+    /// Call it as soon as the real submission has succeeded, before the next `advance`. From then
+    /// on only the fence gives anything back.
+    [[nodiscard]] Result<> submit();
+    /// For work that never reached the device, as when its submission failed. It gives back all
+    /// that it held, and its fence value may be used again. After `submit` it does nothing.
+    void abandon();
+
+private:
+    friend class UploadRing;
+    Recording(detail::Ring& ring, Fence fence, std::uint64_t serial)
+        : ring_(&ring), fence_(fence), serial_(serial) {}
+
+    detail::Ring* ring_;
+    Fence fence_;
+    std::uint64_t serial_;
+};
+
+} // namespace stillframe
