@@ -1,0 +1,47 @@
+#pragma once
+
+#include <stillframe/upload/ring.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace stillframe::vulkan {
+
+/// A submission that the device has not been seen to finish, and the ring slot that it reads.
+struct FrameInFlight {
+    std::uint64_t sequence = 0; ///< The snapshot's.
+    std::uint64_t fence = 0;
+    std::uint32_t slot = 0;
+    std::uint64_t slot_generation = 0;
+};
+
+/// Device memory as it stands, in bytes. The upload ring's pages are in `UploadFigures`.
+struct DeviceMemoryFigures {
+    std::size_t meshes = 0;      ///< Each version once.
+    std::size_t textures = 0;    ///< Each version once, with its mipmaps.
+    std::size_t attachments = 0; ///< Scene, depth and shadow images, which frames share.
+    std::size_t readbacks = 0;   ///< Asked for and not yet taken.
+    std::size_t allocated = 0;   ///< All that the renderer has from the driver.
+    std::size_t allocations = 0; ///< How many blocks that is.
+};
+
+struct RendererFigures {
+    /// Each submission signals the next fence, from 1.
+    std::uint64_t submitted_fence = 0;
+    std::uint64_t completed_fence = 0;
+    std::vector<FrameInFlight> in_flight; ///< Oldest first.
+    UploadFigures upload;
+    DeviceMemoryFigures memory;
+
+    std::size_t resident_meshes = 0;
+    std::size_t resident_textures = 0;
+    std::uint64_t staged_bytes = 0; ///< Of meshes and textures, since the renderer was made.
+    std::size_t pipelines = 0;      ///< Compiled so far. Each is made when it is first needed.
+
+    // Of the latest frame.
+    std::size_t draws = 0;      ///< Instanced draws of the scene, in all of its views.
+    std::size_t draw_calls = 0; ///< The indirect calls that carried them.
+};
+
+} // namespace stillframe::vulkan

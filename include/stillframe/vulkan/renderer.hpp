@@ -1,0 +1,84 @@
+#pragma once
+
+#include <stillframe/frame/snapshot.hpp>
+#include <stillframe/vulkan/figures.hpp>
+#include <stillframe/vulkan/output.hpp>
+#include <stillframe/vulkan/readback.hpp>
+#include <stillframe/vulkan/settings.hpp>
+
+#include <chrono>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace stillframe::vulkan {
+
+class Backend;
+
+/// Draws snapshots with Vulkan 1.3. It knows no scene, so one renderer can serve many, with one
+/// copy of the meshes and textures that they share. Answers to a frame's picks and occlusion tests
+/// go back through its `Reply`. To use a device or images of your own, see interop.hpp.
+///
+/// Use it from one thread at a time, except where a call says otherwise. A frame that fails leaves
+/// nothing behind, and the next may succeed. After `DeviceLost` every frame fails: make a new
+/// renderer, and draw the same scene. One that has been moved from may only be assigned to or
+/// destroyed.
+class Renderer {
+public:
+    /// Fails with `NoDevice`, saying what to install, if there is no driver, no suitable device, or
+    /// no validation layer when one is asked for.
+    [[nodiscard]] static Result<Renderer> create(const RendererSettings& settings = {});
+    Renderer(Renderer&&) noexcept;
+    Renderer& operator=(Renderer&&) noexcept;
+    /// Waits for the device.
+    ~Renderer();
+
+    /// Draws one camera, by default the first, and waits for its pixels.
+    [[nodiscard]] Result<Picture> render(const Snapshot& frame, CameraId camera = {});
+
+    /// Records and submits a frame: `preflight`, then `consume`. It waits for the device only when
+    /// the upload policy says to. The snapshot is not needed once it returns.
+    [[nodiscard]] Result<> draw(const Snapshot& frame, const Outputs& outputs);
+
+    // A renderer is a consumer for a `Publisher`.
+
+    using Payload = Outputs;
+    /// Gives each output's image. Refuses, by name, a material layout other than the built-in one,
+    /// a host's mesh or texture, another clip space, a camera that the frame lacks, a target that
+    /// is stale or too small, and whatever is past the device's limits or the read-back capacity.
+    [[nodiscard]] Result<std::vector<ImageRef>> preflight(const Snapshot& frame,
+                                                          const Outputs& outputs) const;
+    /// `images` is what `preflight` gave for the same frame and outputs.
+    [[nodiscard]] Result<> consume(const Snapshot& frame, const Outputs& outputs,
+                                   const std::vector<ImageRef>& images);
+
+    /// Collects the frames that the device has finished, without waiting: posts their answers,
+    /// makes their read-backs ready and frees what only they were using. Every frame does this too.
+    [[nodiscard]] Result<> poll();
+    /// Waits for all that was submitted, and collects it.
+    [[nodiscard]] Result<> wait_idle();
+    /// Those that have been collected, oldest first. Safe on any thread.
+    [[nodiscard]] std::vector<Readback> take_readbacks();
+
+    /// A transparent 8-bit sRGB image. Safe on any thread.
+    [[nodiscard]] Result<ImageRef> create_image(Extent size);
+    /// Waits for what has been drawn into an image that `create_image` made.
+    [[nodiscard]] Result<Picture> read(const ImageRef& image);
+
+    /// From the next frame on. Both are safe on any thread.
+    void set_upload_policy(UploadPolicy policy);
+    void set_device_delay(std::chrono::milliseconds delay);
+
+    /// Safe on any thread.
+    [[nodiscard]] const std::string& device_name() const;
+    /// As of the last frame or `poll`. Safe on any thread, and never waits for the device.
+    [[nodiscard]] RendererFigures figures() const;
+
+private:
+    friend class Backend;
+    explicit Renderer(std::unique_ptr<Backend> backend);
+
+    std::unique_ptr<Backend> backend_;
+};
+
+} // namespace stillframe::vulkan

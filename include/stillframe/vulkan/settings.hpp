@@ -1,0 +1,40 @@
+#pragma once
+
+#include <stillframe/upload/ring.hpp>
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace stillframe::vulkan {
+
+/// How a renderer comes by a device of its own.
+struct DeviceSettings {
+    /// Part of its name, in any case, or its index. Empty takes the most capable one.
+    std::string name;
+    /// Turns on Vulkan's validation layer, with its synchronisation checks.
+    bool validate = false;
+    /// Gets the layer's warnings and errors, on any thread, until the renderer and all that it made
+    /// are gone. It must not throw. Without one, they go to standard error.
+    std::function<void(std::string_view)> on_message;
+};
+
+struct RendererSettings {
+    DeviceSettings device;
+
+    std::uint32_t samples = 4; ///< For each pixel: 1, 2 or 4, if the device has that many.
+    /// How many frames may be on the device before the upload ring refuses the next.
+    std::uint32_t frames_in_flight = 2;
+    UploadPolicy upload = UploadPolicy::Wait;
+    /// Holds each submission this long before the device may start it: a slow GPU on demand.
+    std::chrono::milliseconds device_delay{0};
+
+    /// The most that read-backs may hold between being asked for and being taken. A frame that
+    /// would pass it fails preflight.
+    std::size_t readback_capacity = std::size_t{2} << 30;
+};
+
+} // namespace stillframe::vulkan
