@@ -1,0 +1,1 @@
+target_sources(stillframe_core PRIVATE evidence_table.cpp occlusion_coordinator.cpp ticket_pool.cpp)
