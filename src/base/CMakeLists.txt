@@ -1,1 +1,1 @@
-target_sources(stillframe_core PRIVATE fail.cpp ids.cpp)
+target_sources(stillframe_core PRIVATE bounds.cpp executor.cpp fail.cpp ids.cpp math.cpp)

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <string>
+#include <string_view>
 #include <utility>
 
 namespace stillframe {
@@ -11,6 +13,9 @@ namespace stillframe {
 using Failure = tl::unexpected<Error>;
 
 [[nodiscard]] Failure format_failure(ErrorCode code, fmt::string_view text, fmt::format_args args);
+
+/// A user's name for something, in quotes and with its control codes escaped, for a message.
+[[nodiscard]] std::string in_quotes(std::string_view name);
 
 /// An error that any `Result` can be made from.
 template <class... Args>

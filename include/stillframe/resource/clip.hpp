@@ -26,7 +26,7 @@ struct Channel {
 
 struct ClipDesc {
     std::string name;
-    std::vector<Channel> channels; ///< Where two drive the same thing, one of them wins.
+    std::vector<Channel> channels; ///< Where two drive the same thing, the first wins.
 };
 
 namespace detail {

@@ -1,0 +1,94 @@
+#include <stillframe/animation/animation.hpp>
+
+#include "animation/pose_evaluator.hpp"
+#include "animation/reach.hpp"
+#include "base/fail.hpp"
+
+namespace stillframe {
+namespace {
+
+/// The vertex as a shader would leave it: morphed, and then skinned if there is a palette.
+glm::vec3 deformed_vertex(const MeshDesc& mesh, std::size_t vertex, std::span<const float> weights,
+                          std::span<const Matrix3x4> palette) {
+    glm::vec3 position = mesh.positions[vertex];
+    for (std::size_t target = 0; target < weights.size(); ++target) {
+        if (weights[target] != 0.0F && !mesh.morph_targets[target].positions.empty()) {
+            position += mesh.morph_targets[target].positions[vertex] * weights[target];
+        }
+    }
+    if (palette.empty()) {
+        return position;
+    }
+    glm::vec3 skinned{0.0F};
+    for (std::size_t i = vertex * mesh.influences; i < (vertex + 1) * mesh.influences; ++i) {
+        skinned += palette[mesh.joints[i]].apply(position) * mesh.weights[i];
+    }
+    return skinned;
+}
+
+Box part_bounds(const Part& part, const PoseEvaluator& pose, std::span<const Matrix3x4> palette) {
+    const Affine placement = pose.place(part.mount);
+    if (part.mesh->host_handle()) {
+        Box box = palette.empty() ? part.mesh->bounds().transformed(placement) : Box{};
+        for (const Matrix3x4& joint : palette) {
+            box.add(part.mesh->bounds().transformed(joint.affine()));
+        }
+        return box;
+    }
+    const MeshDesc& mesh = part.mesh->desc();
+    const auto weights =
+        part.first_weight == no_index
+            ? std::span<const float>{}
+            : pose.morph_weights().subspan(part.first_weight, mesh.morph_targets.size());
+    Box box;
+    std::vector<bool> visited(mesh.positions.size());
+    for (const std::uint32_t vertex : mesh.indices) {
+        if (!visited[vertex]) {
+            visited[vertex] = true;
+            box.add(placement.apply(deformed_vertex(mesh, vertex, weights, palette)));
+        }
+    }
+    return box;
+}
+
+} // namespace
+
+Affine Pose::place(const Mount& mount) const {
+    return mount.joint == no_index ? mount.offset : joints[mount.joint].affine() * mount.offset;
+}
+
+Result<Pose> evaluate_pose(const Model& model, const Animation& animation) {
+    STILLFRAME_TRY(check_animation(model, animation));
+    PoseEvaluator evaluator;
+    evaluator.evaluate(model, animation);
+    Pose pose{
+        .morph_weights = {evaluator.morph_weights().begin(), evaluator.morph_weights().end()}};
+    for (std::uint32_t joint = 0; joint < model.desc().joints.size(); ++joint) {
+        pose.joints.push_back(evaluator.joint(joint));
+    }
+    return pose;
+}
+
+Result<Box> posed_bounds(const Model& model, const Animation& animation) {
+    STILLFRAME_TRY(check_animation(model, animation));
+    PoseEvaluator pose;
+    pose.evaluate(model, animation);
+
+    std::vector<std::vector<Matrix3x4>> palettes;
+    for (const Skin& skin : model.desc().skins) {
+        pose.write_palette(skin, palettes.emplace_back(skin.joints.size()).data());
+    }
+    Box box;
+    for (const Part& part : model.desc().parts) {
+        box.add(part.skin == no_index ? part_bounds(part, pose, {})
+                                      : part_bounds(part, pose, palettes[part.skin]));
+    }
+    return box;
+}
+
+Result<Sphere> culling_bounds(const Model& model, const Animation& animation) {
+    STILLFRAME_TRY(check_animation(model, animation));
+    return ReachSolver{}.of_clips(model, ClipPair::of(animation));
+}
+
+} // namespace stillframe

@@ -1,0 +1,127 @@
+#include "animation/pose_evaluator.hpp"
+
+#include "base/fail.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace stillframe {
+namespace {
+
+float time_in_clip(const Playback& playback, double duration) {
+    if (playback.ending == Ending::Clamp || duration <= 0.0) {
+        return static_cast<float>(std::clamp(playback.time, 0.0, duration));
+    }
+    return static_cast<float>(playback.time - std::floor(playback.time / duration) * duration);
+}
+
+KeySpan find_keys(const detail::Track& track, float time) {
+    const std::span times = track.times;
+    const std::size_t last = times.size() - 1;
+    if (time >= times[last]) {
+        return {last, last};
+    }
+    if (time < times[0]) {
+        return {};
+    }
+    // Exporters mostly space their keys evenly, and then this guess spares the search.
+    const double progress = (double{time} - times[0]) / (double{times[last]} - times[0]);
+    auto key = std::min(static_cast<std::size_t>(progress * static_cast<double>(last)), last - 1);
+    if (time < times[key] || time >= times[key + 1]) {
+        key = std::ranges::upper_bound(times, time) - times.begin() - 1;
+    }
+    if (track.interpolation == Interpolation::Step) {
+        return {key, key};
+    }
+    return {key, key + 1, (time - times[key]) / (times[key + 1] - times[key])};
+}
+
+Result<> check_playback(const Model& model, const Playback& playback) {
+    const ModelDesc& desc = model.desc();
+    if (playback.clip != no_index && playback.clip >= desc.clips.size()) {
+        return fail(ErrorCode::OutOfRange, "model {} has {} clips, and so no clip {}",
+                    in_quotes(desc.name), desc.clips.size(), playback.clip);
+    }
+    if (!std::isfinite(playback.time)) {
+        return fail(ErrorCode::NotFinite, "the clip's time is NaN or infinity");
+    }
+    return {};
+}
+
+} // namespace
+
+Result<> check_animation(const Model& model, const Animation& animation) {
+    STILLFRAME_TRY(check_playback(model, animation.playing));
+    STILLFRAME_TRY(check_playback(model, animation.fading_in));
+    if (!(animation.fade >= 0.0F && animation.fade <= 1.0F)) {
+        return fail(ErrorCode::InvalidArgument, "the fade is {}: it must be from 0 to 1",
+                    animation.fade);
+    }
+    return {};
+}
+
+void PoseEvaluator::reserve(const Model& model) {
+    const detail::Rig& rig = model.rig();
+    if (pose_.size() < rig.rest.size()) {
+        pose_.resize(rig.rest.size());
+        fading_pose_.resize(rig.rest.size());
+        scattered_.resize(rig.rest.size());
+    }
+    if (joints_.size() < rig.stride) {
+        joints_.resize(rig.stride);
+        rows_.resize(3 * rig.stride);
+    }
+}
+
+void PoseEvaluator::evaluate(const Model& model, const Animation& animation) {
+    reserve(model);
+    const detail::Rig& rig = model.rig();
+    sample(model, animation.fade < 1.0F ? animation.playing : animation.fading_in, pose_.data());
+    if (animation.fade > 0.0F && animation.fade < 1.0F) {
+        sample(model, animation.fading_in, fading_pose_.data());
+        blend_poses(rig, pose_.data(), fading_pose_.data(), animation.fade);
+    }
+    compose_joints(rig, pose_.data(), rows_.data(), joints_.data());
+    morph_weights_ = {&pose_[rig.start_of(Property::MorphWeights)],
+                      model.desc().morph_weights.size()};
+}
+
+void PoseEvaluator::adopt(const Model& model, std::span<const Matrix3x4> joints) {
+    reserve(model);
+    for (std::size_t i = 0; i < joints.size(); ++i) {
+        joints_[i].matrix = joints[i];
+    }
+    morph_weights_ = model.desc().morph_weights;
+}
+
+void PoseEvaluator::sample(const Model& model, const Playback& playback, float* pose) {
+    const detail::Rig& rig = model.rig();
+    std::ranges::copy(rig.rest, pose);
+    if (playback.clip == no_index) {
+        return;
+    }
+    const Clip& clip = *model.desc().clips[playback.clip];
+    const float time = time_in_clip(playback, clip.duration());
+    for (const detail::Track& track : clip.tracks()) {
+        const KeySpan keys = find_keys(track, time);
+        float* rows = pose + rig.start_of(track.property);
+        if (track.has_consecutive_targets()) {
+            sample_track(track, keys, rows + track.targets.front(), rig.stride);
+            continue;
+        }
+        sample_track(track, keys, scattered_.data(), rig.stride);
+        for (std::size_t row = 0; row < track.components(); ++row) {
+            for (std::size_t column = 0; column < track.targets.size(); ++column) {
+                rows[row * rig.stride + track.targets[column]] =
+                    scattered_[row * rig.stride + column];
+            }
+        }
+    }
+}
+
+std::size_t PoseEvaluator::bytes() const {
+    return 3 * pose_.size() * sizeof(float) + rows_.size() * sizeof(glm::vec4) +
+           joints_.size() * sizeof(JointMatrix);
+}
+
+} // namespace stillframe

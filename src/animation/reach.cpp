@@ -1,0 +1,183 @@
+#include "animation/reach.hpp"
+
+#include "base/rotation.hpp"
+#include "resource/rig.hpp"
+
+#include <algorithm>
+
+namespace stillframe {
+namespace {
+
+Interval exactly(float value) {
+    return {value, value};
+}
+
+Interval range_of(const detail::Track& track, std::size_t component, std::size_t column) {
+    const bool spline = track.interpolation == Interpolation::CubicSpline;
+    const auto at = [&](std::size_t key, std::size_t part) {
+        return track.values[track.index_of(key, part * track.components() + component, column)];
+    };
+    const std::size_t value = spline ? 1 : 0;
+    Interval range = exactly(at(0, value));
+    for (std::size_t key = 1; key < track.times.size(); ++key) {
+        range.add(exactly(at(key, value)));
+        if (spline) {
+            // A Hermite segment stays within the control points of its Bézier form.
+            const float third = (track.times[key] - track.times[key - 1]) / 3.0F;
+            range.add(exactly(at(key - 1, value) + at(key - 1, 2) * third));
+            range.add(exactly(at(key, value) - at(key, 0) * third));
+        }
+    }
+    return range;
+}
+
+void find_ranges(const Model& model, std::uint32_t clip, std::vector<Interval>& ranges) {
+    const detail::Rig& rig = model.rig();
+    ranges.resize(rig.rest.size());
+    std::ranges::transform(rig.rest, ranges.begin(), exactly);
+    if (clip == no_index) {
+        return;
+    }
+    for (const detail::Track& track : model.desc().clips[clip]->tracks()) {
+        for (std::size_t component = 0; component < track.components(); ++component) {
+            Interval* row = &ranges[rig.start_of(track.property) + component * rig.stride];
+            for (std::size_t column = 0; column < track.targets.size(); ++column) {
+                row[track.targets[column]] = range_of(track, component, column);
+            }
+        }
+    }
+}
+
+/// Around every displacement of a vertex. `weight_of(target)` gives that target's interval.
+template <class WeightOf>
+Box morph_displacement(const Mesh& mesh, const WeightOf& weight_of) {
+    Box sum{glm::dvec3{0.0}, glm::dvec3{0.0}};
+    for (std::size_t target = 0; target < mesh.morph_bounds().size(); ++target) {
+        const Box& moves = mesh.morph_bounds()[target];
+        const Interval weight = weight_of(target);
+        Box scaled;
+        for (const double end : {weight.min, weight.max}) {
+            scaled.add(moves.min * end);
+            scaled.add(moves.max * end);
+        }
+        sum = {sum.min + scaled.min, sum.max + scaled.max};
+    }
+    return sum;
+}
+
+Sphere displaced(const Sphere& sphere, const Box& displacement) {
+    if (sphere.empty()) {
+        return sphere;
+    }
+    return {sphere.center + displacement.center(),
+            sphere.radius + glm::length(displacement.size()) * 0.5};
+}
+
+/// From a joint's space to its parent's, for every local pose within the ranges.
+Sphere swept(Sphere sphere, const detail::Rig& rig, const Interval* joint_ranges) {
+    const auto range = [&](Property property, std::size_t component) {
+        return joint_ranges[rig.start_of(property) + component * rig.stride];
+    };
+    const auto box_of = [&](Property property) {
+        const Interval x = range(property, 0);
+        const Interval y = range(property, 1);
+        const Interval z = range(property, 2);
+        return Box{{x.min, y.min, z.min}, {x.max, y.max, z.max}};
+    };
+
+    const Box scale = box_of(Property::Scale);
+    sphere.radius *= max_stretch(glm::vec3(glm::max(glm::abs(scale.min), glm::abs(scale.max))));
+    sphere.radius += glm::length(scale.size() * sphere.center) * 0.5;
+    sphere.center *= scale.center();
+
+    const Box axis = box_of(Property::Rotation);
+    const Interval w = range(Property::Rotation, 3);
+    if (axis.min == axis.max && w.min == w.max) {
+        const glm::quat fixed{w.min, glm::vec3(axis.min)};
+        sphere.center = glm::dmat3(basis_of(fixed, glm::vec3{1.0F})) * sphere.center;
+    } else {
+        sphere = {glm::dvec3{0.0}, sphere.radius + glm::length(sphere.center)};
+    }
+    return displaced(sphere, box_of(Property::Translation));
+}
+
+/// Poses are evaluated in floats, and these bounds in doubles.
+Sphere with_rounding_room(Sphere sphere) {
+    if (!sphere.empty()) {
+        sphere.radius += sphere.radius * 1e-4 + glm::length(sphere.center) * 1e-6;
+    }
+    return sphere;
+}
+
+} // namespace
+
+Sphere morphed_sphere(const Mesh& mesh, Interval weights) {
+    return displaced(mesh.sphere(), morph_displacement(mesh, [&](std::size_t) { return weights; }));
+}
+
+// A skinned vertex is a convex blend of the places where each of its joints would put it. So a
+// sphere that holds it as a rigid rider of every one of those joints holds the blend too.
+void ReachSolver::gather_riders(const Model& model, std::optional<Interval> weights) {
+    const ModelDesc& desc = model.desc();
+    const Interval* weight_ranges = &ranges_[model.rig().start_of(Property::MorphWeights)];
+    spheres_.assign(desc.joints.size() + 1, Sphere{});
+    for (const Part& part : desc.parts) {
+        const Box displacement = morph_displacement(*part.mesh, [&](std::size_t target) {
+            return part.first_weight == no_index
+                       ? Interval{}
+                       : weights.value_or(weight_ranges[part.first_weight + target]);
+        });
+        if (part.skin == no_index) {
+            spheres_[std::min<std::size_t>(part.mount.joint, desc.joints.size())].add(
+                displaced(part.mesh->sphere(), displacement).transformed(part.mount.offset));
+            continue;
+        }
+        const Skin& skin = desc.skins[part.skin];
+        for (std::size_t i = 0; i < part.mesh->joint_bounds().size(); ++i) {
+            const Sphere moved = Sphere::around(part.mesh->joint_bounds()[i]);
+            spheres_[skin.joints[i]].add(
+                displaced(moved, displacement).transformed(skin.inverse_binds[i].affine()));
+        }
+    }
+}
+
+Sphere ReachSolver::of_clips(const Model& model, ClipPair clips, std::optional<Interval> weights) {
+    find_ranges(model, clips.first, ranges_);
+    if (clips.second != clips.first) {
+        find_ranges(model, clips.second, other_ranges_);
+        for (std::size_t i = 0; i < ranges_.size(); ++i) {
+            ranges_[i].add(other_ranges_[i]);
+        }
+    }
+    gather_riders(model, weights);
+
+    const detail::Rig& rig = model.rig();
+    for (std::size_t joint = rig.parents.size(); joint-- > 0;) {
+        Sphere& parent = spheres_[std::min<std::size_t>(rig.parents[joint], rig.parents.size())];
+        if (spheres_[joint].radius == Box::infinity) {
+            parent = spheres_[joint];
+        } else if (!spheres_[joint].empty()) {
+            parent.add(swept(spheres_[joint], rig, &ranges_[joint]));
+        }
+    }
+    return rig.parents.empty() ? spheres_.back() : with_rounding_room(spheres_.back());
+}
+
+std::span<const Sphere> ReachSolver::of_joints(const Model& model,
+                                               std::optional<Interval> weights) {
+    find_ranges(model, no_index, ranges_);
+    gather_riders(model, weights);
+    return spheres_;
+}
+
+Sphere pose_sphere(std::span<const Sphere> riders, std::span<const Matrix3x4> joints) {
+    Sphere sphere = riders.back();
+    for (std::size_t joint = 0; joint < joints.size(); ++joint) {
+        if (!riders[joint].empty()) {
+            sphere.add(riders[joint].transformed(joints[joint].affine()));
+        }
+    }
+    return with_rounding_room(sphere);
+}
+
+} // namespace stillframe

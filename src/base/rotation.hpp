@@ -1,0 +1,50 @@
+#pragma once
+
+#include <stillframe/base/math.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace stillframe {
+
+/// Scale, then rotation. The quaternion may have any length but zero.
+inline glm::mat3 basis_of(const glm::quat& q, const glm::vec3& scale) {
+    const float twice = 2.0F / (q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+    const float x = q.x * twice;
+    const float y = q.y * twice;
+    const float z = q.z * twice;
+    return {glm::vec3{1.0F - q.y * y - q.z * z, q.x * y + q.w * z, q.x * z - q.w * y} * scale.x,
+            glm::vec3{q.x * y - q.w * z, 1.0F - q.x * x - q.z * z, q.y * z + q.w * x} * scale.y,
+            glm::vec3{q.x * z + q.w * y, q.y * z - q.w * x, 1.0F - q.x * x - q.y * y} * scale.z};
+}
+
+/// No vector grows by more than this. It is exact unless there is shear, and never too small
+/// (Gershgorin's bound on the eigenvalues of the Gram matrix).
+inline float max_stretch(const glm::mat3& m) {
+    const float xy = std::abs(glm::dot(m[0], m[1]));
+    const float xz = std::abs(glm::dot(m[0], m[2]));
+    const float yz = std::abs(glm::dot(m[1], m[2]));
+    return std::sqrt(std::max({glm::dot(m[0], m[0]) + xy + xz, glm::dot(m[1], m[1]) + xy + yz,
+                               glm::dot(m[2], m[2]) + xz + yz}));
+}
+
+inline float max_stretch(const glm::vec3& scale) {
+    return std::max({std::abs(scale.x), std::abs(scale.y), std::abs(scale.z)});
+}
+
+inline bool is_mirrored(const glm::mat3& m) {
+    return glm::dot(glm::cross(m[0], m[1]), m[2]) < 0.0F;
+}
+
+/// The rotation that keeps a basis's -Z axis and, as nearly as it can, its +Y: where a camera or a
+/// light is facing, whatever its scale. It is not finite if those two axes span no plane.
+inline glm::dmat3 facing_of(const glm::mat3& basis) {
+    const glm::dvec3 back = glm::normalize(glm::dvec3(basis[2]));
+    const glm::dvec3 right = glm::normalize(glm::cross(glm::dvec3(basis[1]), back));
+    return {right, glm::cross(back, right), back};
+}
+
+/// A rotation whose -Z is the unit vector `forward`, and whose +Y is near `up` if that is possible.
+glm::dmat3 facing_along(const glm::dvec3& forward, const glm::dvec3& up = {0, 1, 0});
+
+} // namespace stillframe
