@@ -45,6 +45,10 @@ Result<> UploadRing::drain() {
     return ring_->drain();
 }
 
+void UploadRing::set_policy(UploadPolicy policy) {
+    ring_->set_policy(policy);
+}
+
 void UploadRing::device_lost() {
     ring_->device_lost();
 }

@@ -9,7 +9,10 @@
 namespace stillframe::detail {
 
 Ring::Ring(UploadBackend& backend, const UploadSettings& settings)
-    : backend_(backend), settings_(settings), pool_(backend, settings_), slots_(settings_) {}
+    : backend_(backend), settings_(settings), pool_(backend, settings_), slots_(settings_) {
+    slots_.fill(Lane::Main);
+    set_policy(settings.policy);
+}
 
 Ring::~Ring() {
     // If the wait fails there is nobody to tell, and nothing left to try.
@@ -158,6 +161,16 @@ Result<> Ring::drain() {
         }
     }
     return {};
+}
+
+void Ring::set_policy(UploadPolicy policy) {
+    settings_.policy = policy;
+    if (policy == UploadPolicy::Reuse) {
+        slots_.fill(Lane::Palettes);
+    } else {
+        // Newer palettes will go up unrecorded, so these would no longer be the last.
+        last_palettes_.clear();
+    }
 }
 
 void Ring::notice(const Error& error) {

@@ -52,6 +52,7 @@ public:
     void abandon(QueueState& recording);
     [[nodiscard]] Result<> advance(Fence completed);
     [[nodiscard]] Result<> drain();
+    void set_policy(UploadPolicy policy);
     void device_lost();
 
     [[nodiscard]] const Timelines& timelines() const { return timelines_; }
@@ -106,7 +107,7 @@ private:
     reuse_palettes(QueueState& recording, const PaletteBatch& palettes, std::uint32_t refused);
 
     UploadBackend& backend_;
-    const UploadSettings settings_;
+    UploadSettings settings_;
     PagePool pool_;
     Slots slots_;
     Timelines timelines_;

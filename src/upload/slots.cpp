@@ -35,16 +35,10 @@ void Slot::mark_needed(std::uint64_t now) {
     }
 }
 
-Slots::Slots(const UploadSettings& settings) : settings_(settings) {
-    const auto fill = [&](Lane lane) {
-        for (std::uint32_t count = 0; count < settings.slots; ++count) {
-            cursor(lane).order.push_back(end());
-            slots_.emplace_back();
-        }
-    };
-    fill(Lane::Main);
-    if (settings.policy == UploadPolicy::Reuse) {
-        fill(Lane::Palettes);
+void Slots::fill(Lane lane) {
+    while (cursor(lane).order.size() < settings_.slots) {
+        cursor(lane).order.push_back(end());
+        slots_.emplace_back();
     }
 }
 

@@ -32,7 +32,10 @@ enum class Lane : std::uint8_t { Main, Palettes };
 /// generation for good, even while it is out of use.
 class Slots {
 public:
-    explicit Slots(const UploadSettings& settings);
+    explicit Slots(const UploadSettings& settings) : settings_(settings) {}
+
+    /// Gives a lane the slots that the settings ask for. They have no pages yet.
+    void fill(Lane lane);
 
     [[nodiscard]] Slot& operator[](std::uint32_t slot) { return slots_[slot]; }
     [[nodiscard]] std::uint32_t end() const { return static_cast<std::uint32_t>(slots_.size()); }

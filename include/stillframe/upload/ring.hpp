@@ -80,6 +80,9 @@ public:
     /// Waits for all that was submitted. A failed wait releases nothing.
     [[nodiscard]] Result<> drain();
 
+    /// For the refusals from now on. Leases, slots and figures stay as they are.
+    void set_policy(UploadPolicy policy);
+
     /// Makes every lease stale and releases what recordings kept. From then on calls fail with
     /// `DeviceLost`. Pages stay mapped until the ring is destroyed.
     void device_lost();
