@@ -1,0 +1,29 @@
+#pragma once
+
+// A workload's meshes and characters, as Stillframe's resources.
+
+#include "workload.hpp"
+
+#include <stillframe/resource/model.hpp>
+
+#include <stdexcept>
+
+namespace stillframe::bench {
+
+template <class T>
+T or_throw(Result<T> result) {
+    if (!result) {
+        throw std::runtime_error(result.error().message);
+    }
+    if constexpr (!std::is_void_v<T>) {
+        return *std::move(result);
+    }
+}
+
+/// A cube, with two coarser levels if the workload has them. All are named by `mesh`, in digits.
+[[nodiscard]] MeshRef rigid_mesh(const Workload& workload, std::uint32_t mesh);
+
+/// One model for each mesh. Those with the same skeleton share its clips.
+[[nodiscard]] std::vector<ModelRef> character_models(const Workload& workload);
+
+} // namespace stillframe::bench
