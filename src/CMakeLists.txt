@@ -9,7 +9,7 @@ stillframe_add_library(core)
 target_link_libraries(stillframe_core
     PUBLIC glm::glm tl::expected Threads::Threads
     PRIVATE fmt::fmt hwy::hwy meshoptimizer::meshoptimizer)
-foreach(room base resource upload feedback animation frame scene extract publish)
+foreach(room IN LISTS stillframe_core_rooms)
     add_subdirectory(${room})
 endforeach()
 

@@ -15,7 +15,7 @@ function(stillframe_add_tests room)
     set_tests_properties(${room} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 900)
 endfunction()
 
-foreach(room base resource upload feedback animation frame scene extract publish)
+foreach(room IN LISTS stillframe_core_rooms)
     add_subdirectory(${room})
 endforeach()
 foreach(room vulkan gltf tbb)

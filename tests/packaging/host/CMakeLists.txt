@@ -1,0 +1,51 @@
+# Someone else's project. It builds one example, from the installed package or, given REPOSITORY
+# and COMMIT, from the sources.
+cmake_minimum_required(VERSION 3.25)
+project(host LANGUAGES CXX)
+enable_testing()
+
+set(settings CMAKE_BUILD_TYPE CMAKE_CXX_FLAGS CMAKE_CXX_STANDARD CMAKE_MODULE_PATH BUILD_TESTING
+    CMAKE_RUNTIME_OUTPUT_DIRECTORY CMAKE_POSITION_INDEPENDENT_CODE CPACK_GENERATOR)
+foreach(setting IN LISTS settings)
+    set(before_${setting} "${${setting}}")
+endforeach()
+
+if(REPOSITORY)
+    include(FetchContent)
+    FetchContent_Declare(stillframe GIT_REPOSITORY ${REPOSITORY} GIT_TAG ${COMMIT})
+    FetchContent_MakeAvailable(stillframe)
+else()
+    find_package(stillframe 0.1 REQUIRED ${COMPONENTS})
+endif()
+
+foreach(setting IN LISTS settings)
+    if(NOT "${${setting}}" STREQUAL "${before_${setting}}")
+        message(SEND_ERROR "Stillframe changed ${setting} to '${${setting}}'")
+    endif()
+endforeach()
+
+foreach(target stillframe stillframe-bench hello test_base)
+    if(TARGET ${target})
+        message(SEND_ERROR "Stillframe brought the program ${target}")
+    endif()
+endforeach()
+
+set(libraries "")
+foreach(name core vulkan gltf tbb)
+    if(TARGET stillframe::${name})
+        list(APPEND libraries ${name})
+        foreach(kind COMPILE_OPTIONS COMPILE_DEFINITIONS LINK_OPTIONS)
+            get_target_property(flags stillframe::${name} INTERFACE_${kind})
+            if(flags)
+                message(SEND_ERROR "stillframe::${name} gives its users the flags ${flags}")
+            endif()
+        endforeach()
+    endif()
+endforeach()
+if(NOT libraries STREQUAL EXPECTED)
+    message(FATAL_ERROR "The libraries are '${libraries}', and should be '${EXPECTED}'")
+endif()
+
+add_executable(example example.cpp)
+list(TRANSFORM libraries PREPEND stillframe::)
+target_link_libraries(example PRIVATE ${libraries})
