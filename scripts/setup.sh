@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# What the scripts share. It is sourced, and moves to the root of the checkout.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+# All that building and testing need on Debian 12.
+packages=(
+    g++ cmake ninja-build pkgconf
+    # The core and its executor
+    libglm-dev libexpected-dev libfmt-dev libhwy-dev libmeshoptimizer-dev libtbb-dev
+    # The renderer, with a driver that needs no GPU
+    libvulkan-dev glslc mesa-vulkan-drivers vulkan-validationlayers
+    # The loader
+    nlohmann-json3-dev libdraco-dev libspng-dev libturbojpeg0-dev libwebp-dev
+    # The program and its viewer
+    libcli11-dev libsdl2-dev libimgui-dev
+    # The OpenGL example
+    libegl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri
+    # The tests
+    libgtest-dev libgmock-dev librapidcheck-dev xvfb xauth xdotool
+)
+
+# Installs those of the list above, and of the arguments, that are missing.
+install_packages() {
+    local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+    for package in "${packages[@]}" "$@"; do
+        dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+            missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian, so these or their like must be installed: ${missing[*]}" >&2
+        return 0
+    fi
+    echo "Installing ${missing[*]}" >&2
+    ((EUID == 0)) || apt=(sudo "${apt[@]}")
+    # A source that has nothing to do with us may be unreachable.
+    "${apt[@]}" update >&2 || true
+    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# install_conda NAME SPEC...: installs packages from conda-forge into build/conda/NAME, once.
+install_conda() {
+    local prefix=$PWD/build/conda/$1
+    shift
+    [[ ! -e $prefix/.complete ]] || return 0
+    echo "Installing $* from conda-forge" >&2
+    rm -rf "$prefix"
+    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+        "$@" >&2
+    touch "$prefix/.complete"
+}
+
+install_peers() {
+    install_packages libopenscenegraph-dev
+    if command -v micromamba >/dev/null; then
+        install_conda ogre-next ogre-next=2.3.3
+    else
+        echo "Leaving out Ogre-Next, which needs micromamba to install it" >&2
+    fi
+}
+
+# build PRESET [TARGET...]
+build() {
+    cmake --preset "$1" --log-level=WARNING >/dev/null
+    cmake --build --preset "$1" --parallel "$(nproc)" --target "${2:-all}" "${@:3}"
+}
