@@ -1,0 +1,31 @@
+option(STILLFRAME_FUZZ "Link fuzz_gltf, which needs Clang and -fsanitize=fuzzer-no-link" OFF)
+
+find_package(draco REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(test_codecs REQUIRED IMPORTED_TARGET spng libturbojpeg libwebp)
+
+add_library(gltf_samples STATIC file_builder.cpp samples.cpp)
+stillframe_configure(gltf_samples)
+target_include_directories(gltf_samples PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(gltf_samples
+    PUBLIC stillframe::gltf fmt::fmt nlohmann_json::nlohmann_json
+    PRIVATE draco::draco meshoptimizer::meshoptimizer PkgConfig::test_codecs)
+
+stillframe_add_tests(gltf
+    SOURCES animation_test.cpp bad_files_test.cpp geometry_test.cpp limits_test.cpp
+        materials_test.cpp saved_files_test.cpp scenes_test.cpp uris_test.cpp
+    LIBRARIES gltf_samples)
+
+stillframe_add_program(make_gltf_files make_files.cpp)
+target_link_libraries(make_gltf_files PRIVATE gltf_samples)
+
+# The fuzz target is compiled in every build, so that it cannot rot.
+add_library(gltf_fuzz_target OBJECT fuzz_load.cpp)
+stillframe_configure(gltf_fuzz_target)
+target_link_libraries(gltf_fuzz_target PUBLIC gltf_samples)
+if(STILLFRAME_FUZZ)
+    add_executable(fuzz_gltf)
+    target_link_libraries(fuzz_gltf PRIVATE gltf_fuzz_target -fsanitize=fuzzer)
+endif()

@@ -1,0 +1,45 @@
+// Writes the fuzzer's seeds, and large files for timing.
+
+#include "gltf/samples.hpp"
+
+#include <cmath>
+#include <filesystem>
+#include <fstream>
+
+namespace {
+
+bool write_whole(const std::filesystem::path& path, const std::string& bytes) {
+    return static_cast<bool>(std::ofstream(path, std::ios::binary) << bytes << std::flush);
+}
+
+bool make(const std::vector<std::string>& words) {
+    using namespace stillframe::test;
+    if (words.size() == 2 && words[0] == "seeds") {
+        const std::filesystem::path folder = words[1];
+        std::filesystem::create_directories(folder);
+        bool written = true;
+        for (const auto& [name, bytes] : sample_files()) {
+            written &= write_whole(folder / name, bytes);
+        }
+        return written;
+    }
+    if (words.size() == 3 && words[0] == "triangles") {
+        const double side = std::ceil(std::sqrt(std::stod(words[1]) / 2));
+        return write_whole(words[2], grid_file(static_cast<std::uint32_t>(side)).glb());
+    }
+    if (words.size() == 3 && words[0] == "nodes") {
+        return write_whole(words[2], chain_file(std::stoi(words[1])).glb());
+    }
+    return false;
+}
+
+} // namespace
+
+int main(int count, char** words) {
+    if (!make({words + 1, words + count})) {
+        fmt::print(stderr, "Nothing was made. Usage: make_gltf_files seeds FOLDER | "
+                           "triangles COUNT FILE | nodes COUNT FILE\n");
+        return 1;
+    }
+    return 0;
+}
