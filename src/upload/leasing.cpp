@@ -46,8 +46,17 @@ Result<Lease> Ring::lease(QueueState& recording, std::size_t size, std::size_t a
         return *grant;
     }
     if (may_grow(size)) {
-        ++figures_.slots_added;
-        return place(recording, Lane::Main, slots_.add(Lane::Main), size, alignment);
+        const std::uint32_t added = slots_.add(Lane::Main);
+        Result<Lease> grown = place(recording, Lane::Main, added, size, alignment);
+        if (grown) {
+            ++figures_.slots_added;
+            return grown;
+        }
+        slots_.retire(Lane::Main, added, pool_);
+        // Memory that runs out is only a tighter budget.
+        if (grown.error().code != ErrorCode::OutOfMemory) {
+            return grown;
+        }
     }
     const std::uint32_t refused = tried->error().slot;
     STILLFRAME_TRY(wait_until_free(refused));

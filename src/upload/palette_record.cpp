@@ -1,6 +1,7 @@
 #include "upload/palette_record.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace stillframe::detail {
@@ -45,11 +46,11 @@ const Lease* PaletteRecord::find(const PaletteBatch& wanted,
     if (wanted.runs.empty()) {
         return nullptr;
     }
-    for (auto upload = uploads_.rbegin(); upload != uploads_.rend(); ++upload) {
-        if (upload->joint_bytes == wanted.joint_bytes &&
-            upload->lease.offset() % wanted.alignment == 0 &&
-            locate_runs(wanted.runs, sorted_runs(*upload), first_joints)) {
-            return &upload->lease;
+    for (Upload& upload : uploads_ | std::views::reverse) {
+        if (upload.joint_bytes == wanted.joint_bytes &&
+            upload.lease.offset() % wanted.alignment == 0 &&
+            locate_runs(wanted.runs, sorted_runs(upload), first_joints)) {
+            return &upload.lease;
         }
     }
     return nullptr;

@@ -94,26 +94,24 @@ void Slots::rewind(Lane lane, std::uint32_t slot) {
     std::rotate(order.begin(), place, place + 1);
 }
 
+void Slots::retire(Lane lane, std::uint32_t slot, PagePool& pool) {
+    for (Page& page : std::exchange(slots_[slot].pages, {})) {
+        pool.destroy(std::move(page));
+    }
+    std::erase(cursor(lane).order, slot);
+    retired_.push_back(slot);
+}
+
 void Slots::shrink(PagePool& pool, std::uint64_t now, std::uint32_t spared) {
-    for (Cursor& each : cursors_) {
-        if (each.order.size() <= settings_.slots ||
-            now - each.last_full <= settings_.shrink_after) {
-            continue;
-        }
+    const auto can_go = [&](std::uint32_t slot) {
+        return slots_[slot].is_free() && slot != spared;
+    };
+    for (const Lane lane : {Lane::Main, Lane::Palettes}) {
+        const Cursor& each = cursor(lane);
         // One free slot stays, for the recording that is about to start.
-        std::size_t free = count_free(each);
-        auto place = each.order.begin();
-        while (free > 1 && each.order.size() > settings_.slots && place != each.order.end()) {
-            if (!slots_[*place].is_free() || *place == spared) {
-                ++place;
-                continue;
-            }
-            for (Page& page : std::exchange(slots_[*place].pages, {})) {
-                pool.destroy(std::move(page));
-            }
-            retired_.push_back(*place);
-            place = each.order.erase(place);
-            --free;
+        while (each.order.size() > settings_.slots &&
+               now - each.last_full > settings_.shrink_after && count_free(each) > 1) {
+            retire(lane, *std::ranges::find_if(each.order, can_go), pool);
         }
     }
 }

@@ -51,6 +51,8 @@ public:
     void take(Lane lane, std::uint32_t slot, std::uint64_t now);
     /// Puts the cursor back on a slot whose recording was abandoned.
     void rewind(Lane lane, std::uint32_t slot);
+    /// Takes a free slot out of use, and frees its pages.
+    void retire(Lane lane, std::uint32_t slot, PagePool& pool);
     /// Retires added slots that have long not been needed, apart from `spared`.
     void shrink(PagePool& pool, std::uint64_t now, std::uint32_t spared);
 

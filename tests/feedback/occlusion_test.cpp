@@ -240,6 +240,20 @@ TEST_F(LateOcclusion, APipelineAsDeepAsTheWindowHidesSteadilyAndRejectsNothing) 
     }
 }
 
+TEST_F(LateOcclusion, EvidenceOutlastsASpikeFarAboveTheLimits) {
+    gate = OcclusionCoordinator({.queries_per_frame = 1});
+    for (std::uint64_t prop = 100; prop < 5100; ++prop) {
+        book.objects[prop] = 1;
+        hide(prop);
+    }
+    EXPECT_TRUE(hidden(100));
+    at(6);
+    hide();
+    at(7);
+    EXPECT_TRUE(hidden());
+    EXPECT_FALSE(hidden(100));
+}
+
 TEST_F(LateOcclusion, FramesAllocateNothingThoughEveryObjectIsNew) {
     struct Everything : Revisions {
         std::optional<std::uint64_t> of_object(std::uint64_t /*id*/) const override { return 1; }

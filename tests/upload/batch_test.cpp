@@ -46,9 +46,9 @@ TEST_F(Batches, AMalformedBatchIsRefusedBeforeAnythingIsLeased) {
 
 TEST_F(Batches, DrawsInOneRecordingNeverOverwriteEachOtherOrWaitForThemselves) {
     Recording recording = begin(1);
-    std::vector<Lease> draws;
-    for (std::size_t draw = 0; draw < 200; ++draw) {
-        draws.push_back(ok(recording.upload(filled(700, draw))));
+    std::vector<Lease> draws(200);
+    for (std::size_t draw = 0; draw < draws.size(); ++draw) {
+        draws[draw] = ok(recording.upload(filled(700, draw)));
     }
     for (std::size_t draw = 0; draw < draws.size(); ++draw) {
         EXPECT_EQ(contents(draws[draw]), filled(700, draw));

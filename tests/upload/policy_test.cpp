@@ -24,6 +24,15 @@ TEST_F(Policies, GrowingStopsAtTheBudgetAndThenWaitsForTheOldest) {
     EXPECT_EQ(device.live_bytes, 5 * 1024U);
 }
 
+TEST_F(Policies, GrowingWithNoMemoryLeftWaitsInstead) {
+    configure({.policy = UploadPolicy::Grow});
+    submit_frames(1, 3);
+    device.allocation_error = ErrorCode::OutOfMemory;
+    submit_frames(4, 5);
+    EXPECT_EQ(device.waits, (std::vector<Fence>{{0, 1}, {0, 2}}));
+    EXPECT_EQ(ring.figures().slots, 3U);
+}
+
 TEST_F(Policies, TheBudgetCountsOverflowPages) {
     configure({.policy = UploadPolicy::Grow, .budget_bytes = 100'000});
     for (std::uint64_t fence = 1; fence <= 50; ++fence) {

@@ -12,7 +12,7 @@ namespace stillframe {
 /// What to do when the device is still reading the next slot.
 enum class UploadPolicy : std::uint8_t {
     Wait,
-    Grow, ///< Add a slot while the budget allows, and then wait.
+    Grow, ///< Add a slot while the budget and the memory allow, and then wait.
     /// Draw with the last submitted palettes. All else must still go up, so it does as under
     /// `Grow`.
     Reuse,
