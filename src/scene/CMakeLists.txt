@@ -1,0 +1,16 @@
+target_sources(stillframe_core PRIVATE
+    catalog.cpp
+    character.cpp
+    draw_order.cpp
+    edit_checks.cpp
+    hierarchy.cpp
+    object_store.cpp
+    page.cpp
+    placement.cpp
+    scene.cpp
+    scene_attachments.cpp
+    scene_placement.cpp
+    scene_poses.cpp
+    scene_resources.cpp
+    spatial_index.cpp
+    world.cpp)

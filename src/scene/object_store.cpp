@@ -1,0 +1,82 @@
+#include "scene/object_store.hpp"
+
+namespace stillframe {
+
+ObjectId ObjectStore::open_handle() {
+    if (free_entries_.empty()) {
+        entries_.push_back({.generation = first_generation_});
+        return {static_cast<std::uint32_t>(entries_.size() - 1), first_generation_};
+    }
+    const std::uint32_t index = free_entries_.back();
+    free_entries_.pop_back();
+    return {index, entries_[index].generation};
+}
+
+void ObjectStore::close_handle(std::uint32_t object) {
+    entries_[object] = {.generation = entries_[object].generation + 1};
+    free_entries_.push_back(object);
+}
+
+std::uint32_t ObjectStore::open_page() {
+    std::unique_ptr<Page> page;
+    if (spare_pages_.empty()) {
+        page = std::make_unique<Page>();
+    } else {
+        page = std::move(spare_pages_.back());
+        spare_pages_.pop_back();
+        page->common_layers = ~0U;
+        page->cell = no_index;
+    }
+    page->serial = ++last_serial_;
+    return pages_.add(std::move(page));
+}
+
+void ObjectStore::close_page(std::uint32_t number) {
+    // Enough that objects coming and going at a steady rate do not allocate.
+    constexpr std::size_t max_spare_pages = 64;
+    if (spare_pages_.size() < max_spare_pages) {
+        spare_pages_.push_back(std::move(pages_[number]));
+    }
+    pages_.remove(number);
+}
+
+void ObjectStore::append(std::uint32_t number, const Resident& resident) {
+    entries_[resident.record.id.index].slot = number * page_capacity + page(number).count;
+    page(number).append(resident);
+}
+
+void ObjectStore::remove(std::uint32_t number, std::uint32_t lane) {
+    Page& from = page(number);
+    from.remove(lane);
+    if (lane < from.count) {
+        entries_[from.records[lane].id.index].slot = number * page_capacity + lane;
+    }
+}
+
+void ObjectStore::transfer(std::uint32_t from, std::uint32_t lane, std::uint32_t to) {
+    const Resident resident = page(from).read(lane);
+    remove(from, lane);
+    append(to, resident);
+}
+
+void ObjectStore::add_loose(const Resident& resident) {
+    if (loose_pages_.empty() || page(loose_pages_.back()).count == page_capacity) {
+        loose_pages_.push_back(open_page());
+    }
+    append(loose_pages_.back(), resident);
+}
+
+void ObjectStore::remove_loose(std::uint32_t object) {
+    const std::uint32_t number = entries_[object].slot / page_capacity;
+    const std::uint32_t last = loose_pages_.back();
+    remove(number, entries_[object].slot % page_capacity);
+    if (number != last) {
+        transfer(last, page(last).count - 1, number);
+    }
+    if (page(last).count == 0) {
+        close_page(last);
+        loose_pages_.pop_back();
+    }
+}
+
+} // namespace stillframe

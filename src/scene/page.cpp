@@ -1,0 +1,53 @@
+#include "scene/page.hpp"
+
+#include "base/finite.hpp"
+
+#include <limits>
+
+namespace stillframe {
+
+CullSphere CullSphere::of(const Sphere& local, const Placement& placement) {
+    const bool centered = local.center == glm::dvec3{0.0};
+    const CullSphere sphere{
+        .center = centered ? placement.position() : placement.affine().apply(local.center),
+        .radius = static_cast<float>(std::max(local.radius, 0.0)) * placement.stretch()};
+    // Scales multiply down a hierarchy, so finite edits can still add up to no usable bounds.
+    if (!is_finite(glm::vec4{sphere.center, sphere.radius})) {
+        return {.radius = std::numeric_limits<float>::infinity()};
+    }
+    return sphere;
+}
+
+Resident Page::read(std::uint32_t lane) const {
+    Resident resident{placements[lane], records[lane], sphere(lane), layers[lane], {}};
+    for (std::size_t trait = 0; trait < trait_count; ++trait) {
+        resident.traits.set(Trait(trait), has(lane, Trait(trait)));
+    }
+    return resident;
+}
+
+void Page::append(const Resident& resident) {
+    const std::uint32_t lane = count++;
+    placements[lane] = resident.placement;
+    records[lane] = resident.record;
+    set_sphere(lane, resident.sphere);
+    set_layers(lane, resident.layers);
+    for (std::size_t trait = 0; trait < trait_count; ++trait) {
+        traits[trait] |= Lanes{resident.traits.has(Trait(trait))} << lane;
+    }
+    ++revision;
+}
+
+void Page::remove(std::uint32_t lane) {
+    const std::uint32_t last = --count;
+    placements[lane] = placements[last];
+    records[lane] = records[last];
+    set_sphere(lane, sphere(last));
+    layers[lane] = layers[last];
+    for (Lanes& lanes : traits) {
+        lanes = ((lanes & ~lane_bit(lane)) | (lanes >> last & 1U) << lane) & ~lane_bit(last);
+    }
+    ++revision;
+}
+
+} // namespace stillframe

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <stillframe/base/bounds.hpp>
+#include <stillframe/base/ids.hpp>
+
+#include "scene/placement.hpp"
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+namespace stillframe {
+
+/// A set of a page's objects, with one bit for each lane.
+using Lanes = std::uint64_t;
+
+inline constexpr std::uint32_t page_capacity = 64;
+
+constexpr Lanes lane_bit(std::uint32_t lane) {
+    return Lanes{1} << lane;
+}
+
+/// Lets a loop visit a set's lanes in rising order: `for (const auto lane : EachLane(set))`.
+class EachLane {
+public:
+    explicit EachLane(Lanes lanes) : left_(lanes) {}
+
+    [[nodiscard]] EachLane begin() const { return *this; }
+    [[nodiscard]] static EachLane end() { return EachLane(0); }
+    std::uint32_t operator*() const { return std::countr_zero(left_); }
+    void operator++() { left_ &= left_ - 1; }
+    friend bool operator==(EachLane, EachLane) = default;
+
+private:
+    Lanes left_;
+};
+
+/// What is true of an object. A page keeps each of these as a set of lanes.
+enum class Trait : std::uint8_t {
+    Visible,
+    CastsShadows,
+    Still,
+    Drawable, ///< It has at least one part.
+    Plain,    ///< It is one rigid part at its own origin, so its placement is its one instance.
+    Levelled, ///< One of its meshes has detail levels.
+    Attached, ///< It may be a camera, a light or a decal, or carry its model's lights.
+};
+inline constexpr std::size_t trait_count = 7;
+
+class Traits {
+public:
+    [[nodiscard]] bool has(Trait trait) const { return (bits_ >> unsigned(trait) & 1U) != 0; }
+    void set(Trait trait, bool value) {
+        bits_ = (bits_ & ~(1U << unsigned(trait))) | unsigned{value} << unsigned(trait);
+    }
+
+private:
+    unsigned bits_ = 0;
+};
+
+/// What extraction reads of an object beside its placement.
+struct Record {
+    ObjectId id;
+    std::uint64_t user_data = 0;
+    std::uint32_t shape = no_index;
+    std::uint32_t character = no_index;
+    std::uint32_t revision = 1;
+    float detail_bias = 1.0F;
+};
+
+/// A world-space sphere in floats. Far from the origin its centre is rounded by metres, which the
+/// culling kernel allows for: that may keep an object too many, and never loses one.
+struct CullSphere {
+    glm::vec3 center{0.0F};
+    float radius = 0.0F;
+
+    [[nodiscard]] static CullSphere of(const Sphere& local, const Placement& placement);
+};
+
+/// One object, out of its page.
+struct Resident {
+    Placement placement;
+    Record record;
+    CullSphere sphere;
+    std::uint32_t layers = 0;
+    Traits traits;
+};
+
+/// Up to 64 objects, with no gaps. It is either a cell of the spatial index, or a run of the
+/// objects that every frame tests. Placements are what the next frame will show.
+struct alignas(64) Page {
+    template <class T>
+    using PerLane = std::array<T, page_capacity>;
+
+    PerLane<float> x{}, y{}, z{}, radius{};
+    PerLane<std::uint32_t> layers{};
+    PerLane<Placement> placements;
+    PerLane<Record> records;
+
+    std::array<Lanes, trait_count> traits{};
+    std::uint32_t count = 0;
+    std::uint32_t common_layers = ~0U; ///< Layers that all of them are sure to be on.
+
+    std::uint32_t cell = no_index; ///< Its leaf in the spatial index, if it is one.
+    std::uint32_t serial = 0;      ///< Tells it from earlier pages with the same number.
+    std::uint64_t revision = 0;    ///< Rises with its membership, and with any member's revision.
+
+    [[nodiscard]] Lanes with(Trait trait) const { return traits[std::size_t(trait)]; }
+    [[nodiscard]] Lanes shown() const { return with(Trait::Visible) & with(Trait::Drawable); }
+    [[nodiscard]] bool has(std::uint32_t lane, Trait trait) const {
+        return (with(trait) & lane_bit(lane)) != 0;
+    }
+    void set(std::uint32_t lane, Trait trait, bool value) {
+        Lanes& lanes = traits[std::size_t(trait)];
+        lanes = (lanes & ~lane_bit(lane)) | Lanes{value} << lane;
+    }
+
+    [[nodiscard]] CullSphere sphere(std::uint32_t lane) const {
+        return {{x[lane], y[lane], z[lane]}, radius[lane]};
+    }
+    void set_sphere(std::uint32_t lane, const CullSphere& sphere) {
+        x[lane] = sphere.center.x;
+        y[lane] = sphere.center.y;
+        z[lane] = sphere.center.z;
+        radius[lane] = sphere.radius;
+    }
+    void set_layers(std::uint32_t lane, std::uint32_t mask) {
+        layers[lane] = mask;
+        common_layers &= mask;
+    }
+
+    [[nodiscard]] Resident read(std::uint32_t lane) const;
+    void append(const Resident& resident);
+    /// Fills the gap with the last lane.
+    void remove(std::uint32_t lane);
+};
+
+} // namespace stillframe

@@ -1,0 +1,113 @@
+// The edits of cameras, lights, decals and the sky.
+
+#include <stillframe/scene/scene.hpp>
+
+#include "resource/description_checks.hpp"
+#include "scene/edit_checks.hpp"
+
+namespace stillframe {
+namespace {
+
+Result<> check_decal(const World& world, const Decal& decal) {
+    if (!is_finite(decal.size) || std::min({decal.size.x, decal.size.y, decal.size.z}) <= 0.0F) {
+        return fail(ErrorCode::InvalidArgument, "a decal's size must be finite and above zero");
+    }
+    return check_material_handle(world, decal.material);
+}
+
+template <class Id, class Value>
+Result<Id> attach(World& world, const Result<ObjectId>& object, Attachments<Value>& attachments,
+                  const Value& value) {
+    STILLFRAME_TRY(object);
+    const Seat seat = world.objects.seat(object->index);
+    seat.page.set(seat.lane, Trait::Attached, true);
+    attachments.add(*object, value);
+    return Id{*object};
+}
+
+template <class Value>
+Result<Value> attached(const Attachments<Value>& attachments, std::string_view kind, ObjectId id) {
+    if (const Value* value = attachments.find(id)) {
+        return *value;
+    }
+    return stale(kind, id.index);
+}
+
+/// Whether what one saw hidden is hidden from the other, standing in the same place.
+bool sees_alike(const Camera& a, const Camera& b) {
+    return a.projection == b.projection && a.size == b.size && a.eye == b.eye &&
+           a.layers == b.layers;
+}
+
+} // namespace
+
+Result<CameraId> Scene::add_camera(const Camera& camera, const Transform& transform) {
+    STILLFRAME_TRY(check_camera(camera));
+    return attach<CameraId>(*world_, create({.transform = transform}), world_->cameras, camera);
+}
+
+Result<LightId> Scene::add_light(const Light& light, const Transform& transform) {
+    STILLFRAME_TRY(check_light(light));
+    return attach<LightId>(*world_, create({.transform = transform}), world_->lights, light);
+}
+
+Result<DecalId> Scene::add_decal(const Decal& decal, const Transform& transform) {
+    STILLFRAME_TRY(check_decal(*world_, decal));
+    auto id = attach<DecalId>(*world_, create({.transform = transform}), world_->decals, decal);
+    if (id) {
+        world_->catalog.materials.retain(decal.material.index);
+    }
+    return id;
+}
+
+Result<Camera> Scene::camera(CameraId id) const {
+    return attached(world_->cameras, "camera", id);
+}
+
+Result<Light> Scene::light(LightId id) const {
+    return attached(world_->lights, "light", id);
+}
+
+Result<Decal> Scene::decal(DecalId id) const {
+    return attached(world_->decals, "decal", id);
+}
+
+Result<> Scene::set_camera(CameraId id, const Camera& camera) {
+    STILLFRAME_TRY(check_editable(*world_));
+    STILLFRAME_TRY(this->camera(id));
+    STILLFRAME_TRY(check_camera(camera));
+    if (!sees_alike(std::exchange(world_->cameras.at(id), camera), camera)) {
+        world_->revise(id.index);
+    }
+    return {};
+}
+
+Result<> Scene::set_light(LightId id, const Light& light) {
+    STILLFRAME_TRY(check_editable(*world_));
+    STILLFRAME_TRY(this->light(id));
+    STILLFRAME_TRY(check_light(light));
+    world_->lights.at(id) = light;
+    return {};
+}
+
+Result<> Scene::set_decal(DecalId id, const Decal& decal) {
+    STILLFRAME_TRY(check_editable(*world_));
+    STILLFRAME_TRY(this->decal(id));
+    STILLFRAME_TRY(check_decal(*world_, decal));
+    world_->catalog.materials.retain(decal.material.index);
+    world_->catalog.materials.release(std::exchange(world_->decals.at(id), decal).material.index);
+    return {};
+}
+
+const Sky& Scene::sky() const {
+    return world_->sky;
+}
+
+Result<> Scene::set_sky(const Sky& sky) {
+    STILLFRAME_TRY(check_editable(*world_));
+    STILLFRAME_TRY(check_sky(sky));
+    world_->sky = sky;
+    return {};
+}
+
+} // namespace stillframe

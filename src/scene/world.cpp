@@ -1,0 +1,278 @@
+#include "scene/world.hpp"
+
+#include <cmath>
+
+namespace stillframe {
+namespace {
+
+/// Each scene starts its generations somewhere else, so a handle from another scene, or from before
+/// a clear, is stale here. The golden ratio keeps the starts of any two scenes far apart.
+std::uint32_t first_generation_of(SceneGeneration scene) {
+    return static_cast<std::uint32_t>(scene.value * 0x9e3779b97f4a7c15 >> 32);
+}
+
+bool has_lights(const Shape& shape) {
+    return shape.model && !shape.model->desc().lights.empty();
+}
+
+} // namespace
+
+World::World()
+    : objects(first_generation_of(generation)), catalog(first_generation_of(generation)) {}
+
+ObjectId World::create(const ObjectDesc& desc) {
+    Resident resident{.placement = Placement(desc.transform),
+                      .record = {.id = objects.open_handle(),
+                                 .user_data = desc.settings.user_data,
+                                 .shape = catalog.acquire(desc.appearance),
+                                 .detail_bias = desc.settings.detail_bias},
+                      .layers = desc.settings.layers};
+    resident.traits.set(Trait::Visible, desc.settings.visible);
+    resident.traits.set(Trait::CastsShadows, desc.settings.casts_shadows);
+    resident.traits.set(Trait::Still, desc.mobility == Mobility::Still);
+    derive_traits(resident);
+    enter_shape(resident.record);
+    house(resident);
+
+    const ObjectId id = resident.record.id;
+    if (desc.parent) {
+        set_parent(id.index, desc.parent);
+    } else if (hierarchy.step() > 0 && desc.mobility == Mobility::Moving) {
+        // It has no earlier step, so a move within this one must not be blended.
+        hierarchy.jump(node_of(id.index), resident.placement);
+    }
+    return id;
+}
+
+void World::destroy(std::uint32_t object) {
+    const std::uint32_t top = objects.entry(object).node;
+    for (std::uint32_t at = top; at != no_index;) {
+        while (hierarchy[at].first_child != no_index) {
+            at = hierarchy[at].first_child;
+        }
+        const std::uint32_t leaf = std::exchange(at, at == top ? no_index : hierarchy[at].parent);
+        if (leaf != top) {
+            erase(hierarchy[leaf].object);
+        }
+        hierarchy.remove(leaf);
+    }
+    erase(object);
+}
+
+void World::erase(std::uint32_t object) {
+    const Seat seat = objects.seat(object);
+    const Record& record = seat.record();
+    if (seat.has(Trait::Attached)) {
+        if (const Decal* decal = decals.find(record.id)) {
+            catalog.materials.release(decal->material.index);
+        }
+        cameras.remove(record.id);
+        lights.remove(record.id);
+        decals.remove(record.id);
+    }
+    if (record.character != no_index) {
+        characters.remove(record.character);
+    }
+    leave_shape(record);
+    evict(object);
+    objects.close_handle(object);
+}
+
+void World::set_shape(std::uint32_t object, std::uint32_t shape) {
+    Record& record = objects.seat(object).record();
+    leave_shape(record);
+    record.shape = shape;
+    enter_shape(record);
+    refresh(object);
+}
+
+void World::enter_shape(const Record& record) {
+    if (record.shape == no_index) {
+        return;
+    }
+    const Shape& shape = catalog.shape(record.shape);
+    drawable_objects += shape.batches.empty() ? 0 : 1;
+    if (has_lights(shape)) {
+        lit_models.add(record.id, {});
+    }
+}
+
+void World::leave_shape(const Record& record) {
+    if (record.shape == no_index) {
+        return;
+    }
+    const Shape& shape = catalog.shape(record.shape);
+    drawable_objects -= shape.batches.empty() ? 0 : 1;
+    if (has_lights(shape)) {
+        lit_models.remove(record.id);
+    }
+    catalog.release(record.shape);
+}
+
+void World::set_parent(std::uint32_t object, ObjectId parent) {
+    const std::uint32_t node = node_of(object);
+    hierarchy.set_parent(node, parent ? node_of(parent.index) : no_index);
+}
+
+std::uint32_t World::node_of(std::uint32_t object) {
+    ObjectStore::Entry& entry = objects.entry(object);
+    if (entry.node == no_index) {
+        entry.node = hierarchy.add(object, objects.seat(object).placement());
+    }
+    return entry.node;
+}
+
+void World::move(std::uint32_t object, const Placement& local) {
+    if (objects.seat(object).has(Trait::Still)) {
+        teleport(object, local);
+    } else if (objects.entry(object).node != no_index || hierarchy.step() > 0) {
+        hierarchy.move(node_of(object), local);
+    } else {
+        show(object, local, false);
+    }
+}
+
+void World::teleport(std::uint32_t object, const Placement& local) {
+    const bool may_blend = hierarchy.step() > 0 && !objects.seat(object).has(Trait::Still);
+    if (objects.entry(object).node != no_index || may_blend) {
+        hierarchy.jump(node_of(object), local);
+        revise(object);
+    } else {
+        show(object, local, true);
+    }
+}
+
+const Placement& World::local_placement(std::uint32_t object) const {
+    const std::uint32_t node = objects.entries()[object].node;
+    return node == no_index ? objects.seat(object).placement() : hierarchy[node].local;
+}
+
+void World::show(std::uint32_t object, const Placement& placement, bool jumped) {
+    const Seat seat = objects.seat(object);
+    seat.placement() = placement;
+    if (seat.has(Trait::Still)) {
+        refresh(object);
+        return;
+    }
+    seat.page.set_sphere(seat.lane, CullSphere::of(local_sphere(seat.record()), placement));
+    if (jumped) {
+        revise(object);
+    }
+}
+
+Character& World::character_of(std::uint32_t object) {
+    const Seat seat = objects.seat(object);
+    Record& record = seat.record();
+    if (record.character == no_index) {
+        record.character = characters.add({.bounds = local_sphere(record)});
+        seat.page.set(seat.lane, Trait::Plain, false);
+    }
+    return characters[record.character];
+}
+
+Sphere World::local_sphere(const Record& record) const {
+    if (record.character != no_index) {
+        return characters[record.character].bounds;
+    }
+    return record.shape == no_index ? Sphere{} : catalog.shape(record.shape).sphere;
+}
+
+Box World::local_box(const Record& record) const {
+    const bool at_rest = record.character == no_index && record.shape != no_index;
+    return at_rest ? catalog.shape(record.shape).box : local_sphere(record).box();
+}
+
+void World::derive_traits(Resident& resident) const {
+    const Record& record = resident.record;
+    const Shape* shape = record.shape == no_index ? nullptr : &catalog.shape(record.shape);
+    const bool drawable = shape != nullptr && !shape->batches.empty();
+    resident.traits.set(Trait::Drawable, drawable);
+    resident.traits.set(Trait::Plain, drawable && shape->plain && record.character == no_index);
+    resident.traits.set(Trait::Levelled, drawable && shape->levelled);
+    resident.sphere = CullSphere::of(local_sphere(record), resident.placement);
+}
+
+void World::house(const Resident& resident) {
+    float& direct_radius = objects.entry(resident.record.id.index).direct_radius;
+    direct_radius = -1.0F;
+    if (!resident.traits.has(Trait::Still)) {
+        const Sphere local = local_sphere(resident.record);
+        const auto radius = static_cast<float>(std::max(local.radius, 0.0));
+        if (local.center == glm::dvec3{0.0} && std::isfinite(radius)) {
+            direct_radius = radius;
+        }
+    } else if (resident.sphere.radius <= SpatialIndex::max_radius) {
+        index.insert(objects, resident);
+        return;
+    }
+    objects.add_loose(resident);
+}
+
+void World::evict(std::uint32_t object) {
+    if (objects.seat(object).page.cell == no_index) {
+        objects.remove_loose(object);
+    } else {
+        index.remove(objects, object);
+    }
+}
+
+void World::refresh(std::uint32_t object) {
+    const Seat seat = objects.seat(object);
+    Resident resident = seat.page.read(seat.lane);
+    ++resident.record.revision;
+    derive_traits(resident);
+    evict(object);
+    house(resident);
+}
+
+void World::revise(std::uint32_t object) {
+    const Seat seat = objects.seat(object);
+    ++seat.record().revision;
+    ++seat.page.revision;
+}
+
+void World::settle(float blend) {
+    catalog.collect();
+    apply_replaced_meshes();
+    hierarchy.resolve(
+        blend, [&](std::uint32_t object) { return objects.seat(object).placement(); },
+        [&](std::uint32_t object, const Placement& placement, bool jumped) {
+            show(object, placement, jumped);
+        });
+    if (std::exchange(catalog.order_changed, false)) {
+        order.rebuild(catalog);
+    }
+    cameras.compact();
+    lights.compact();
+    decals.compact();
+    lit_models.compact();
+}
+
+/// One pass over the objects serves any number of replacements.
+void World::apply_replaced_meshes() {
+    if (!catalog.mark_outdated_shapes()) {
+        return;
+    }
+    outdated_objects_.clear();
+    for (std::uint32_t number = 0; number < objects.page_limit(); ++number) {
+        const Page* page = objects.find_page(number);
+        for (const std::uint32_t lane :
+             EachLane(page != nullptr ? page->with(Trait::Drawable) : 0)) {
+            if (catalog.shape(page->records[lane].shape).outdated) {
+                outdated_objects_.push_back(page->records[lane].id.index);
+            }
+        }
+    }
+    for (const std::uint32_t object : outdated_objects_) {
+        if (Record& record = objects.seat(object).record(); record.character != no_index) {
+            if (!characters[record.character].refit(
+                    catalog.mesh_of(catalog.shape(record.shape), 0))) {
+                characters.remove(std::exchange(record.character, no_index));
+            }
+        }
+        refresh(object);
+    }
+    catalog.clear_outdated_marks();
+}
+
+} // namespace stillframe

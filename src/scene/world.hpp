@@ -1,0 +1,80 @@
+#pragma once
+
+#include <stillframe/scene/object.hpp>
+
+#include "scene/attachments.hpp"
+#include "scene/catalog.hpp"
+#include "scene/character.hpp"
+#include "scene/draw_order.hpp"
+#include "scene/hierarchy.hpp"
+#include "scene/object_store.hpp"
+#include "scene/spatial_index.hpp"
+
+#include <atomic>
+#include <variant>
+
+namespace stillframe {
+
+/// All that a `Scene` holds. `Scene` checks each edit; this keeps the parts in step with each
+/// other, and takes its arguments on trust.
+class World {
+public:
+    World();
+
+    const SceneGeneration generation = SceneGeneration::fresh();
+    ObjectStore objects;
+    SpatialIndex index;
+    Hierarchy hierarchy;
+    Catalog catalog;
+    DrawOrder order;
+    Pool<Character> characters;
+    Attachments<Camera> cameras;
+    Attachments<Light> lights;
+    Attachments<Decal> decals;
+    Attachments<std::monostate> lit_models; ///< The objects whose models have lights.
+    Sky sky;
+
+    std::size_t drawable_objects = 0;
+    std::uint64_t material_versions = 0; ///< How many the scene's edits have ever made.
+    /// True while a frame reads the world. It is atomic so that a stray edit from a worker is seen.
+    std::atomic<bool> being_read{false};
+
+    ObjectId create(const ObjectDesc& desc);
+    /// With its descendants.
+    void destroy(std::uint32_t object);
+    /// Takes over one use of `shape`.
+    void set_shape(std::uint32_t object, std::uint32_t shape);
+    void set_parent(std::uint32_t object, ObjectId parent);
+
+    void move(std::uint32_t object, const Placement& local);
+    void teleport(std::uint32_t object, const Placement& local);
+    [[nodiscard]] const Placement& local_placement(std::uint32_t object) const;
+
+    /// Its pose, which starts at rest.
+    [[nodiscard]] Character& character_of(std::uint32_t object);
+    [[nodiscard]] Sphere local_sphere(const Record& record) const;
+    [[nodiscard]] Box local_box(const Record& record) const;
+
+    /// After a change of its shape, bounds or mobility: derives its traits and its place again.
+    void refresh(std::uint32_t object);
+    /// What a device learnt about the object no longer holds.
+    void revise(std::uint32_t object);
+
+    /// Finishes pending edits, and leaves in the pages what a frame at `blend` shows.
+    void settle(float blend);
+
+private:
+    [[nodiscard]] std::uint32_t node_of(std::uint32_t object);
+    void derive_traits(Resident& resident) const;
+    void house(const Resident& resident);
+    void evict(std::uint32_t object);
+    void show(std::uint32_t object, const Placement& placement, bool jumped);
+    void erase(std::uint32_t object);
+    void enter_shape(const Record& record);
+    void leave_shape(const Record& record);
+    void apply_replaced_meshes();
+
+    std::vector<std::uint32_t> outdated_objects_;
+};
+
+} // namespace stillframe
