@@ -36,6 +36,10 @@ inline bool is_mirrored(const glm::mat3& m) {
     return glm::dot(glm::cross(m[0], m[1]), m[2]) < 0.0F;
 }
 
+inline bool is_mirrored(const Matrix3x4& m) {
+    return is_mirrored(glm::mat3{glm::vec3(m.rows[0]), glm::vec3(m.rows[1]), glm::vec3(m.rows[2])});
+}
+
 /// The rotation that keeps a basis's -Z axis and, as nearly as it can, its +Y: where a camera or a
 /// light is facing, whatever its scale. It is not finite if those two axes span no plane.
 inline glm::dmat3 facing_of(const glm::mat3& basis) {

@@ -1,1 +1,2 @@
-target_sources(stillframe_core PRIVATE evidence_table.cpp occlusion_coordinator.cpp ticket_pool.cpp)
+target_sources(stillframe_core PRIVATE
+    evidence_table.cpp occlusion_coordinator.cpp reply.cpp ticket_pool.cpp)

@@ -1,0 +1,1 @@
+target_sources(stillframe_core PRIVATE builder.cpp snapshot.cpp storage.cpp)

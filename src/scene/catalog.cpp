@@ -134,10 +134,8 @@ std::uint32_t Catalog::add_shape(Shape shape) {
 
 void Catalog::measure(Shape& shape) {
     shape.levelled = false;
-    shape.triangles = 0;
     for (std::size_t part = 0; part < shape.batches.size(); ++part) {
         shape.levelled |= !mesh_of(shape, part).desc().coarser.empty();
-        shape.triangles += mesh_of(shape, part).triangle_count();
     }
     if (!shape.model) {
         const Mesh& mesh = mesh_of(shape, 0);

@@ -28,7 +28,6 @@ struct Shape {
     bool outdated = false; ///< Its mesh was replaced, and its objects have not yet heard.
     Sphere sphere;         ///< At rest,
     Box box;               ///< and the same.
-    std::uint64_t triangles = 0;
 
     std::vector<std::uint32_t> batches; ///< One for each part.
     ModelRef model;                     ///< Null for a lone mesh.

@@ -78,11 +78,11 @@ void DrawOrder::number_levels(const Catalog& catalog) {
     for (const Ranked& batch : sorted_) {
         const Mesh& finest = *catalog.meshes[batch.mesh];
         batch_keys_[batch.batch] = static_cast<std::uint32_t>(keys_.size());
-        keys_.push_back({finest.version(), batch.mesh, batch.material});
+        keys_.push_back({finest.version(), batch.mesh, batch.material, 0, finest.triangle_count()});
         for (const DetailLevel& level : finest.desc().coarser) {
             keys_.back().next_below = level.below_pixels;
-            keys_.push_back(
-                {level.mesh->version(), batch.mesh, batch.material, keys_.back().level + 1});
+            keys_.push_back({level.mesh->version(), batch.mesh, batch.material,
+                             keys_.back().level + 1, level.mesh->triangle_count()});
         }
         if (batch.alpha != AlphaMode::Blend) {
             first_blended_ = static_cast<std::uint32_t>(keys_.size());

@@ -19,6 +19,7 @@ public:
         std::uint32_t mesh = 0;     ///< A slot.
         std::uint32_t material = 0; ///< A slot.
         std::uint32_t level = 0;
+        std::uint32_t triangles = 0;
         /// The next key, if this is not zero, is the same mesh's next level, and is for sizes on
         /// screen below this.
         float next_below = 0.0F;

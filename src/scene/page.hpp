@@ -20,6 +20,14 @@ constexpr Lanes lane_bit(std::uint32_t lane) {
     return Lanes{1} << lane;
 }
 
+/// In a portable build `std::popcount` is a library call, which costs more than this.
+constexpr std::uint32_t count_lanes(Lanes lanes) {
+    lanes -= lanes >> 1 & 0x5555555555555555;
+    lanes = (lanes & 0x3333333333333333) + (lanes >> 2 & 0x3333333333333333);
+    return static_cast<std::uint32_t>(
+        ((lanes + (lanes >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
+}
+
 /// Lets a loop visit a set's lanes in rising order: `for (const auto lane : EachLane(set))`.
 class EachLane {
 public:

@@ -16,6 +16,13 @@ struct Handle {
     std::uint32_t generation = 0;
 
     explicit constexpr operator bool() const { return index != no_index; }
+    /// The whole handle as one number, for a key or a ticket.
+    [[nodiscard]] constexpr std::uint64_t bits() const {
+        return std::uint64_t{index} << 32 | generation;
+    }
+    [[nodiscard]] static constexpr Handle from_bits(std::uint64_t bits) {
+        return {static_cast<std::uint32_t>(bits >> 32), static_cast<std::uint32_t>(bits)};
+    }
     friend constexpr auto operator<=>(const Handle&, const Handle&) = default;
 };
 

@@ -1,0 +1,35 @@
+#include "extract/camera_history.hpp"
+
+#include <algorithm>
+
+namespace stillframe {
+
+bool OcclusionAccount::is_active(std::uint64_t camera_revision) {
+    if (camera_revision != camera_revision_) {
+        *this = {};
+        camera_revision_ = camera_revision;
+    }
+    if (rest_left_ > 0) {
+        --rest_left_;
+        return false;
+    }
+    return true;
+}
+
+void OcclusionAccount::record(std::uint64_t saved, std::uint64_t spent, std::uint32_t latency) {
+    if (++active_frames_ <= latency) {
+        return;
+    }
+    profit_ += static_cast<std::int64_t>(saved) - static_cast<std::int64_t>(spent);
+    if ((active_frames_ - latency) % frames_per_verdict != 0) {
+        return;
+    }
+    if (std::exchange(profit_, 0) > 0) {
+        next_rest_ = shortest_rest;
+    } else {
+        rest_left_ = std::exchange(next_rest_, std::min(2 * next_rest_, longest_rest));
+        active_frames_ = 0;
+    }
+}
+
+} // namespace stillframe

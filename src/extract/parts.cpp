@@ -1,0 +1,101 @@
+#include "extract/parts.hpp"
+
+#include "extract/posing.hpp"
+
+namespace stillframe {
+
+std::uint32_t leading_joint(const Mesh& mesh) {
+    const std::span bounds = mesh.joint_bounds();
+    return static_cast<std::uint32_t>(std::ranges::find(bounds, false, &Box::empty) -
+                                      bounds.begin());
+}
+
+PartedObject::PartedObject(const World& world, const Page& page, std::uint32_t lane)
+    : page_(page), lane_(lane), shape_(world.catalog.shape(page.records[lane].shape)),
+      character_(character_of(world, page.records[lane])) {}
+
+PoseRoom PartedObject::room() const {
+    if (const Model* model = this->model()) {
+        return {model->rig().palette_size, model->desc().skins.size(),
+                model->desc().morph_weights.size()};
+    }
+    return {.joints = has_host_palette() ? character_->host_matrices.size() : 0,
+            .palettes = has_host_palette() ? 1U : 0U,
+            .weights = character_->host_weights.size()};
+}
+
+bool PartedObject::write_pose(const FrameWork& work, const PoseRoom& at,
+                              PoseEvaluator& evaluator) const {
+    FrameStorage& frame = work.frame;
+    const Record& record = page_.records[lane_];
+    const auto first_joint = static_cast<std::uint32_t>(at.joints);
+    std::span<const float> weights;
+    bool sampled = false;
+
+    if (const Model* model = this->model()) {
+        sampled = pose_object(work, *model, character_, evaluator);
+        weights = evaluator.morph_weights();
+        const std::span skins = model->desc().skins;
+        for (std::uint32_t skin = 0; skin < skins.size(); ++skin) {
+            const std::uint32_t first = first_joint + model->rig().skin_starts[skin];
+            frame.palette_table[at.palettes + skin] = {record.id, model->version(), skin, first,
+                                                       std::uint32_t(skins[skin].joints.size())};
+            if (!has_host_palette()) {
+                evaluator.write_palette(skins[skin], &frame.palettes[first]);
+            }
+        }
+    } else if (has_host_palette()) {
+        frame.palette_table[at.palettes] = {record.id,
+                                            work.world.catalog.mesh_of(shape_, 0).version(), 0,
+                                            first_joint, std::uint32_t(room().joints)};
+    }
+
+    if (has_host_palette()) {
+        std::ranges::copy(character_->host_matrices, frame.palettes.begin() + at.joints);
+    }
+    std::ranges::copy(has_host_weights() ? std::span(character_->host_weights) : weights,
+                      frame.morph_weights.begin() + at.weights);
+    return sampled;
+}
+
+void PartedObject::write_instances(const FrameWork& work, const PoseRoom& at,
+                                   const PoseEvaluator& evaluator, const glm::dvec3& origin,
+                                   InstanceCursor out) const {
+    const Record& record = page_.records[lane_];
+    const Affine object = page_.placements[lane_].affine();
+    for (std::uint32_t index = 0; index < part_count(); ++index) {
+        // A lone mesh is posed as if it were a model's only part.
+        std::uint32_t skin_start = has_host_palette() ? 0 : no_index;
+        std::uint32_t first_weight = has_host_weights() ? 0 : no_index;
+        Affine placed = object;
+        if (const Model* model = this->model()) {
+            const Part& part = model->desc().parts[index];
+            skin_start = part.skin == no_index ? no_index : model->rig().skin_starts[part.skin];
+            first_weight = part.first_weight;
+            if (part.skin == no_index) {
+                placed = object * evaluator.place(part.mount);
+            }
+        }
+
+        Instance instance{.object = record.id,
+                          .user_data = record.user_data,
+                          .part = index,
+                          .layers = page_.layers[lane_]};
+        bool mirrored = is_mirrored(placed.linear);
+        if (skin_start != no_index) {
+            instance.palette = static_cast<std::uint32_t>(at.joints) + skin_start;
+            // A skeleton under a mirrored node turns its skin inside out.
+            const std::uint32_t joint = leading_joint(work.world.catalog.mesh_of(shape_, index));
+            mirrored ^= is_mirrored(work.frame.palettes[instance.palette + joint]);
+        }
+        if (first_weight != no_index) {
+            instance.morph_weights = static_cast<std::uint32_t>(at.weights) + first_weight;
+        }
+        out.transform[index] = Matrix3x4::from(placed, origin);
+        out.instance[index] = instance;
+        out.bucket[index] =
+            Bucket::of(work.world.order.key_of_batch(shape_.batches[index]), mirrored);
+    }
+}
+
+} // namespace stillframe

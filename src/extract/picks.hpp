@@ -1,0 +1,45 @@
+#pragma once
+
+#include "extract/camera_history.hpp"
+#include "extract/plan.hpp"
+
+#include <vector>
+
+namespace stillframe {
+
+/// A request that has not ended.
+struct OpenPick {
+    Pick pick;
+    SceneGeneration scene;
+    std::uint64_t asked_for = 0; ///< The first frame that could carry it.
+
+    // Of the frame that carries it, since the camera will have moved on when the answer comes.
+    Viewpoint viewpoint;
+    Lens lens;
+    Extent size;
+};
+
+/// Follows each pick from its request to its one ending.
+class PickDesk {
+public:
+    [[nodiscard]] Result<PickId> request(const World& world, CameraId camera, glm::uvec2 pixel,
+                                         std::uint64_t next_frame);
+
+    /// Puts the waiting requests into the frame, and moves them to `carried` in the same order.
+    void send(const FrameWork& work, const Plan& plan, std::vector<OpenPick>& carried);
+
+    void answer(const OpenPick& open, const PickSample& sample, std::span<const Instance> instances,
+                CameraHistories& histories);
+    void cancel(const OpenPick& open) { ended_.push_back(open); }
+    /// Its frame was never drawn, so it goes with the next.
+    void send_again(const OpenPick& open) { waiting_.push_back(open); }
+
+    /// An answer is judged when the host takes it, as that is when it will be acted on.
+    [[nodiscard]] std::vector<Pick> take_ended(const World& world);
+
+private:
+    std::vector<OpenPick> waiting_;
+    std::vector<OpenPick> ended_;
+};
+
+} // namespace stillframe

@@ -1,0 +1,131 @@
+#include "extract/selection.hpp"
+
+#include "extract/kernels.hpp"
+
+#include <optional>
+
+namespace stillframe {
+namespace {
+
+Lanes lanes_for(const View& view, const Page& page, const Volume& volume, Volume::PlaneSet planes) {
+    const bool for_shadow = view.kind != ViewKind::Camera && view.kind != ViewKind::WholeScene;
+    const Lanes wanted = page.shown() & (for_shadow ? page.with(Trait::CastsShadows) : ~Lanes{0});
+    if (wanted == 0 || (planes == 0 && (page.common_layers & view.layers) != 0)) {
+        return wanted;
+    }
+    return wanted & cull_page(page, volume, planes, view.layers);
+}
+
+/// Those of `planes` that cut the box, or nothing if it lies outside one of them.
+std::optional<Volume::PlaneSet> planes_cutting(const SpatialIndex::Bounds& box,
+                                               const Volume& volume, Volume::PlaneSet planes) {
+    const glm::vec3 center = (box.min + box.max) * 0.5F;
+    const glm::vec3 half = (box.max - box.min) * 0.5F;
+    const glm::vec3 size = glm::abs(center) + half;
+    const float allowance = (size.x + size.y + size.z) * (2.0F * rounding_allowance);
+    Volume::PlaneSet cutting = 0;
+    bool outside = false;
+    for (const std::uint32_t index : EachLane(planes)) {
+        const glm::vec4& plane = volume.rounded_plane(index);
+        const float distance = glm::dot(glm::vec3(plane), center) + plane.w;
+        const float reach = glm::dot(glm::abs(glm::vec3(plane)), half);
+        outside |= distance + reach < -allowance;
+        cutting |= (distance < reach ? 1U : 0U) << index;
+    }
+    return outside ? std::nullopt : std::optional(cutting);
+}
+
+} // namespace
+
+Result<> Selection::select(const FrameWork& work, const Plan& plan) {
+    const ObjectStore& objects = work.world.objects;
+    sources.clear();
+    copies.clear();
+    hits_.clear();
+    first_hits_.clear();
+    source_of_page_.resize(objects.page_limit());
+
+    STILLFRAME_TRY(cull_loose_pages(work, plan));
+    const Lanes* loose = loose_lanes_.data();
+    for (std::uint32_t view = 0; view < plan.views.count(); ++view) {
+        first_hits_.push_back(hits_.count());
+        walk_index(work.world, plan.views[view], work.frame.views[view]);
+        for (const std::uint32_t number : objects.loose_pages()) {
+            add_hit(objects.page(number), number, plan.views[view].origin, *loose++);
+        }
+    }
+    first_hits_.push_back(hits_.count());
+    return {};
+}
+
+/// Tests all views while a page is in the cache.
+Result<> Selection::cull_loose_pages(const FrameWork& work, const Plan& plan) {
+    constexpr std::uint64_t nanoseconds_per_test = 80;
+    const std::span pages = work.world.objects.loose_pages();
+    loose_lanes_.resize(pages.size() * plan.views.size());
+    const std::size_t tasks = work.tasks_for(loose_lanes_.size() * nanoseconds_per_test);
+    return work.run(tasks, [&](std::size_t task) {
+        for (std::size_t i = pages.size() * task / tasks; i < pages.size() * (task + 1) / tasks;
+             ++i) {
+            const Page& page = work.world.objects.page(pages[i]);
+            for (std::size_t view = 0; view < plan.views.size(); ++view) {
+                const Volume& volume = plan.views[view].volume;
+                loose_lanes_[view * pages.size() + i] =
+                    lanes_for(work.frame.views[view], page, volume, volume.all_planes());
+            }
+        }
+    });
+}
+
+/// A plane that a node is wholly inside is not tested again below it.
+void Selection::walk_index(const World& world, const PlannedView& planned, const View& view) {
+    struct Pending {
+        std::uint32_t node;
+        Volume::PlaneSet planes;
+    };
+    std::array<Pending, SpatialIndex::max_depth + 1> stack;
+    std::size_t depth = 0;
+    if (world.index.root() != no_index) {
+        stack[depth++] = {world.index.root(), planned.volume.all_planes()};
+    }
+    while (depth > 0) {
+        const Pending next = stack[--depth];
+        const SpatialIndex::Node& node = world.index.node(next.node);
+        const auto planes = planes_cutting(node.bounds, planned.volume, next.planes);
+        if (!planes) {
+            continue;
+        }
+        if (node.is_leaf()) {
+            const Page& page = world.objects.page(node.page);
+            add_hit(page, node.page, planned.origin,
+                    lanes_for(view, page, planned.volume, *planes));
+        } else {
+            stack[depth++] = {node.children[1], *planes};
+            stack[depth++] = {node.children[0], *planes};
+        }
+    }
+}
+
+void Selection::add_hit(const Page& page, std::uint32_t number, std::uint32_t origin, Lanes lanes) {
+    if (lanes == 0) {
+        return;
+    }
+    std::uint32_t& source = source_of_page_[number];
+    if (source >= sources.count() || sources[source].number != number) {
+        source = sources.count();
+        sources.push_back({.page = &page, .number = number});
+    }
+    std::uint32_t copy = sources[source].first_copy;
+    while (copy != no_index && copies[copy].origin != origin) {
+        copy = copies[copy].next;
+    }
+    if (copy == no_index) {
+        copy = copies.count();
+        copies.push_back({source, origin, std::exchange(sources[source].first_copy, copy)});
+    }
+    sources[source].lanes |= lanes;
+    copies[copy].lanes |= lanes;
+    hits_.push_back({copy, lanes});
+}
+
+} // namespace stillframe

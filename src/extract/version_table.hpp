@@ -1,0 +1,58 @@
+#pragma once
+
+#include <stillframe/base/ids.hpp>
+
+#include "base/reused_array.hpp"
+
+#include <bit>
+
+namespace stillframe {
+
+/// Numbers the versions that one frame meets, in the order that it meets them. Its memory grows
+/// with how many there are, and a frame like the last allocates nothing.
+class VersionTable {
+public:
+    explicit VersionTable(ArrayLedger& ledger) : versions_(ledger), slots_(ledger) {}
+
+    void clear() {
+        const std::size_t expected = versions_.size();
+        versions_.clear();
+        rehash(expected);
+    }
+
+    /// A version that is new gets the next number.
+    [[nodiscard]] std::uint32_t number_of(Version version) {
+        const std::uint32_t known = slot_of(version);
+        if (known != no_index) {
+            return known;
+        }
+        if (2 * versions_.size() >= slots_.size()) {
+            rehash(versions_.size());
+        }
+        slot_of(version) = versions_.count();
+        versions_.push_back(version);
+        return versions_.count() - 1;
+    }
+
+private:
+    std::uint32_t& slot_of(Version version) {
+        const std::size_t mask = slots_.size() - 1;
+        std::size_t at = version.value * 0x9e3779b97f4a7c15 >> 32 & mask;
+        while (slots_[at] != no_index && versions_[slots_[at]] != version) {
+            at = (at + 1) & mask;
+        }
+        return slots_[at];
+    }
+
+    void rehash(std::size_t expected) {
+        slots_.assign(std::bit_ceil(3 * expected + 64), no_index);
+        for (std::uint32_t number = 0; number < versions_.count(); ++number) {
+            slot_of(versions_[number]) = number;
+        }
+    }
+
+    ReusedArray<Version> versions_;
+    ReusedArray<std::uint32_t> slots_;
+};
+
+} // namespace stillframe
