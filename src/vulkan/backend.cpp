@@ -1,0 +1,261 @@
+#include "vulkan/backend.hpp"
+
+#include "vulkan/frame_passes.hpp"
+#include "vulkan/preflight.hpp"
+
+namespace stillframe::vulkan {
+namespace {
+
+/// An attachment that no frame has used for this many submissions is freed.
+constexpr std::uint64_t attachment_patience = 8;
+
+UploadRing make_ring(UploadPages& pages, const RendererSettings& settings) {
+    if (settings.frames_in_flight == 0) {
+        raise(fail(ErrorCode::InvalidArgument, "a renderer needs at least one frame in flight"));
+    }
+    return or_raise(
+        UploadRing::create(pages, {.slots = settings.frames_in_flight, .policy = settings.upload}));
+}
+
+} // namespace
+
+Renderer Backend::make_renderer(DeviceRef device, const RendererSettings& settings) {
+    return Renderer(std::make_unique<Backend>(std::move(device), settings));
+}
+
+Backend::Backend(DeviceRef device, const RendererSettings& settings)
+    : resources_(std::move(device), settings.samples), queue_(*resources_.device),
+      pages_(*resources_.device, queue_), ring_(make_ring(pages_, settings)),
+      policy_(settings.upload), readback_capacity_(settings.readback_capacity) {
+    queue_.gate().set_delay(settings.device_delay);
+    publish_figures();
+}
+
+Backend::~Backend() {
+    queue_.settle();
+    if (!loss_) {
+        // What the device has finished still deserves its answers.
+        static_cast<void>(poll());
+    }
+    ring_.device_lost();
+}
+
+template <class Work>
+auto Backend::guarded(const Work& work) {
+    auto result = attempt([&] {
+        if (loss_) {
+            raise(Failure(*loss_));
+        }
+        return work();
+    });
+    if (!result) {
+        recover(result.error());
+    }
+    publish_figures();
+    return result;
+}
+
+Result<std::vector<ImageRef>> Backend::preflight(const Snapshot& frame,
+                                                 const Outputs& outputs) const {
+    if (loss_) {
+        return Failure(*loss_);
+    }
+    STILLFRAME_TRY(check_contents(frame, device()->limits()));
+    const std::size_t room = readback_capacity_ - std::min(readback_capacity_, readback_bytes());
+    return hold_targets(frame, outputs, *device(), room);
+}
+
+Result<std::vector<Readback>> Backend::draw(const Snapshot& frame, const Outputs& outputs,
+                                            std::span<const ImageRef> images,
+                                            const HostSemaphores& semaphores, Handover handover) {
+    auto drawn = guarded([&] {
+        collect();
+        std::unique_ptr<Submission> submission = begin_submission();
+        ring_.set_policy(policy_);
+        Recording uploads = or_raise(ring_.begin({.value = submission->id.fence}));
+        record(*submission, uploads, frame, outputs, images);
+        auto returned =
+            handover == Handover::Returned ? submission->readbacks.take() : std::vector<Readback>();
+        // The ring may have waited for an earlier frame, whose answers are now due. Collecting
+        // comes first, so that a frame that has been submitted is never reported as failed.
+        collect();
+        submit(std::move(submission), semaphores);
+        or_raise(uploads.submit());
+        for (const ImageRef& image : images) {
+            if (image) {
+                TargetImage::of(*image).drawn();
+            }
+        }
+        return returned;
+    });
+    if (loss_) {
+        frame.reply().device_lost();
+    }
+    return drawn;
+}
+
+void Backend::record(Submission& submission, Recording& uploads, const Snapshot& frame,
+                     const Outputs& outputs, std::span<const ImageRef> images) {
+    FramePlan plan(frame, resources_, submission);
+    const FramePasses passes(plan, outputs, images);
+    submission.staging->finish();
+    submission.queries.reset_pools(submission.commands);
+
+    const UploadedTables tables = plan.tables.upload(uploads, ring_.settings().policy);
+    Recorder recorder(plan, tables);
+    passes.record(recorder);
+    submission.queries.copy_figures(submission.commands);
+
+    submission.kept.assign(images.begin(), images.end());
+    submission.reply = frame.reply();
+    submission.id = {frame.id().sequence, submission.id.fence, tables.slot, tables.slot_generation};
+    running_.draws = recorder.draws();
+    running_.draw_calls = recorder.draw_calls();
+}
+
+Result<Picture> Backend::read(const ImageRef& image) {
+    const TargetImage* target = image ? &TargetImage::of(*image) : nullptr;
+    if (target == nullptr || !target->belongs_to(*device()) || target->own() == nullptr) {
+        return fail(ErrorCode::InvalidArgument,
+                    "only an image from this renderer's create_image can be read");
+    }
+    return guarded([&] {
+        const Extent size = image->size();
+        Picture picture{size, std::vector<std::uint8_t>(std::size_t{4} * size.width * size.height)};
+        if (target->blank()) {
+            return picture;
+        }
+        const auto memory = std::make_shared<Allocation>(
+            device()->memory().allocate(MemoryUse::Readback, picture.rgba.size()));
+        std::unique_ptr<Submission> submission = begin_submission();
+        submission->kept = {image, memory};
+        target->own()->copy_out(submission->commands, area_of(size), *memory, 0);
+        submit(std::move(submission), {});
+        queue_.wait(queue_.submitted());
+        collect();
+        memory->invalidate();
+        std::ranges::copy(memory->as<const std::uint8_t>(0, picture.rgba.size()),
+                          picture.rgba.begin());
+        return picture;
+    });
+}
+
+Result<> Backend::poll() {
+    return guarded([&] { collect(); });
+}
+
+Result<> Backend::wait_idle() {
+    return guarded([&] {
+        queue_.wait(queue_.submitted());
+        collect();
+    });
+}
+
+std::unique_ptr<Submission> Backend::begin_submission() {
+    std::unique_ptr<Submission> submission =
+        spare_ ? std::move(spare_) : std::make_unique<Submission>(device(), resources_.bindings);
+    submission->begin(*device(), queue_.submitted() + 1);
+    return submission;
+}
+
+void Backend::submit(std::unique_ptr<Submission> submission, const HostSemaphores& semaphores) {
+    submission->end();
+    // Its place is made first: once the device has it, nothing may fail and let it go.
+    const Submission& pending = *in_flight_.emplace_back(std::move(submission));
+    try {
+        queue_.submit(pending.commands, semaphores);
+    } catch (...) {
+        if (queue_.submitted() < pending.id.fence) {
+            in_flight_.pop_back();
+        }
+        throw;
+    }
+    running_.staged_bytes += pending.staging->byte_size();
+}
+
+void Backend::collect() {
+    const std::uint64_t completed = queue_.completed();
+    running_.completed_fence = completed;
+    while (!in_flight_.empty() && in_flight_.front()->id.fence <= completed) {
+        std::unique_ptr<Submission> finished = std::move(in_flight_.front());
+        in_flight_.pop_front();
+        std::vector<Readback> readbacks = finished->finish();
+        spare_ = std::move(finished);
+        const std::lock_guard lock(shared_mutex_);
+        std::ranges::move(readbacks, std::back_inserter(ready_));
+    }
+    if (!ring_.timelines().reached({.value = completed})) {
+        or_raise(ring_.advance({.value = completed}));
+    }
+    resources_.scene.release_dead(completed);
+    resources_.attachments.release_through(completed - std::min(completed, attachment_patience));
+}
+
+void Backend::recover(const Error& error) {
+    const std::uint64_t unsubmitted = queue_.submitted() + 1;
+    resources_.scene.abandon(unsubmitted);
+    resources_.stock.abandon(unsubmitted);
+
+    std::uint64_t finished = running_.completed_fence;
+    if (error.code == ErrorCode::DeviceLost) {
+        loss_ = error;
+        queue_.settle();
+        for (const auto& submission : in_flight_) {
+            submission->reply.device_lost();
+        }
+        in_flight_.clear();
+        ring_.device_lost();
+        finished = unsubmitted;
+    } else if (error.code != ErrorCode::OutOfMemory) {
+        return;
+    }
+    // What is only cached makes room for the next frame, or the next renderer.
+    resources_.scene.release_idle(finished);
+    resources_.attachments.release_through(in_flight_.empty() ? unsubmitted : finished);
+}
+
+std::size_t Backend::readback_bytes() const {
+    std::size_t bytes = 0;
+    for (const auto& submission : in_flight_) {
+        bytes += submission->readbacks.byte_size();
+    }
+    const std::lock_guard lock(shared_mutex_);
+    for (const Readback& readback : ready_) {
+        bytes += byte_size(readback);
+    }
+    return bytes;
+}
+
+void Backend::publish_figures() {
+    const Allocator::Totals allocated = device()->memory().totals();
+    running_.submitted_fence = queue_.submitted();
+    running_.in_flight.clear();
+    for (const auto& submission : in_flight_) {
+        running_.in_flight.push_back(submission->id);
+    }
+    running_.upload = ring_.figures();
+    running_.memory = {.meshes = resources_.scene.meshes.byte_size(),
+                       .textures = resources_.scene.textures.byte_size(),
+                       .attachments = resources_.attachments.byte_size(),
+                       .readbacks = readback_bytes(),
+                       .allocated = allocated.bytes,
+                       .allocations = allocated.blocks};
+    running_.resident_meshes = resources_.scene.meshes.count();
+    running_.resident_textures = resources_.scene.textures.count();
+    running_.pipelines = resources_.pipelines.count();
+
+    const std::lock_guard lock(shared_mutex_);
+    published_ = running_;
+}
+
+std::vector<Readback> Backend::take_readbacks() {
+    const std::lock_guard lock(shared_mutex_);
+    return std::exchange(ready_, {});
+}
+
+RendererFigures Backend::figures() const {
+    const std::lock_guard lock(shared_mutex_);
+    return published_;
+}
+
+} // namespace stillframe::vulkan

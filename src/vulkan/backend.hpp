@@ -1,0 +1,74 @@
+#pragma once
+
+#include "vulkan/resources.hpp"
+#include "vulkan/submission.hpp"
+#include "vulkan/upload_pages.hpp"
+
+#include <atomic>
+#include <deque>
+#include <mutex>
+
+namespace stillframe::vulkan {
+
+/// A renderer's state: the life of each submission, from recording until it is collected.
+class Backend {
+public:
+    /// Whether a frame's read-backs wait for `take_readbacks`, or come back from the call.
+    enum class Handover : std::uint8_t { Later, Returned };
+
+    [[nodiscard]] static Renderer make_renderer(DeviceRef device, const RendererSettings& settings);
+    [[nodiscard]] static Backend& of(const Renderer& renderer) { return *renderer.backend_; }
+
+    Backend(DeviceRef device, const RendererSettings& settings);
+    Backend(const Backend&) = delete;
+    ~Backend();
+
+    [[nodiscard]] const DeviceRef& device() const { return resources_.device; }
+    [[nodiscard]] Queue& queue() { return queue_; }
+    void set_upload_policy(UploadPolicy policy) { policy_ = policy; }
+
+    [[nodiscard]] Result<std::vector<ImageRef>> preflight(const Snapshot& frame,
+                                                          const Outputs& outputs) const;
+    /// Read-backs that are returned hold nothing until the frame has been collected.
+    [[nodiscard]] Result<std::vector<Readback>> draw(const Snapshot& frame, const Outputs& outputs,
+                                                     std::span<const ImageRef> images,
+                                                     const HostSemaphores& semaphores = {},
+                                                     Handover handover = Handover::Later);
+    [[nodiscard]] Result<Picture> read(const ImageRef& image);
+    [[nodiscard]] Result<> poll();
+    [[nodiscard]] Result<> wait_idle();
+
+    [[nodiscard]] std::vector<Readback> take_readbacks();
+    [[nodiscard]] RendererFigures figures() const;
+
+private:
+    /// Does work on the device, and leaves the renderer in order however that ends.
+    template <class Work>
+    auto guarded(const Work& work);
+    [[nodiscard]] std::unique_ptr<Submission> begin_submission();
+    void record(Submission& submission, Recording& uploads, const Snapshot& frame,
+                const Outputs& outputs, std::span<const ImageRef> images);
+    void submit(std::unique_ptr<Submission> submission, const HostSemaphores& semaphores);
+    void collect();
+    void recover(const Error& error);
+    void publish_figures();
+    [[nodiscard]] std::size_t readback_bytes() const;
+
+    Resources resources_;
+    Queue queue_;
+    UploadPages pages_;
+    UploadRing ring_;
+    std::atomic<UploadPolicy> policy_;
+    std::size_t readback_capacity_;
+
+    std::deque<std::unique_ptr<Submission>> in_flight_;
+    std::unique_ptr<Submission> spare_;
+    std::optional<Error> loss_;
+    RendererFigures running_;
+
+    mutable std::mutex shared_mutex_; ///< Guards the two below. It is never held across a wait.
+    std::vector<Readback> ready_;
+    RendererFigures published_;
+};
+
+} // namespace stillframe::vulkan

@@ -1,0 +1,39 @@
+#include "vulkan/decal_pass.hpp"
+
+#include "vulkan/scene_draws.hpp"
+#include "vulkan/view_block.hpp"
+
+namespace stillframe::vulkan {
+
+DecalPass::DecalPass(FramePlan& plan, const View& view, Features shading) {
+    for (const FrameDecal& decal : plan.frame[view.decals]) {
+        const Features features =
+            material_features(plan.material(decal.material), {Program::Decal, shading});
+        // Far faces, never clipped, still cover the box with the camera inside it.
+        const DrawState state{
+            .pipeline = plan.pipeline({Program::Decal, features, /*clamps_depth=*/true}),
+            .material = decal.material,
+            .cull = vk::CullModeFlagBits::eFront,
+            .clockwise = (glm::determinant(decal.box.linear) < 0.0F) != mirrors(view),
+            .tests_depth = false,
+            .writes_depth = false};
+        boxes_.add(plan, state,
+                   {.geometry = plan.stock_mesh(plan.resources.cube).outline(),
+                    .instances = {
+                        plan.tables.add_instance({Matrix3x4::from(decal.box, view.origin)}), 1}});
+    }
+}
+
+void DecalPass::record(Recorder& recorder, const vk::Rect2D& area, const DeviceImage& color,
+                       const DeviceImage& depth) const {
+    const vk::CommandBuffer commands = recorder.commands();
+    depth.transition(commands, use::depth_attachment, use::sampled);
+    barrier(commands, use::color_attachment, use::color_attachment);
+    recorder.begin_pass(area, {{color.view()}});
+    recorder.bind_input(depth);
+    boxes_.record(recorder);
+    recorder.end_pass();
+    depth.transition(commands, use::sampled, use::depth_attachment);
+}
+
+} // namespace stillframe::vulkan

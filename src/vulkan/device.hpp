@@ -1,0 +1,69 @@
+#pragma once
+
+#include "vulkan/loader.hpp"
+#include "vulkan/memory.hpp"
+#include "vulkan/probes.hpp"
+
+#include <stillframe/vulkan/interop.hpp>
+
+#include <memory>
+#include <string>
+
+namespace stillframe::vulkan {
+
+/// What the renderer reads of the device's limits.
+struct Limits {
+    std::size_t binding_alignment = 0; ///< Suits any uniform, storage or texel buffer.
+    std::size_t atom = 0;              ///< What flushes are rounded to.
+    std::size_t storage_range = 0;
+    std::size_t texel_elements = 0;
+    std::uint32_t image_side = 0;
+    std::uint32_t indirect_draws = 0;
+    vk::SampleCountFlags samples;
+    float anisotropy = 1.0F;
+    std::uint32_t timestamp_bits = 0;
+    double milliseconds_per_tick = 0.0;
+};
+
+/// A logical device and its memory. Whatever may outlive the renderer shares it. Safe on any
+/// thread, but for the queue.
+class Device {
+public:
+    Device(const DeviceSettings& settings, Probes probes);
+    explicit Device(const HostDevice& host);
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
+    ~Device();
+
+    [[nodiscard]] const vk::raii::Device& handle() const { return device_; }
+    /// The same, for a call that allocates, so that a test can make it fail.
+    [[nodiscard]] const vk::raii::Device& allocating() const;
+    [[nodiscard]] vk::PhysicalDevice physical() const { return *physical_; }
+    [[nodiscard]] vk::Queue queue() const { return queue_; }
+    [[nodiscard]] std::uint32_t queue_family() const { return queue_family_; }
+    [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] const Limits& limits() const { return limits_; }
+    [[nodiscard]] Allocator& memory() const { return *allocator_; }
+    [[nodiscard]] bool strict() const { return probes_.strict; }
+
+    /// Throws what a test asks for. False means that the call is to be skipped.
+    bool probe(DeviceCall call) const;
+
+private:
+    void describe();
+
+    Probes probes_;
+    Loader loader_;
+    vk::raii::PhysicalDevice physical_;
+    std::uint32_t queue_family_;
+    vk::raii::Device device_;
+    vk::Queue queue_;
+    bool borrowed_ = false;
+    std::string name_;
+    Limits limits_;
+    std::unique_ptr<Allocator> allocator_;
+};
+
+using DeviceRef = std::shared_ptr<const Device>;
+
+} // namespace stillframe::vulkan

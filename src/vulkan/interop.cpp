@@ -1,0 +1,38 @@
+#include <stillframe/vulkan/interop.hpp>
+
+#include "vulkan/backend.hpp"
+#include "vulkan/device_choice.hpp"
+#include "vulkan/target_image.hpp"
+
+namespace stillframe::vulkan {
+
+Result<Renderer> adopt_device(const HostDevice& host, const RendererSettings& settings) {
+    if (host.instance == VK_NULL_HANDLE || host.physical_device == VK_NULL_HANDLE ||
+        host.device == VK_NULL_HANDLE || host.queue == VK_NULL_HANDLE) {
+        return fail(ErrorCode::InvalidArgument,
+                    "a host's device needs its instance, physical device, device and queue");
+    }
+    STILLFRAME_TRY(check_device(host.physical_device));
+    return attempt(
+        [&] { return Backend::make_renderer(std::make_shared<Device>(host), settings); });
+}
+
+Result<ImageRef> wrap_image(Renderer& renderer, const HostImage& image) {
+    return attempt([&]() -> ImageRef {
+        return std::make_shared<TargetImage>(Backend::of(renderer).device(), image);
+    });
+}
+
+Result<> draw(Renderer& renderer, const Snapshot& frame, const Outputs& outputs,
+              const HostSemaphores& semaphores) {
+    const Result<std::vector<ImageRef>> images = renderer.preflight(frame, outputs);
+    STILLFRAME_TRY(images);
+    STILLFRAME_TRY(Backend::of(renderer).draw(frame, outputs, *images, semaphores));
+    return {};
+}
+
+VkSemaphore timeline(const Renderer& renderer) {
+    return Backend::of(renderer).queue().timeline();
+}
+
+} // namespace stillframe::vulkan

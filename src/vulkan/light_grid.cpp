@@ -1,0 +1,72 @@
+#include "vulkan/light_grid.hpp"
+
+#include <glm/common.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+namespace stillframe::vulkan {
+namespace {
+
+constexpr std::uint32_t most_cells_across = 32;
+constexpr std::uint32_t least_cell_pixels = 16;
+
+/// Least x and y, then greatest, as shares of the view.
+glm::vec4 screen_bounds(const LightReach& light, const glm::mat4& to_clip) {
+    const glm::vec4 everywhere{0, 0, 1, 1};
+    if (!std::isfinite(light.range)) {
+        return everywhere;
+    }
+    glm::vec2 least{1.0F};
+    glm::vec2 greatest{0.0F};
+    for (int corner = 0; corner < 8; ++corner) {
+        const glm::vec3 side = glm::vec3(corner & 1, corner >> 1 & 1, corner >> 2) * 2.0F - 1.0F;
+        const glm::vec4 clip = to_clip * glm::vec4(light.position + side * light.range, 1.0F);
+        if (!(clip.w > 0.0F) || !std::isfinite(clip.x + clip.y + clip.w)) {
+            return everywhere;
+        }
+        const glm::vec2 at = glm::vec2(clip) / clip.w * 0.5F + 0.5F;
+        least = glm::min(least, at);
+        greatest = glm::max(greatest, at);
+    }
+    return glm::clamp(glm::vec4(least, greatest), 0.0F, 1.0F);
+}
+
+} // namespace
+
+void add_light_grid(std::span<const LightReach> lights, Extent size, ViewBlock& block,
+                    std::vector<std::uint32_t>& words) {
+    const glm::uvec2 pixels{size.width, size.height};
+    const std::uint32_t cell = std::max(
+        least_cell_pixels, std::bit_ceil(std::max(pixels.x, pixels.y)) / most_cells_across);
+    const glm::uvec2 cells = (pixels + cell - 1U) / cell;
+    const auto for_each_cell = [&](const LightReach& light, const auto& visit) {
+        const glm::vec4 bounds = screen_bounds(light, block.to_clip) * glm::vec4(pixels, pixels);
+        const glm::uvec4 span = glm::min(glm::uvec4(bounds) / cell, glm::uvec4(cells, cells) - 1U);
+        for (std::uint32_t y = span.y; y <= span.w; ++y) {
+            for (std::uint32_t x = span.x; x <= span.z; ++x) {
+                visit(y * cells.x + x);
+            }
+        }
+    };
+
+    block.light_grid = static_cast<std::uint32_t>(words.size());
+    block.grid_columns = cells.x;
+    block.cells_per_pixel = 1.0F / static_cast<float>(cell);
+
+    std::vector<std::uint32_t> starts(cells.x * cells.y + 1);
+    for (const LightReach& light : lights) {
+        for_each_cell(light, [&](std::uint32_t index) { ++starts[index]; });
+    }
+    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(),
+                        block.light_grid + static_cast<std::uint32_t>(starts.size()));
+    words.insert(words.end(), starts.begin(), starts.end());
+    words.resize(starts.back());
+    for (const LightReach& light : lights) {
+        for_each_cell(light, [&](std::uint32_t index) { words[starts[index]++] = light.record; });
+    }
+}
+
+} // namespace stillframe::vulkan

@@ -1,0 +1,69 @@
+#include "vulkan/occlusion_pass.hpp"
+
+#include "vulkan/view_block.hpp"
+
+namespace stillframe::vulkan {
+namespace {
+
+constexpr std::uint32_t gate_group_size = 64;
+
+Matrix3x4 proxy_placement(const OcclusionTest& test) {
+    const glm::vec3 size = test.max - test.min;
+    const glm::vec3 centre = 0.5F * (test.min + test.max);
+    return {{glm::vec4{size.x, 0, 0, centre.x}, glm::vec4{0, size.y, 0, centre.y},
+             glm::vec4{0, 0, size.z, centre.z}}};
+}
+
+} // namespace
+
+OcclusionPass::OcclusionPass(FramePlan& plan, const View& view, ViewQueries& queries,
+                             Slice<Command> deferred)
+    : queries_(&queries) {
+    if (view.tests.count == 0) {
+        return;
+    }
+    box_ = plan.stock_mesh(plan.resources.cube).outline();
+    state_ = {.pipeline = plan.pipeline({Program::Proxy}),
+              .geometry = box_.buffer,
+              .cull = vk::CullModeFlagBits::eBack,
+              .clockwise = mirrors(view),
+              .writes_depth = false};
+    std::uint32_t last = 0;
+    for (const OcclusionTest& test : plan.frame[view.tests]) {
+        last = plan.tables.add_instance({proxy_placement(test)});
+    }
+    first_proxy_ = last + 1 - view.tests.count;
+    queries.other_primitives += std::uint64_t{view.tests.count} * box_.index_count / 3;
+    deferred_ = deferred;
+    gate_ = gates() ? plan.pipeline({Program::Gate}) : nullptr;
+}
+
+void OcclusionPass::test(Recorder& recorder) const {
+    const vk::CommandBuffer commands = recorder.commands();
+    const vk::QueryPool pool = recorder.queries().occlusion_pool();
+    for (std::uint32_t i = 0; i < queries_->tests.count; ++i) {
+        recorder.bind(state_);
+        commands.beginQuery(pool, queries_->first_query + i, {});
+        commands.drawIndexed(box_.index_count, 1, box_.first_index, box_.first_vertex,
+                             first_proxy_ + i);
+        commands.endQuery(pool, queries_->first_query + i);
+    }
+}
+
+void OcclusionPass::resolve(Recorder& recorder) const {
+    const vk::CommandBuffer commands = recorder.commands();
+    recorder.queries().copy_samples(commands, *queries_);
+    if (!gates()) {
+        return;
+    }
+    // The gate has all of the frame's commands bound, so it also follows their earlier users.
+    barrier(commands, use::copy_destination | use::draw_input | use::compute, use::compute);
+    const Allocation& results = queries_->results;
+    recorder.push({deferred_.first, deferred_.count});
+    recorder.dispatch(
+        gate_, {results.buffer(), results.offset(), queries_->tests.count * sizeof(std::uint64_t)},
+        (deferred_.count + gate_group_size - 1) / gate_group_size);
+    barrier(commands, use::compute, use::draw_input);
+}
+
+} // namespace stillframe::vulkan

@@ -1,0 +1,166 @@
+#include "vulkan/pipelines.hpp"
+
+#include "vulkan/device_image.hpp"
+#include "vulkan/shaders.hpp"
+#include "vulkan/vertex_input.hpp"
+
+namespace stillframe::vulkan {
+namespace {
+
+/// A program's shaders, and what it draws into.
+struct Recipe {
+    ShaderCode vertex;
+    ShaderCode fragment;
+    std::vector<vk::Format> colors;
+    vk::Format depth = depth_format;
+    vk::SampleCountFlagBits samples = vk::SampleCountFlagBits::e1;
+};
+
+Recipe recipe_of(const PipelineKey& key, vk::SampleCountFlagBits samples) {
+    using namespace shader;
+    constexpr auto no_depth = vk::Format::eUndefined;
+    const bool multisampled = samples != vk::SampleCountFlagBits::e1;
+    switch (key.program) {
+    case Program::Shade:
+        return {mesh_vert, shade_frag, {scene_format}, depth_format, samples};
+    case Program::Inspect:
+        return {mesh_vert, inspect_frag, {inspection_formats.begin(), inspection_formats.end()}};
+    case Program::CutoutShadow:
+        return {mesh_vert, cutout_frag};
+    case Program::Proxy:
+        return {depth_vert, {}, {scene_format}, depth_format, samples};
+    case Program::Decal:
+        return {decal_vert,
+                multisampled ? decal_frag_multisampled : decal_frag,
+                {scene_format},
+                no_depth,
+                samples};
+    case Program::Debug:
+        return {debug_vert, debug_frag, {scene_format}, depth_format, samples};
+    case Program::Finish:
+        return {screen_vert,
+                multisampled ? finish_frag_multisampled : finish_frag,
+                {key.target},
+                no_depth};
+    default:
+        return {depth_vert};
+    }
+}
+
+vk::PrimitiveTopology topology_of(Features features) {
+    if ((features & feature::points) != 0) {
+        return vk::PrimitiveTopology::ePointList;
+    }
+    return (features & feature::lines) != 0 ? vk::PrimitiveTopology::eLineList
+                                            : vk::PrimitiveTopology::eTriangleList;
+}
+
+/// Shaders give premultiplied colours.
+vk::PipelineColorBlendAttachmentState blending_of(const PipelineKey& key) {
+    using enum vk::ColorComponentFlagBits;
+    const bool blends = (key.features & feature::blended) != 0 && key.program != Program::Inspect;
+    return {.blendEnable = blends ? VK_TRUE : VK_FALSE,
+            .srcColorBlendFactor = vk::BlendFactor::eOne,
+            .dstColorBlendFactor = vk::BlendFactor::eOneMinusSrcAlpha,
+            .srcAlphaBlendFactor = vk::BlendFactor::eOne,
+            .dstAlphaBlendFactor = vk::BlendFactor::eOneMinusSrcAlpha,
+            .colorWriteMask =
+                key.program == Program::Proxy ? vk::ColorComponentFlags{} : eR | eG | eB | eA};
+}
+
+/// A pipeline's shader stages, with the modules and constants that they point to.
+class ShaderStages {
+public:
+    ShaderStages(const Device& device, Features features, vk::SampleCountFlagBits samples)
+        : device_(device), values_{features, static_cast<std::uint32_t>(samples)} {}
+    ShaderStages(const ShaderStages&) = delete;
+
+    void add(vk::ShaderStageFlagBits stage, ShaderCode code) {
+        if (!code.empty()) {
+            modules_.push_back(device_.handle().createShaderModule(
+                {.codeSize = code.size_bytes(), .pCode = code.data()}));
+            stages_.push_back({.stage = stage,
+                               .module = *modules_.back(),
+                               .pName = "main",
+                               .pSpecializationInfo = &constants_});
+        }
+    }
+    [[nodiscard]] std::span<const vk::PipelineShaderStageCreateInfo> all() const { return stages_; }
+
+private:
+    const Device& device_;
+    std::array<std::uint32_t, 2> values_;
+    std::array<vk::SpecializationMapEntry, 2> entries_{{{0, 0, 4}, {1, 4, 4}}};
+    vk::SpecializationInfo constants_{2, entries_.data(), sizeof values_, values_.data()};
+    std::vector<vk::raii::ShaderModule> modules_;
+    std::vector<vk::PipelineShaderStageCreateInfo> stages_;
+};
+
+constexpr std::array dynamic_states{
+    vk::DynamicState::eViewport,        vk::DynamicState::eScissor,
+    vk::DynamicState::eCullMode,        vk::DynamicState::eFrontFace,
+    vk::DynamicState::eDepthTestEnable, vk::DynamicState::eDepthWriteEnable};
+
+} // namespace
+
+vk::Pipeline Pipelines::get(const PipelineKey& key) {
+    auto found = made_.find(key);
+    if (found == made_.end()) {
+        found = made_.emplace(key, key.program == Program::Gate ? make_gate() : make_graphics(key))
+                    .first;
+    }
+    return *found->second;
+}
+
+vk::raii::Pipeline Pipelines::make_graphics(const PipelineKey& key) const {
+    const Recipe recipe = recipe_of(key, samples_);
+    ShaderStages stages(device_, key.features, samples_);
+    stages.add(vk::ShaderStageFlagBits::eVertex, recipe.vertex);
+    stages.add(vk::ShaderStageFlagBits::eFragment, recipe.fragment);
+
+    const VertexInput input = vertex_input_of(key);
+    const vk::PipelineVertexInputStateCreateInfo vertices{
+        .vertexBindingDescriptionCount = count_of(input.bindings),
+        .pVertexBindingDescriptions = input.bindings.data(),
+        .vertexAttributeDescriptionCount = count_of(input.attributes),
+        .pVertexAttributeDescriptions = input.attributes.data()};
+    const vk::PipelineInputAssemblyStateCreateInfo assembly{.topology = topology_of(key.features)};
+    const vk::PipelineViewportStateCreateInfo viewport{.viewportCount = 1, .scissorCount = 1};
+    const vk::PipelineRasterizationStateCreateInfo raster{
+        .depthClampEnable = key.clamps_depth ? VK_TRUE : VK_FALSE, .lineWidth = 1.0F};
+    const vk::PipelineMultisampleStateCreateInfo multisample{.rasterizationSamples =
+                                                                 recipe.samples};
+    const vk::PipelineDepthStencilStateCreateInfo depth{.depthCompareOp =
+                                                            vk::CompareOp::eGreaterOrEqual};
+    const std::vector blends(recipe.colors.size(), blending_of(key));
+    const vk::PipelineColorBlendStateCreateInfo blend{.attachmentCount = count_of(blends),
+                                                      .pAttachments = blends.data()};
+    const vk::PipelineDynamicStateCreateInfo dynamic{.dynamicStateCount = count_of(dynamic_states),
+                                                     .pDynamicStates = dynamic_states.data()};
+    const vk::PipelineRenderingCreateInfo attachments{.colorAttachmentCount = count_of(blends),
+                                                      .pColorAttachmentFormats =
+                                                          recipe.colors.data(),
+                                                      .depthAttachmentFormat = recipe.depth};
+    const vk::GraphicsPipelineCreateInfo info{.pNext = &attachments,
+                                              .stageCount = count_of(stages.all()),
+                                              .pStages = stages.all().data(),
+                                              .pVertexInputState = &vertices,
+                                              .pInputAssemblyState = &assembly,
+                                              .pViewportState = &viewport,
+                                              .pRasterizationState = &raster,
+                                              .pMultisampleState = &multisample,
+                                              .pDepthStencilState = &depth,
+                                              .pColorBlendState = &blend,
+                                              .pDynamicState = &dynamic,
+                                              .layout = bindings_.layout()};
+    return device_.allocating().createGraphicsPipeline(nullptr, info);
+}
+
+vk::raii::Pipeline Pipelines::make_gate() const {
+    ShaderStages stages(device_, 0, samples_);
+    stages.add(vk::ShaderStageFlagBits::eCompute, shader::gate_comp);
+    return device_.allocating().createComputePipeline(
+        nullptr, {.stage = stages.all()[0], .layout = bindings_.layout()});
+}
+
+} // namespace stillframe::vulkan

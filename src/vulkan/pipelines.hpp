@@ -1,0 +1,53 @@
+#pragma once
+
+#include "vulkan/bindings.hpp"
+#include "vulkan/shader_data.hpp"
+
+#include <map>
+
+namespace stillframe::vulkan {
+
+enum class Program : std::uint8_t {
+    Shade,
+    Inspect,
+    Shadow,         ///< From a mesh's outline.
+    DeformedShadow, ///< From its full vertices.
+    CutoutShadow,
+    Proxy,
+    Decal,
+    Debug,
+    Finish,
+    Gate,
+};
+
+/// All that is baked into a pipeline. Culling, winding and the depth test are not.
+struct PipelineKey {
+    Program program = Program::Shade;
+    Features features = 0;
+    bool clamps_depth = false;
+    vk::Format target = vk::Format::eUndefined; ///< For `Finish`.
+
+    friend constexpr auto operator<=>(const PipelineKey&, const PipelineKey&) = default;
+};
+
+/// Compiles each pipeline when a frame first needs it, so start-up pays only for what is drawn.
+class Pipelines {
+public:
+    Pipelines(const Device& device, const Bindings& bindings, vk::SampleCountFlagBits samples)
+        : device_(device), bindings_(bindings), samples_(samples) {}
+
+    [[nodiscard]] vk::Pipeline get(const PipelineKey& key);
+    [[nodiscard]] vk::SampleCountFlagBits samples() const { return samples_; }
+    [[nodiscard]] std::size_t count() const { return made_.size(); }
+
+private:
+    [[nodiscard]] vk::raii::Pipeline make_graphics(const PipelineKey& key) const;
+    [[nodiscard]] vk::raii::Pipeline make_gate() const;
+
+    const Device& device_;
+    const Bindings& bindings_;
+    vk::SampleCountFlagBits samples_;
+    std::map<PipelineKey, vk::raii::Pipeline> made_;
+};
+
+} // namespace stillframe::vulkan

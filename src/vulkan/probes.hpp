@@ -1,0 +1,41 @@
+#pragma once
+
+// The seams through which tests make a healthy device behave like a sick, slow or strict one.
+
+#include <stillframe/vulkan/renderer.hpp>
+
+#include <cstdint>
+#include <functional>
+
+namespace stillframe::vulkan {
+
+enum class DeviceCall : std::uint8_t {
+    Allocate, ///< Memory, or a pool, view, sampler or pipeline.
+    Submit,
+    Wait,
+};
+
+enum class Fault : std::uint8_t {
+    None,
+    OutOfMemory,
+    DeviceLost,
+    /// A wait returns at once as if its fence had completed, which leaves the ring ungated.
+    SkipWait,
+};
+
+struct Probes {
+    /// Asked before each such call, on the thread that makes it.
+    std::function<Fault(DeviceCall)> before;
+    /// As on the least forgiving GPU: alignments of 256, small limits, and mapped memory whose
+    /// bytes cross to and from the device only when they are flushed or invalidated.
+    bool strict = false;
+};
+
+[[nodiscard]] Result<Renderer> create_probed(const RendererSettings& settings, Probes probes);
+
+/// Submissions with later fences do not start until they are let go, by a later call with a higher
+/// fence, or by `release_queue`. Both are safe on any thread. Destroying the renderer releases it.
+void hold_queue_after(Renderer& renderer, std::uint64_t fence);
+void release_queue(Renderer& renderer);
+
+} // namespace stillframe::vulkan

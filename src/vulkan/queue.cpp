@@ -1,0 +1,60 @@
+#include "vulkan/queue.hpp"
+
+namespace stillframe::vulkan {
+namespace {
+
+std::vector<vk::SemaphoreSubmitInfo> copy_of(std::span<const VkSemaphoreSubmitInfo> semaphores) {
+    std::vector<vk::SemaphoreSubmitInfo> copy(semaphores.size());
+    for (std::size_t i = 0; i < copy.size(); ++i) {
+        static_cast<VkSemaphoreSubmitInfo&>(copy[i]) = semaphores[i];
+    }
+    return copy;
+}
+
+} // namespace
+
+void Queue::submit(vk::CommandBuffer commands, const HostSemaphores& host) {
+    const std::uint64_t fence = submitted_ + 1;
+    const bool held = gate_.holds(fence);
+    auto waits = copy_of(host.wait);
+    auto signals = copy_of(host.signal);
+    if (held) {
+        waits.push_back(
+            {.semaphore = gate_.semaphore(), .value = fence, .stageMask = Stage::eAllCommands});
+    }
+    signals.push_back({.semaphore = *timeline_, .value = fence, .stageMask = Stage::eAllCommands});
+    const vk::CommandBufferSubmitInfo work{.commandBuffer = commands};
+
+    device_.probe(DeviceCall::Submit);
+    device_.queue().submit2(vk::SubmitInfo2{.waitSemaphoreInfoCount = count_of(waits),
+                                            .pWaitSemaphoreInfos = waits.data(),
+                                            .commandBufferInfoCount = 1,
+                                            .pCommandBufferInfos = &work,
+                                            .signalSemaphoreInfoCount = count_of(signals),
+                                            .pSignalSemaphoreInfos = signals.data()});
+    submitted_ = fence;
+    if (held) {
+        gate_.submitted(fence);
+    }
+}
+
+void Queue::wait(std::uint64_t fence) const {
+    if (device_.probe(DeviceCall::Wait)) {
+        if (const vk::Result result = block_until(fence); result != vk::Result::eSuccess) {
+            throw vk::SystemError(vk::make_error_code(result), "vkWaitSemaphores");
+        }
+    }
+}
+
+void Queue::settle() noexcept {
+    gate_.open();
+    static_cast<void>(block_until(submitted_));
+}
+
+vk::Result Queue::block_until(std::uint64_t fence) const noexcept {
+    const vk::SemaphoreWaitInfo info{
+        .semaphoreCount = 1, .pSemaphores = &*timeline_, .pValues = &fence};
+    return (*device_.handle()).waitSemaphores(&info, std::numeric_limits<std::uint64_t>::max());
+}
+
+} // namespace stillframe::vulkan

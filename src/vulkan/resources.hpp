@@ -1,0 +1,39 @@
+#pragma once
+
+#include "vulkan/attachments.hpp"
+#include "vulkan/device_mesh.hpp"
+#include "vulkan/pipelines.hpp"
+#include "vulkan/residency.hpp"
+#include "vulkan/samplers.hpp"
+
+namespace stillframe::vulkan {
+
+/// Meshes and textures on the device.
+struct Store {
+    Residency<DeviceMesh> meshes;
+    Residency<DeviceImage> textures;
+
+    void abandon(std::uint64_t fence);
+    void release_dead(std::uint64_t completed);
+    void release_idle(std::uint64_t completed);
+};
+
+/// What lasts on the device from frame to frame.
+struct Resources {
+    Resources(DeviceRef shared_device, std::uint32_t samples);
+    Resources(const Resources&) = delete;
+
+    DeviceRef device;
+    Bindings bindings;
+    Pipelines pipelines;
+    Samplers samplers;
+    Attachments attachments;
+    Store scene; ///< The copies of what snapshots hold.
+    Store stock; ///< The copies of the three below.
+
+    MeshRef cube;     ///< [-1/2, 1/2]³, for proxies and decals.
+    MeshRef segment;  ///< From the origin to 1 on x, for debug lines.
+    TextureRef white; ///< For the slots that a material leaves empty.
+};
+
+} // namespace stillframe::vulkan

@@ -1,0 +1,95 @@
+#pragma once
+
+// What the shaders read, field for field. Positions are in world axes, relative to the view's eye.
+
+#include <stillframe/base/ids.hpp>
+#include <stillframe/base/math.hpp>
+
+#include <array>
+#include <cstdint>
+
+namespace stillframe::vulkan {
+
+/// A shader is compiled for just what its draw needs, since a software device runs both sides of
+/// every branch.
+using Features = std::uint32_t;
+
+namespace feature {
+using uint = Features;
+#include "vulkan/shaders/features.glsl"
+} // namespace feature
+
+/// One instance, once for each view that draws it, so that a draw's instances are a plain stream.
+struct InstanceRecord {
+    Matrix3x4 placement; ///< To the view's origin.
+    /// Its index, its first joint and its first morph weight. For a debug draw, a colour's bits.
+    glm::uvec4 data{no_index};
+};
+
+/// A `VkDrawIndexedIndirectCommand`, and the query that may empty it.
+struct Command {
+    std::uint32_t index_count = 0;
+    std::uint32_t instance_count = 0;
+    std::uint32_t first_index = 0;
+    std::int32_t vertex_offset = 0;
+    std::uint32_t first_instance = 0;
+    std::uint32_t test = no_index;
+};
+
+/// Light is already multiplied by the exposure.
+struct ViewBlock {
+    glm::mat4 to_clip;
+    glm::mat4 from_clip;
+    glm::vec3 eye; ///< Relative to the origin.
+    float orthographic;
+    glm::vec3 forward;
+    float exposure;
+    glm::vec3 zenith;
+    float log2_clarity; ///< Of one metre of air.
+    glm::vec3 horizon;
+    float saturation;
+    glm::vec3 ground;
+    float vignette;
+    glm::vec4 background; ///< Premultiplied.
+    glm::vec2 pixel_size;
+    glm::vec2 shadow_texel;
+    std::uint32_t first_directional; ///< Among the table's vectors.
+    std::uint32_t directional_count;
+    /// Among the table's words. For each cell and one more, where its list of lights starts.
+    std::uint32_t light_grid;
+    std::uint32_t grid_columns;
+    float cells_per_pixel;
+    std::array<float, 3> padding;
+};
+
+// Records in the table of vectors. They name each other by their first vector's index, as a float.
+
+struct ShadowRecord {
+    glm::mat4 rows; ///< To the atlas's coordinates and depth, transposed.
+    glm::vec4 tile; ///< The least and greatest coordinates to filter around.
+    float texel;    ///< In metres, where w is 1.
+    float cascade_end;
+    std::array<float, 2> padding;
+};
+
+struct DirectionalRecord {
+    glm::vec3 to_light;
+    float first_map;
+    glm::vec3 illuminance;
+    float map_count;
+    std::array<float, 8> cascade_ends;
+};
+
+struct LocalRecord {
+    glm::vec3 position;
+    float inverse_range_squared;
+    glm::vec3 direction;
+    float cone_scale;
+    glm::vec3 intensity;
+    float cone_offset;
+    float first_map;
+    float map_count;
+    std::array<float, 2> padding;
+};
+
+} // namespace stillframe::vulkan

@@ -1,0 +1,12 @@
+#version 450
+
+#include "view.glsl"
+#include "instance.glsl"
+
+layout(location = 3) in vec4 instance_color;
+layout(location = 0) flat out vec4 color;
+
+void main() {
+    project(place(vertex_position));
+    color = instance_color;
+}

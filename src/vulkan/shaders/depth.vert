@@ -1,0 +1,17 @@
+#version 450
+// Positions alone: shadow casters with no holes, and occlusion proxies.
+
+#include "view.glsl"
+#include "instance.glsl"
+#include "deform.glsl"
+
+void main() {
+    vec3 position = vertex_position;
+    vec3 normal = vec3(0.0);
+    vec3 tangent = vec3(0.0);
+    morph(position, normal, tangent);
+    if (HAS(skinned)) {
+        position = vec4(position, 1.0) * skin_matrix();
+    }
+    project(place(position));
+}

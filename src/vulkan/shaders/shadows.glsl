@@ -1,0 +1,58 @@
+// Reads the shadow atlas. A map is a ShadowRecord of shader_data.hpp.
+
+layout(set = 0, binding = 4) uniform sampler2DShadow shadow_atlas;
+
+const int shadow_record_size = 6;
+const float cascade_overlap = 0.85; // As in view.hpp.
+
+// The share of a light that one of its maps lets through.
+float unshadowed(int map, Surface s, vec3 to_light, bool perspective) {
+    vec4 point = vec4(s.position, 1.0);
+    vec4 row_w = perspective ? table_vector(map + 3) : vec4(0.0, 0.0, 0.0, 1.0);
+
+    // The filter reaches about two texels, over which a tilted surface rises by as many sines.
+    // Looking from that far above it, the surface cannot shadow itself at any angle.
+    float texel = table_vector(map + 5).x * dot(row_w, point);
+    float cosine = dot(s.face, to_light);
+    point.xyz += s.face * texel * (0.3 + 2.0 * sqrt(max(1.0 - cosine * cosine, 0.0)));
+
+    vec3 at = vec3(dot(table_vector(map), point), dot(table_vector(map + 1), point),
+                   dot(table_vector(map + 2), point)) / dot(row_w, point);
+    vec4 tile = table_vector(map + 4);
+    at = clamp(at, vec3(tile.xy, 0.0), vec3(tile.zw, 1.0));
+
+    vec2 d = 0.5 * view.shadow_texel;
+    return 0.25 * (textureLod(shadow_atlas, at + vec3(-d.x, -d.y, 0.0), 0.0) +
+                   textureLod(shadow_atlas, at + vec3(d.x, -d.y, 0.0), 0.0) +
+                   textureLod(shadow_atlas, at + vec3(-d.x, d.y, 0.0), 0.0) +
+                   textureLod(shadow_atlas, at + vec3(d.x, d.y, 0.0), 0.0));
+}
+
+// Each cascade fades into the next, and the last into full light.
+float through_cascades(int first_map, int count, vec4 near_ends, vec4 far_ends, Surface s,
+                       vec3 to_light) {
+    float depth = dot(s.position, view.forward);
+    int cascade = int(dot(step(near_ends, vec4(depth)) + step(far_ends, vec4(depth)), vec4(1.0)));
+    float blocked = 0.0;
+    float left = 1.0;
+    for (; cascade < count && left > 0.0; ++cascade) {
+        int map = first_map + cascade * shadow_record_size;
+        float end = table_vector(map + 5).y;
+        float share = end > 0.0 ? min((end - depth) / (end * (1.0 - cascade_overlap)), 1.0) : 1.0;
+        blocked += left * share * (1.0 - unshadowed(map, s, to_light, false));
+        left *= 1.0 - share;
+    }
+    return 1.0 - blocked;
+}
+
+// In the order +X, -X, +Y, -Y, +Z, -Z.
+int cube_face(vec3 d) {
+    vec3 a = abs(d);
+    if (a.x >= a.y && a.x >= a.z) {
+        return d.x > 0.0 ? 0 : 1;
+    }
+    if (a.y >= a.z) {
+        return d.y > 0.0 ? 2 : 3;
+    }
+    return d.z > 0.0 ? 4 : 5;
+}

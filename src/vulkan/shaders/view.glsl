@@ -1,0 +1,70 @@
+// What every shader knows. Positions are in world axes, relative to the view's eye.
+
+#include "features.glsl"
+
+layout(constant_id = 0) const uint features = 0;
+layout(constant_id = 1) const int sample_count = 1;
+
+// A macro, so that the driver sees a constant and compiles only the branch that is taken.
+#define HAS(feature) ((features & (feature)) != 0U)
+
+const uint no_index = 0xffffffffU;
+const float pi = 3.14159265;
+
+// ViewBlock in shader_data.hpp.
+layout(set = 0, binding = 0) uniform View {
+    mat4 to_clip;
+    mat4 from_clip;
+    vec3 eye;
+    float orthographic;
+    vec3 forward;
+    float exposure;
+    vec3 zenith;
+    float log2_clarity;
+    vec3 horizon;
+    float saturation;
+    vec3 ground;
+    float vignette;
+    vec4 background;
+    vec2 pixel_size;
+    vec2 shadow_texel;
+    int first_directional;
+    int directional_count;
+    int light_grid;
+    int grid_columns;
+    float cells_per_pixel;
+} view;
+
+// The frame's tables, as vectors and as words.
+layout(set = 0, binding = 2) uniform samplerBuffer table_vectors;
+layout(set = 0, binding = 3) uniform usamplerBuffer table_words;
+
+vec4 table_vector(int index) {
+    return texelFetch(table_vectors, index);
+}
+
+uint table_word(int index) {
+    return texelFetch(table_words, index).x;
+}
+
+// Zero stays zero.
+vec3 direction_of(vec3 v) {
+    return v * inversesqrt(max(dot(v, v), 1e-36));
+}
+
+vec3 toward_viewer(vec3 position) {
+    return direction_of(view.orthographic != 0.0 ? -view.forward : -position);
+}
+
+vec3 unproject(vec2 pixel, float depth) {
+    vec4 point = view.from_clip * vec4(pixel * view.pixel_size * 2.0 - 1.0, depth, 1.0);
+    return point.xyz / point.w;
+}
+
+vec3 srgb_from_linear(vec3 c) {
+    return mix(1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, c * 12.92, lessThan(c, vec3(0.0031308)));
+}
+
+vec3 linear_from_srgb(vec3 c) {
+    return mix(pow((c + 0.055) / 1.055, vec3(2.4)), c / 12.92, lessThan(c, vec3(0.04045)));
+}

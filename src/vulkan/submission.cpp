@@ -1,0 +1,39 @@
+#include "vulkan/submission.hpp"
+
+namespace stillframe::vulkan {
+
+Submission::Submission(const DeviceRef& device, const Bindings& bindings)
+    : pool(device->allocating().createCommandPool(
+          {.flags = vk::CommandPoolCreateFlagBits::eTransient,
+           .queueFamilyIndex = device->queue_family()})),
+      commands((*device->handle())
+                   .allocateCommandBuffers({.commandPool = *pool, .commandBufferCount = 1})[0]),
+      sets(*device, bindings), queries(*device), readbacks(device) {}
+
+void Submission::begin(const Device& device, std::uint64_t fence) {
+    id = {.fence = fence, .slot = no_index};
+    commands.begin({.flags = vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
+    staging.emplace(device, commands);
+}
+
+void Submission::end() const {
+    barrier(commands, use::copy_destination | use::compute, use::host);
+    commands.end();
+}
+
+std::vector<Readback> Submission::finish() {
+    queries.answer(reply);
+    readbacks.answer(reply);
+    std::vector<Readback> ready = readbacks.take();
+
+    pool.reset();
+    sets.reset();
+    queries.clear();
+    readbacks.clear();
+    staging.reset();
+    kept.clear();
+    reply = {};
+    return ready;
+}
+
+} // namespace stillframe::vulkan

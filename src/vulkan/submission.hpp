@@ -1,0 +1,34 @@
+#pragma once
+
+#include "vulkan/bindings.hpp"
+#include "vulkan/queries.hpp"
+#include "vulkan/readbacks.hpp"
+#include "vulkan/staging.hpp"
+
+#include <optional>
+
+namespace stillframe::vulkan {
+
+/// One command buffer, and all that must last until the device has finished it. It holds nothing of
+/// the snapshot but the reply. Its pools serve one submission after another.
+struct Submission {
+    Submission(const DeviceRef& device, const Bindings& bindings);
+
+    void begin(const Device& device, std::uint64_t fence);
+    /// Makes all that it writes visible to the host, and closes the command buffer.
+    void end() const;
+    /// Once its fence has completed: posts its answers, gives its read-backs, and lets all else go.
+    [[nodiscard]] std::vector<Readback> finish();
+
+    vk::raii::CommandPool pool;
+    vk::CommandBuffer commands;
+    DescriptorSets sets;
+    Queries queries;
+    Readbacks readbacks;
+    std::optional<Staging> staging;
+    std::vector<std::shared_ptr<const void>> kept;
+    Reply reply;
+    FrameInFlight id;
+};
+
+} // namespace stillframe::vulkan

@@ -1,0 +1,32 @@
+#pragma once
+
+// Vulkan-Hpp, under a name of its own: a host may use it too, with other options.
+#define VULKAN_HPP_NAMESPACE stillframe_vk
+#define VULKAN_HPP_NO_CONSTRUCTORS
+#define VULKAN_HPP_NO_SETTERS
+#define VULKAN_HPP_NO_SMART_HANDLE
+#define VULKAN_HPP_NO_SPACESHIP_OPERATOR
+#define VULKAN_HPP_ENABLE_DYNAMIC_LOADER_TOOL 0
+#include <vulkan/vulkan_raii.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace stillframe::vulkan {
+
+namespace vk = ::stillframe_vk;
+
+using Stage = vk::PipelineStageFlagBits2;
+using Access = vk::AccessFlagBits2;
+
+template <class Range>
+[[nodiscard]] std::uint32_t count_of(const Range& range) {
+    return static_cast<std::uint32_t>(std::size(range));
+}
+
+/// `step` need not be a power of two.
+[[nodiscard]] constexpr std::size_t round_up(std::size_t value, std::size_t step) {
+    return (value + step - 1) / step * step;
+}
+
+} // namespace stillframe::vulkan
