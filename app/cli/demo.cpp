@@ -1,0 +1,94 @@
+#include "cli/commands.hpp"
+
+#include "base/fail.hpp"
+#include "cli/model_file.hpp"
+#include "cli/show.hpp"
+#include "town/guests.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace stillframe::app {
+namespace {
+
+constexpr double frames_per_cut = 10;
+
+template <class Guest>
+Result<> invite(std::vector<Guest>& guests, const std::vector<std::filesystem::path>& files,
+                Result<Guest> (*fit)(const ModelRef&), const DemoOptions& options) {
+    for (const std::filesystem::path& path : files) {
+        STILLFRAME_TRY(check_spares(path, options.play));
+        const auto file =
+            open_model({.file = path, .allow_outside_files = options.allow_outside_files});
+        STILLFRAME_TRY(file);
+        auto guest = fit(file->asset.model);
+        if (!guest) {
+            return fail_in(guest.error(), "{}", path.string());
+        }
+        guests.push_back(*std::move(guest));
+    }
+    return {};
+}
+
+Camera town_lens(const Town& town, const DemoOptions& options) {
+    Camera lens = town.camera(options.play.eye ? Path::Street : options.path);
+    if (options.play.eye) {
+        // From higher up, the ground that is seen lies farther off.
+        lens.cascades.distance += 4 * static_cast<float>(std::abs(options.play.eye->y));
+    }
+    if (options.play.fov) {
+        std::get<Perspective>(lens.projection).vertical_fov = *options.play.fov;
+    }
+    return lens;
+}
+
+Result<> move_town_camera(Show& show, const Town& town, const DemoOptions& options,
+                          std::int64_t frame) {
+    const PlayOptions& play = options.play;
+    const auto shot_of = [&](std::int64_t index) {
+        return town.shot(options.path, play.time_of(index), play.fps / frames_per_cut);
+    };
+    const Shot shot = shot_of(frame);
+    const auto view = aimed(shot.transform, play, options.town.origin, options.town.origin);
+    STILLFRAME_TRY(view);
+    const bool cut = !play.eye && shot.take != shot_of(frame - 1).take;
+    return cut ? show.scene.teleport(show.camera, *view)
+               : show.scene.set_transform(show.camera, *view);
+}
+
+} // namespace
+
+Result<> run_demo(DemoOptions options) {
+    PlayOptions& play = options.play;
+    const bool unnamed = play.output.empty() && !play.frames;
+    if (unnamed) {
+        play.output = "town.png";
+    }
+    STILLFRAME_TRY(invite(options.town.buildings, options.buildings, fit_building, options));
+    STILLFRAME_TRY(invite(options.town.characters, options.walkers, fit_walker, options));
+
+    Show show{.prints_figures = true};
+    auto town = Town::build(show.scene, options.town);
+    STILLFRAME_TRY(town);
+    // A sequence that starts late finds the town as the frames before it would have left it.
+    const auto frames_before =
+        static_cast<std::uint64_t>(std::round(std::max(play.time, 0.0) * play.fps));
+    STILLFRAME_TRY(town->rebuild(show.scene, frames_before * options.rebuild));
+    STILLFRAME_TRY(show.add_camera(town_lens(*town, options), {}, play));
+
+    show.name_of = [&](const Pick& pick) { return town->name_of(pick.user_data); };
+    show.advance = [&](std::int64_t frame) -> Result<std::vector<Footstep>> {
+        const double time = play.time_of(frame);
+        STILLFRAME_TRY(town->rebuild(show.scene, time < 0 ? 0 : options.rebuild));
+        STILLFRAME_TRY(town->pose(show.scene, time));
+        STILLFRAME_TRY(move_town_camera(show, *town, options, frame));
+        return town->crowd().footsteps(play.time_of(frame - 1), time);
+    };
+    STILLFRAME_TRY(perform(show, play));
+    if (unnamed) {
+        fmt::print("Wrote {}\n", play.output.string());
+    }
+    return {};
+}
+
+} // namespace stillframe::app

@@ -1,0 +1,135 @@
+#include "cli/commands.hpp"
+
+#include "base/fail.hpp"
+#include "cli/json.hpp"
+#include "cli/model_file.hpp"
+#include "stage/studio.hpp"
+
+namespace stillframe::app {
+namespace {
+
+Json box_json(const Box& box) {
+    if (box.empty()) {
+        return nullptr;
+    }
+    return {{"min", {box.min.x, box.min.y, box.min.z}}, {"max", {box.max.x, box.max.y, box.max.z}}};
+}
+
+std::uint64_t triangles_of(const ModelDesc& model) {
+    std::uint64_t triangles = 0;
+    for (const Part& part : model.parts) {
+        triangles += part.mesh->triangle_count();
+    }
+    return triangles;
+}
+
+/// Around the posed triangles. Lines and points count only in a model that has nothing else.
+Result<Box> surface_bounds(const Model& model, const Animation& animation) {
+    ModelDesc surfaces = model.desc();
+    const auto others = std::erase_if(
+        surfaces.parts, [](const Part& part) { return part.mesh->triangle_count() == 0; });
+    if (others == 0 || surfaces.parts.empty()) {
+        return posed_bounds(model, animation);
+    }
+    return Model::create(std::move(surfaces)).and_then([&](const ModelRef& made) {
+        return posed_bounds(*made, animation);
+    });
+}
+
+Json info_json(const gltf::Asset& asset, const Box& bounds, const Box& culling) {
+    const ModelDesc& model = asset.model->desc();
+    const gltf::FileInfo& file = asset.info;
+    Json animations = Json::array();
+    for (const ClipRef& clip : model.clips) {
+        animations.push_back({{"name", clip->name()}, {"duration", clip->duration()}});
+    }
+    Json cameras = Json::array();
+    for (const ModelCamera& camera : model.cameras) {
+        cameras.push_back(camera.name);
+    }
+    return {{"triangles", triangles_of(model)},
+            {"parts", model.parts.size()},
+            {"joints", model.joints.size()},
+            {"lights", model.lights.size()},
+            {"animations", animations},
+            {"cameras", cameras},
+            {"scenes", file.scenes},
+            {"bounds", box_json(bounds)},
+            {"culling_bounds", box_json(culling)},
+            {"nodes", file.counts.nodes},
+            {"meshes", file.counts.meshes},
+            {"materials", file.counts.materials},
+            {"textures", file.counts.textures},
+            {"generator", file.generator},
+            {"copyright", file.copyright},
+            {"extensions_used", file.extensions_used},
+            {"extensions_required", file.extensions_required},
+            {"notes", asset.notes}};
+}
+
+void print_row(std::string_view label, std::string_view text) {
+    if (!text.empty()) {
+        fmt::print("{:<12}{}\n", label, gltf::printable(text));
+    }
+}
+
+template <class Items, class Describe>
+void print_list(std::string_view label, const Items& items, Describe describe) {
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        print_row(i == 0 ? label : "", fmt::format("{}  {}", i, describe(items[i])));
+    }
+}
+
+void print_info(const gltf::Asset& asset, const Box& bounds) {
+    const ModelDesc& model = asset.model->desc();
+    const gltf::FileInfo& file = asset.info;
+    print_row("Generator", file.generator);
+    print_row("Copyright", file.copyright);
+    for (const auto& [label, count] :
+         {std::pair<const char*, std::uint64_t>{"Triangles", triangles_of(model)},
+          {"Parts", model.parts.size()},
+          {"Nodes", file.counts.nodes},
+          {"Joints", model.joints.size()},
+          {"Materials", file.counts.materials},
+          {"Textures", file.counts.textures},
+          {"Lights", model.lights.size()}}) {
+        print_row(label, std::to_string(count));
+    }
+    if (!bounds.empty()) {
+        const glm::dvec3 size = bounds.size();
+        const glm::dvec3 center = bounds.center();
+        print_row("Size", fmt::format("{:.4g} x {:.4g} x {:.4g} m", size.x, size.y, size.z));
+        print_row("Centre", fmt::format("{:.7g},{:.7g},{:.7g}", center.x, center.y, center.z));
+    }
+    print_list("Scenes", file.scenes, std::identity{});
+    print_list("Cameras", model.cameras, [](const ModelCamera& camera) { return camera.name; });
+    print_list("Animations", model.clips, [](const ClipRef& clip) {
+        return fmt::format("{} ({:.3f} s)", clip->name(), clip->duration());
+    });
+    for (const std::string& extension : file.extensions_used) {
+        print_row(&extension == file.extensions_used.data() ? "Extensions" : "", extension);
+    }
+}
+
+} // namespace
+
+Result<> run_info(const InfoOptions& options) {
+    const auto file = open_model(options.model);
+    STILLFRAME_TRY(file);
+    const Model& model = *file->asset.model;
+    const Animation animation = playing(model, file->clip, options.time);
+    const auto bounds = surface_bounds(model, animation);
+    const auto culling = culling_bounds(model, animation);
+    if (!bounds || !culling) {
+        return fail_in(bounds ? culling.error() : bounds.error(), "{}",
+                       options.model.file.string());
+    }
+    if (options.json) {
+        fmt::print("{}", json_text(info_json(file->asset, *bounds, culling->box())));
+    } else {
+        print_info(file->asset, *bounds);
+    }
+    return {};
+}
+
+} // namespace stillframe::app

@@ -1,0 +1,277 @@
+#include "cli/commands.hpp"
+#include "cli/values.hpp"
+
+#include <stillframe/gltf/load.hpp>
+
+#include <CLI/CLI.hpp>
+#include <glm/trigonometric.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <limits>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace stillframe::app {
+namespace {
+
+constexpr int failure_status = 1;
+constexpr int usage_status = 2;
+
+/// Declares one command's options, under one heading of its help.
+class OptionGroup {
+public:
+    OptionGroup(CLI::App& command, std::string heading)
+        : command_(command), heading_(std::move(heading)) {}
+
+    /// `parse` turns the option's text into a `Result` of what `into` takes.
+    template <class T, class Parse>
+    CLI::Option* value(const std::string& name, const std::string& form, T& into, Parse parse,
+                       const std::string& help) {
+        const auto store = [name, &into, parse](const std::string& text) {
+            auto parsed = parse(text);
+            if (!parsed) {
+                throw CLI::ValidationError(name, parsed.error().message);
+            }
+            into = *std::move(parsed);
+        };
+        return command_.add_option_function<std::string>(name, store, help)
+            ->type_name(form)
+            ->group(heading_)
+            ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+    }
+
+    template <class T>
+    CLI::Option* text(const std::string& name, const std::string& form, T& into,
+                      const std::string& help) {
+        const auto not_empty = [](const std::string& given) -> Result<std::string> {
+            if (given.empty()) {
+                return fail(ErrorCode::InvalidArgument, "it cannot be empty");
+            }
+            return given;
+        };
+        return value(name, form, into, not_empty, help);
+    }
+
+    template <class T, class Number>
+    void number(const std::string& name, const std::string& form, T& into, Number least,
+                Number most, const std::string& help) {
+        value(
+            name, form, into,
+            [=](std::string_view given) { return parse_number(given, least, most); }, help);
+    }
+
+    template <class T>
+    void choice(const std::string& name, T& into,
+                const std::vector<std::pair<std::string, T>>& choices, const std::string& help) {
+        std::string form;
+        for (const auto& each : choices) {
+            form += (form.empty() ? "" : "|") + each.first;
+        }
+        const auto choose = [=](const std::string& given) -> Result<T> {
+            const auto found = std::ranges::find(choices, given, &std::pair<std::string, T>::first);
+            if (found == choices.end()) {
+                return fail(ErrorCode::InvalidArgument, "expected {}, not \"{}\"", form, given);
+            }
+            return found->second;
+        };
+        value(name, form, into, choose, help);
+    }
+
+    void files(const std::string& name, std::vector<std::filesystem::path>& into,
+               const std::string& help) {
+        const auto store = [&into](const std::vector<std::string>& given) {
+            into.assign(given.begin(), given.end());
+        };
+        command_.add_option_function<std::vector<std::string>>(name, store, help)
+            ->type_name("FILE")
+            ->group(heading_);
+    }
+
+    void flag(const std::string& name, bool& into, const std::string& help) {
+        command_.add_flag(name, into, help)->group(heading_);
+    }
+
+private:
+    CLI::App& command_;
+    std::string heading_;
+};
+
+void declare_time(OptionGroup& group, double& time) {
+    group.number("--time", "SECONDS", time, -1e9, 1e9, "The moment to show (default 0)");
+}
+
+void declare_outside_files(OptionGroup& group, bool& allow) {
+    group.flag("--allow-outside-files", allow, "Follow any path that a model names");
+}
+
+void declare_picture(CLI::App& command, PlayOptions& play) {
+    OptionGroup picture(command, "Picture");
+    picture.text("-o,--output", "PATH", play.output, "A PNG file, or with --frames a folder");
+    picture.value("--size", "WxH", play.size, parse_size, "In pixels (default 1280x720)");
+    picture.choice("--samples", play.renderer.samples, {{"1", 1}, {"4", 4}},
+                   "Multisampling (default 4)");
+    picture.choice(
+        "--shading", play.style.shading,
+        {{"lit", Shading::Lit}, {"base-color", Shading::BaseColor}, {"normal", Shading::Normal}},
+        "What each pixel shows (default lit)");
+    picture.value(
+        "--background", "transparent|#RRGGBB", play.style,
+        [&play](std::string_view given) { return parse_background(given, play.style); },
+        "In place of the sky");
+    declare_time(picture, play.time);
+    picture.number("--frames", "N", play.frames, 1U, 100'000'000U,
+                   "A sequence; without -o, a timing run");
+    picture.number("--fps", "N", play.fps, 0.001, 1e6,
+                   "Frames in a second of the sequence (default 30)");
+
+    OptionGroup camera(command, "Camera");
+    camera.value("--eye", "X,Y,Z", play.eye, parse_point, "Where the camera is");
+    camera.value("--target", "X,Y,Z", play.target, parse_point, "What it looks at");
+    const auto degrees = [](std::string_view given) {
+        return parse_number(given, 0.001F, 179.0F).map([](float angle) {
+            return glm::radians(angle);
+        });
+    };
+    camera.value("--fov", "DEGREES", play.fov, degrees, "The vertical angle of view");
+}
+
+void declare_engine(CLI::App& command, PlayOptions& play) {
+    OptionGroup engine(command, "Engine");
+    engine.number("--workers", "N", play.workers, 0U, 1024U,
+                  "Threads that help to prepare (default: the other cores)");
+    engine.choice("--culling", play.preparer.culling, {{"on", true}, {"off", false}},
+                  "Off draws everything in every view");
+    engine.choice("--lod", play.preparer.detail,
+                  {{"on", DetailPolicy::FinestOfAll}, {"off", DetailPolicy::Off}},
+                  "Off always draws the finest level");
+    engine.choice("--occlusion", play.preparer.occlusion,
+                  {{"off", OcclusionMode::Off},
+                   {"exact", OcclusionMode::Exact},
+                   {"latent", OcclusionMode::Latent}},
+                  "How hidden objects are skipped (default exact)");
+    engine.choice("--pipeline", play.pipeline,
+                  {{"off", std::nullopt},
+                   {"wait", QueuePolicy::Wait},
+                   {"replace", QueuePolicy::Replace},
+                   {"drop", QueuePolicy::Drop}},
+                  "A render thread, and what a full queue does (default off)");
+    engine.choice("--upload", play.renderer.upload,
+                  {{"wait", UploadPolicy::Wait},
+                   {"grow", UploadPolicy::Grow},
+                   {"reuse", UploadPolicy::Reuse}},
+                  "What a refused upload does (default wait)");
+    const auto milliseconds = [](std::string_view given) {
+        return parse_number(given, 0, 60'000).map([](int count) {
+            return std::chrono::milliseconds(count);
+        });
+    };
+    engine.value("--device-delay", "MS", play.renderer.device_delay, milliseconds,
+                 "Hold back each submission");
+    engine.text("--device", "NAME", play.renderer.device.name,
+                "Which Vulkan device, by name or index");
+
+    OptionGroup report(command, "Reports");
+    report.value("--pick", "X,Y", play.pick, parse_pixel, "Print what lies under that pixel");
+    report.text("--stats", "FILE", play.stats, "Write the run's figures as JSON");
+    report.flag("--validate", play.renderer.device.validate,
+                "Fail on any message from Vulkan's validation layer");
+}
+
+OptionGroup declare_model(CLI::App& command, ModelOptions& model) {
+    OptionGroup group(command, "Model");
+    group.text("file", "FILE", model.file, "A glTF or GLB file")->required();
+    group.text("--scene", "NAME|INDEX", model.scene, "In place of the file's default scene");
+    group.text("--animation", "NAME|INDEX", model.animation, "Without one, the model is at rest");
+    declare_outside_files(group, model.allow_outside_files);
+    return group;
+}
+
+CLI::App& declare_render(CLI::App& program, RenderOptions& options) {
+    CLI::App& command = *program.add_subcommand("render", "Draw a glTF or GLB file");
+    OptionGroup model = declare_model(command, options.model);
+    declare_picture(command, options.play);
+    declare_engine(command, options.play);
+    model.text("--camera", "NAME|INDEX", options.camera, "One of the file's own cameras")
+        ->excludes("--eye", "--target");
+    return command;
+}
+
+CLI::App& declare_info(CLI::App& program, InfoOptions& options) {
+    CLI::App& command = *program.add_subcommand("info", "Say what a glTF or GLB file holds");
+    OptionGroup model = declare_model(command, options.model);
+    declare_time(model, options.time);
+    OptionGroup(command, "Reports").flag("--json", options.json, "Print JSON");
+    return command;
+}
+
+CLI::App& declare_demo(CLI::App& program, DemoOptions& options) {
+    CLI::App& command = *program.add_subcommand("demo", "Draw the built-in town");
+    OptionGroup town(command, "Town");
+    town.choice("--path", options.path,
+                {{"street", Path::Street}, {"aerial", Path::Aerial}, {"cuts", Path::Cuts}},
+                "How the camera moves (default street)");
+    town.number("--seed", "N", options.town.seed, std::uint64_t{0},
+                std::numeric_limits<std::uint64_t>::max(), "Which town (default 1)");
+    town.number("--blocks", "N", options.town.blocks, 1, 100,
+                fmt::format("Along each side (default {})", options.town.blocks));
+    town.number("--walkers", "N", options.town.walkers, 0U, 1'000'000U,
+                fmt::format("How many people (default {})", options.town.walkers));
+    town.number("--rebuild", "N", options.rebuild, 0U, 1'000'000U,
+                "Buildings to destroy and remake in each frame");
+    town.value("--origin", "X,Y,Z", options.town.origin, parse_point,
+               "Move the town and the camera together");
+    town.files("--building", options.buildings, "Build with this model; may be repeated");
+    town.files("--walker", options.walkers, "People the town with this model; may be repeated");
+    declare_outside_files(town, options.allow_outside_files);
+    declare_picture(command, options.play);
+    declare_engine(command, options.play);
+    return command;
+}
+
+int complain(std::string_view message, int status) {
+    std::fprintf(stderr, "stillframe: %s\n", gltf::printable(message).c_str());
+    return status;
+}
+
+int run_program(int argc, char** argv) {
+    CLI::App program("Draws glTF files and a built-in town through sealed frames.", "stillframe");
+    program.set_version_flag("--version", "stillframe " STILLFRAME_VERSION);
+    program.require_subcommand(0, 1);
+    RenderOptions render;
+    DemoOptions demo;
+    InfoOptions info;
+    Result<> result = fail(ErrorCode::InvalidArgument, "name a command; --help lists them");
+    declare_render(program, render).callback([&] { result = run_render(render); });
+    declare_demo(program, demo).callback([&] { result = run_demo(demo); });
+    declare_info(program, info).callback([&] { result = run_info(info); });
+    try {
+        program.parse(argc, argv);
+    } catch (const CLI::Success& help) {
+        return program.exit(help);
+    } catch (const CLI::ParseError& error) {
+        return complain(error.what(), usage_status);
+    }
+    if (!result) {
+        return complain(result.error().message,
+                        program.get_subcommands().empty() ? usage_status : failure_status);
+    }
+    return std::fflush(stdout) == 0 ? 0
+                                    : complain("cannot write to standard output", failure_status);
+}
+
+} // namespace
+} // namespace stillframe::app
+
+int main(int argc, char** argv) {
+    using namespace stillframe::app;
+    try {
+        return run_program(argc, argv);
+    } catch (const std::bad_alloc&) {
+        return complain("out of memory", failure_status);
+    } catch (const std::exception& error) {
+        return complain(error.what(), failure_status);
+    }
+}

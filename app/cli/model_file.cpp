@@ -1,0 +1,61 @@
+#include "cli/model_file.hpp"
+
+#include "cli/values.hpp"
+
+#include <algorithm>
+
+namespace stillframe::app {
+
+Result<std::uint32_t> choose_named(const std::vector<std::string>& names, const std::string& choice,
+                                   std::string_view kind) {
+    if (const auto found = std::ranges::find(names, choice); found != names.end()) {
+        return static_cast<std::uint32_t>(found - names.begin());
+    }
+    if (auto index = parse_number(choice, 0U, no_index); index && *index < names.size()) {
+        return index;
+    }
+    constexpr std::size_t most_listed = 12;
+    std::string known = names.empty() ? "none" : "";
+    for (std::size_t i = 0; i < std::min(names.size(), most_listed); ++i) {
+        known += fmt::format("{}{} \"{}\"", i == 0 ? "" : ", ", i, names[i]);
+    }
+    return fail(ErrorCode::UnknownName, "there is no {} \"{}\"; the file has {}{}", kind, choice,
+                known,
+                names.size() > most_listed ? " and more, which `stillframe info` lists" : "");
+}
+
+Result<> check_spares(const std::filesystem::path& input, const PlayOptions& play) {
+    std::error_code missing;
+    if (equivalent(input, play.output, missing) || equivalent(input, play.stats, missing)) {
+        return fail(ErrorCode::InvalidArgument, "{}: the output would overwrite this model",
+                    input.string());
+    }
+    return {};
+}
+
+Result<ModelFile> open_model(const ModelOptions& options) {
+    gltf::Options loading{.allow_outside_files = options.allow_outside_files};
+    if (options.scene) {
+        loading.scene = *options.scene;
+    }
+    auto asset = gltf::load(options.file, loading);
+    STILLFRAME_TRY(asset);
+    ModelFile file{*std::move(asset)};
+    if (options.animation) {
+        std::vector<std::string> names;
+        for (const ClipRef& clip : file.asset.model->desc().clips) {
+            names.push_back(clip->name());
+        }
+        const auto clip = choose_named(names, *options.animation, "animation");
+        if (!clip) {
+            return fail_in(clip.error(), "{}", options.file.string());
+        }
+        file.clip = *clip;
+    }
+    for (const std::string& note : file.asset.notes) {
+        fmt::print(stderr, "stillframe: note: {}\n", note);
+    }
+    return file;
+}
+
+} // namespace stillframe::app

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "cli/options.hpp"
+
+#include <stillframe/gltf/load.hpp>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stillframe::app {
+
+struct ModelFile {
+    gltf::Asset asset;
+    std::uint32_t clip = no_index; ///< The one that was asked for.
+};
+
+/// Prints the loader's notes on standard error.
+[[nodiscard]] Result<ModelFile> open_model(const ModelOptions& options);
+
+/// Fails if the run would write over `input`.
+[[nodiscard]] Result<> check_spares(const std::filesystem::path& input, const PlayOptions& play);
+
+/// The first of `names` that is `choice`, or else the one whose index it spells. `kind` says what
+/// they are, for an error that lists them.
+[[nodiscard]] Result<std::uint32_t> choose_named(const std::vector<std::string>& names,
+                                                 const std::string& choice, std::string_view kind);
+
+} // namespace stillframe::app

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "town/town.hpp"
+
+#include <stillframe/extract/preparer.hpp>
+#include <stillframe/publish/frame_queue.hpp>
+#include <stillframe/vulkan/settings.hpp>
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace stillframe::app {
+
+/// What `render` and `demo` have in common.
+struct PlayOptions {
+    std::filesystem::path output; ///< Empty for a timing run.
+    std::filesystem::path stats;
+    Extent size{1280, 720};
+
+    double time = 0;
+    std::optional<std::uint32_t> frames; ///< Without it, the output is one file and not a folder.
+    double fps = 30;
+
+    std::optional<glm::dvec3> eye;
+    std::optional<glm::dvec3> target;
+    std::optional<float> fov; ///< In radians.
+    PictureStyle style;       ///< Its post-processing is not used.
+    std::optional<glm::uvec2> pick;
+
+    std::optional<std::uint32_t> workers; ///< Besides the calling thread.
+    PreparerSettings preparer;
+    std::optional<QueuePolicy> pipeline;
+    vulkan::RendererSettings renderer;
+
+    [[nodiscard]] double time_of(std::int64_t frame) const {
+        return time + static_cast<double>(frame) / fps;
+    }
+};
+
+/// A glTF file, and what to take from it. Each choice is a name or an index.
+struct ModelOptions {
+    std::filesystem::path file;
+    std::optional<std::string> scene;
+    std::optional<std::string> animation;
+    bool allow_outside_files = false;
+};
+
+struct RenderOptions {
+    ModelOptions model;
+    std::optional<std::string> camera;
+    PlayOptions play;
+};
+
+struct InfoOptions {
+    ModelOptions model;
+    double time = 0;
+    bool json = false;
+};
+
+struct DemoOptions {
+    TownSettings town;
+    Path path = Path::Street;
+    std::uint32_t rebuild = 0;
+    std::vector<std::filesystem::path> buildings;
+    std::vector<std::filesystem::path> walkers;
+    bool allow_outside_files = false;
+    PlayOptions play;
+};
+
+} // namespace stillframe::app

@@ -1,0 +1,147 @@
+#include "cli/show.hpp"
+
+#include "base/fail.hpp"
+#include "cli/pending_output.hpp"
+#include "cli/player.hpp"
+
+#include <stillframe/gltf/load.hpp>
+
+#include <stb_image_write.h>
+
+#include <mutex>
+
+namespace stillframe::app {
+namespace {
+
+/// Keeps the first of the validation layer's messages, which may come on any thread.
+class ValidationLog {
+public:
+    void add(std::string_view message) {
+        const std::lock_guard lock(mutex_);
+        if (count_++ == 0) {
+            first_ = message;
+        }
+    }
+
+    [[nodiscard]] Result<> verdict() const {
+        const std::lock_guard lock(mutex_);
+        if (count_ == 0) {
+            return {};
+        }
+        return fail(ErrorCode::DeviceFailure, "Vulkan validation failed; message 1 of {}: {}",
+                    count_, first_);
+    }
+
+private:
+    mutable std::mutex mutex_;
+    std::size_t count_ = 0;
+    std::string first_;
+};
+
+Result<std::string> encode_png(const vulkan::Readback& picture) {
+    std::string png;
+    const auto append = [](void* text, void* bytes, int count) {
+        static_cast<std::string*>(text)->append(static_cast<const char*>(bytes), count);
+    };
+    if (stbi_write_png_to_func(append, &png, static_cast<int>(picture.size.width),
+                               static_cast<int>(picture.size.height), 4, picture.rgba.data(),
+                               0) == 0) {
+        return fail(ErrorCode::OutOfMemory, "not enough memory to encode the picture");
+    }
+    return png;
+}
+
+std::string describe_pick(const Show& show, const std::optional<Pick>& pick) {
+    if (!pick) {
+        return "no answer, since no frame that asked was drawn";
+    }
+    if (pick->outcome == PickOutcome::Miss) {
+        return "nothing";
+    }
+    return fmt::format("object {} part {} \"{}\" at {:.6f},{:.6f},{:.6f}{}", pick->object.index,
+                       pick->part, gltf::printable(show.name_of(*pick)), pick->position.x,
+                       pick->position.y, pick->position.z,
+                       pick->outcome == PickOutcome::ObjectGone ? " (since destroyed)" : "");
+}
+
+Result<> check_options(const PlayOptions& options) {
+    if (options.pick &&
+        (options.pick->x >= options.size.width || options.pick->y >= options.size.height)) {
+        return fail(ErrorCode::OutOfRange, "--pick: {},{} is outside the {}x{} picture",
+                    options.pick->x, options.pick->y, options.size.width, options.size.height);
+    }
+    if (!options.stats.empty() &&
+        options.stats.lexically_normal() == options.output.lexically_normal()) {
+        return fail(ErrorCode::InvalidArgument, "-o and --stats both name {}",
+                    options.stats.string());
+    }
+    return {};
+}
+
+} // namespace
+
+Result<> Show::add_camera(Camera lens, const Transform& view, const PlayOptions& options) {
+    const PostProcess post = lens.style.post;
+    lens.size = options.size;
+    lens.style = options.style;
+    lens.style.post = post;
+    return scene.add_camera(lens, view).map([&](CameraId added) { camera = added; });
+}
+
+Result<Transform> aimed(const Transform& view, const PlayOptions& options,
+                        const glm::dvec3& subject, const glm::dvec3& origin) {
+    if (!options.eye && !options.target) {
+        return view;
+    }
+    const glm::dvec3 eye = options.eye ? origin + *options.eye : view.position;
+    const glm::dvec3 target = options.target ? origin + *options.target : subject;
+    if (eye == target) {
+        return fail(ErrorCode::DegenerateCamera, "--eye and --target are the same point");
+    }
+    return look_at(eye, target);
+}
+
+Result<> perform(Show& show, const PlayOptions& options) {
+    using Kind = PendingOutput::Kind;
+    STILLFRAME_TRY(check_options(options));
+    const Interruption interruption;
+    PendingOutput pictures;
+    PendingOutput stats;
+    PictureSink save;
+    if (!options.output.empty()) {
+        STILLFRAME_TRY(pictures.open(options.output, options.frames ? Kind::Folder : Kind::File));
+        save = [&](const vulkan::Readback& picture) {
+            const std::string name =
+                options.frames ? fmt::format("{:04}.png", picture.frame.sequence - 1) : "";
+            return encode_png(picture).and_then(
+                [&](const std::string& png) { return pictures.write(name, png); });
+        };
+    }
+    if (!options.stats.empty()) {
+        STILLFRAME_TRY(stats.open(options.stats, Kind::File));
+    }
+
+    ValidationLog validation;
+    PlayOptions logged = options;
+    logged.renderer.device.on_message = [&](std::string_view message) { validation.add(message); };
+    const auto report = play(show, logged, save, interruption);
+    STILLFRAME_TRY(report);
+    STILLFRAME_TRY(validation.verdict());
+
+    if (!options.stats.empty()) {
+        STILLFRAME_TRY(stats.write("", report_as_json(*report)));
+    }
+    STILLFRAME_TRY(pictures.commit());
+    STILLFRAME_TRY(stats.commit());
+    // Times taken under the validation layer mean nothing, and a clean run should be silent.
+    if (show.prints_figures && !options.renderer.device.validate) {
+        fmt::print("{}", report_as_text(*report));
+    }
+    if (options.pick) {
+        fmt::print("Pick {},{}: {}\n", options.pick->x, options.pick->y,
+                   describe_pick(show, report->pick));
+    }
+    return {};
+}
+
+} // namespace stillframe::app

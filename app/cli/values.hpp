@@ -1,0 +1,34 @@
+#pragma once
+
+// Reads the values of options. Each error says what was expected, and quotes what was given.
+
+#include "base/fail.hpp"
+
+#include <stillframe/resource/camera.hpp>
+
+#include <charconv>
+#include <string_view>
+
+namespace stillframe::app {
+
+/// The whole of `text`, from `least` to `most`.
+template <class T>
+[[nodiscard]] Result<T> parse_number(std::string_view text, T least, T most) {
+    const std::string_view digits = text.substr(text.starts_with('+') ? 1 : 0);
+    const char* const last = digits.data() + digits.size();
+    T value{};
+    const auto [end, error] = std::from_chars(digits.data(), last, value);
+    if (error == std::errc{} && end == last && value >= least && value <= most) {
+        return value;
+    }
+    return fail(ErrorCode::InvalidArgument, "expected a {}number from {} to {}, not \"{}\"",
+                std::is_integral_v<T> ? "whole " : "", least, most, text);
+}
+
+[[nodiscard]] Result<Extent> parse_size(std::string_view text);
+[[nodiscard]] Result<glm::dvec3> parse_point(std::string_view text);
+[[nodiscard]] Result<glm::uvec2> parse_pixel(std::string_view text);
+/// `style` with that background.
+[[nodiscard]] Result<PictureStyle> parse_background(std::string_view text, PictureStyle style);
+
+} // namespace stillframe::app

@@ -1,0 +1,139 @@
+#include "stage/studio.hpp"
+
+#include "base/fail.hpp"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace stillframe::app {
+namespace {
+
+/// In lux, what brings a white surface close to white at the default exposure.
+constexpr double good_illuminance = 3.0;
+
+/// A point that stands for some of a model's surface.
+struct Patch {
+    glm::dvec3 position;
+    double area;
+    double illuminance = 0;
+};
+
+void sample_part(std::vector<Patch>& patches, const Mesh& mesh, const Affine& place,
+                 std::size_t samples) {
+    const MeshDesc& desc = mesh.desc();
+    const std::size_t triangles = desc.topology == Topology::Triangles ? mesh.triangle_count() : 0;
+    for (std::size_t sample = 0; sample < samples && triangles > 0; ++sample) {
+        const std::size_t first = 3 * (sample * triangles / samples);
+        const auto corner = [&](std::size_t i) {
+            return place.apply(desc.positions[desc.indices[first + i]]);
+        };
+        // Irrational steps spread the points over a triangle that is sampled many times.
+        glm::dvec2 uv = glm::fract(static_cast<double>(sample + 1) * glm::dvec2{0.7549, 0.5698});
+        uv = uv.x + uv.y > 1 ? 1.0 - uv : uv;
+        const glm::dvec3 u = corner(1) - corner(0);
+        const glm::dvec3 v = corner(2) - corner(0);
+        patches.push_back({corner(0) + u * uv.x + v * uv.y,
+                           glm::length(glm::cross(u, v)) * static_cast<double>(triangles)});
+    }
+}
+
+std::vector<Patch> sample_surface(const ModelDesc& desc, const Pose& pose) {
+    constexpr std::size_t budget = 4096;
+    const std::size_t samples =
+        std::max<std::size_t>(budget / std::max<std::size_t>(desc.parts.size(), 1), 1);
+    std::vector<Patch> patches;
+    for (std::size_t i = 0; i < desc.parts.size(); i += 1 + desc.parts.size() / budget) {
+        const Part& part = desc.parts[i];
+        sample_part(patches, *part.mesh, part.skin == no_index ? pose.place(part.mount) : Affine{},
+                    samples);
+    }
+    return patches;
+}
+
+/// On a surface that faces the light, with nothing in between.
+double illuminance_at(const glm::dvec3& point, const Light& light, const Affine& place) {
+    const double strength =
+        light.intensity * std::max({light.color.r, light.color.g, light.color.b});
+    if (light.kind == LightKind::Directional) {
+        return strength;
+    }
+    const glm::dvec3 ray = point - place.position;
+    const double distance = glm::length(ray);
+    const double cosine = -glm::dot(ray, glm::normalize(glm::dvec3(place.linear[2]))) / distance;
+    const bool in_cone = light.kind == LightKind::Point || cosine > std::cos(light.outer_cone);
+    const double window = std::max(1 - std::pow(distance / light.range, 4), 0.0);
+    return in_cone && distance > 0 ? strength * window / (distance * distance) : 0;
+}
+
+/// What the model's own lights give the brighter part of it, or zero if they hardly reach it.
+Result<double> meter(const Model& model) {
+    if (model.desc().lights.empty()) {
+        return 0;
+    }
+    const auto pose = evaluate_pose(model);
+    STILLFRAME_TRY(pose);
+    std::vector<Patch> patches = sample_surface(model.desc(), *pose);
+    for (const ModelLight& lamp : model.desc().lights) {
+        const Affine place = pose->place(lamp.mount);
+        for (Patch& patch : patches) {
+            patch.illuminance += illuminance_at(patch.position, lamp.light, place);
+        }
+    }
+    std::erase_if(patches, [](const Patch& patch) { return patch.illuminance <= 0; });
+    std::ranges::sort(patches, std::greater{}, &Patch::illuminance);
+    double highlights = 0;
+    for (const Patch& patch : patches) {
+        highlights += 0.12 * patch.area;
+    }
+    for (const Patch& patch : patches) {
+        if ((highlights -= patch.area) <= 0) {
+            return patch.illuminance;
+        }
+    }
+    return 0;
+}
+
+Result<> add_studio_lights(Scene& scene, const Transform& view) {
+    const auto shining_from = [&](const glm::vec3& seen_direction) {
+        return Transform{.rotation = look_at(view.rotation * seen_direction, {0, 0, 0}).rotation};
+    };
+    const Light key{.color = {1, 0.95F, 0.88F}, .intensity = 2.7F, .shadow_resolution = 2048};
+    const Light rim{.color = {0.85F, 0.92F, 1}, .intensity = 1.3F, .casts_shadows = false};
+    STILLFRAME_TRY(scene.add_light(key, shining_from({-0.62F, 0.55F, 0.6F})));
+    STILLFRAME_TRY(scene.add_light(rim, shining_from({0.8F, 0.35F, -0.45F})));
+    return {};
+}
+
+Sky backdrop(float brightness) {
+    return {.zenith = brightness * glm::vec3{0.72F, 0.75F, 0.8F},
+            .horizon = brightness * glm::vec3{0.52F, 0.53F, 0.56F},
+            .ground = brightness * glm::vec3{0.25F, 0.25F, 0.26F}};
+}
+
+} // namespace
+
+Result<ObjectId> stage_model(Scene& scene, const ModelRef& model, const Transform& view) {
+    const auto illuminance = meter(*model);
+    STILLFRAME_TRY(illuminance);
+    if (*illuminance == 0) {
+        STILLFRAME_TRY(scene.set_sky(backdrop(1)));
+        STILLFRAME_TRY(add_studio_lights(scene, view));
+        return scene.spawn(model);
+    }
+    // Exporters disagree on the units of lights by a factor of hundreds, and agree that an emissive
+    // of 1 is white. So the exposure is applied to the lights, and not to the picture.
+    ModelDesc exposed = model->desc();
+    for (ModelLight& lamp : exposed.lights) {
+        lamp.light.intensity =
+            static_cast<float>(lamp.light.intensity * good_illuminance / *illuminance);
+    }
+    STILLFRAME_TRY(scene.set_sky(backdrop(0.3F)));
+    return Model::create(std::move(exposed)).and_then([&](const ModelRef& lit) {
+        return scene.spawn(lit);
+    });
+}
+
+} // namespace stillframe::app

@@ -1,0 +1,32 @@
+#pragma once
+
+// How a lone model is framed and lit, whatever its size and wherever it is.
+
+#include <stillframe/scene/scene.hpp>
+
+#include <cstdint>
+
+namespace stillframe::app {
+
+inline constexpr float studio_fov = 0.6F; ///< Vertical, in radians.
+
+/// Loops the clip, but shows its last key at the very time of that key.
+[[nodiscard]] Animation playing(const Model& model, std::uint32_t clip, double time);
+
+/// Around the model through the whole of a clip, or at rest for `no_index`. It is never empty or a
+/// point, so there is always something to frame.
+[[nodiscard]] Result<Box> motion_bounds(const Model& model, std::uint32_t clip);
+
+/// Looks at `subject` from the front, a little above and to one side, so that it fills the picture.
+[[nodiscard]] Transform frame_subject(const Box& subject, float vertical_fov, Extent size);
+
+/// A camera whose near plane and shadow cascades are fitted to `subject`, as seen from `view`.
+[[nodiscard]] Camera studio_camera(const Box& subject, const Transform& view, float vertical_fov,
+                                   Extent size);
+
+/// Spawns the model before a neutral backdrop. If its own lights reach it, they are all scaled by
+/// one factor that exposes it well. Otherwise it gets studio lights, placed to suit `view`.
+[[nodiscard]] Result<ObjectId> stage_model(Scene& scene, const ModelRef& model,
+                                           const Transform& view);
+
+} // namespace stillframe::app
