@@ -1,0 +1,93 @@
+#pragma once
+
+#include "support/dice.hpp"
+#include "support/stage.hpp"
+
+namespace stillframe::test {
+
+/// A model with a random tree of joints, a skinned and morphed part, a rigid rider and two clips,
+/// beside the channels that its clips were made from.
+struct RandomModel {
+    static constexpr std::uint32_t weight_count = 3;
+
+    std::array<ClipDesc, 2> clips;
+    ModelRef model;
+
+    explicit RandomModel(Dice& dice) {
+        ModelDesc desc{.skins = {{}}, .morph_weights = {0.5F, 0.0F, 1.0F}};
+        const std::uint32_t joints = 1 + dice.below(dice.one_in(3) ? 40 : 4);
+        for (std::uint32_t i = 0; i < joints; ++i) {
+            desc.joints.push_back({.parent = i == 0 || dice.one_in(8) ? no_index : dice.below(i),
+                                   .translation = dice.within(1),
+                                   .rotation = dice.rotation(),
+                                   .scale = dice.scale()});
+            desc.skins[0].joints.push_back(joints - 1 - i);
+            desc.skins[0].inverse_binds.push_back(Matrix3x4::from(Affine(dice.transform(1))));
+        }
+        const MeshRef mesh = random_mesh(dice, joints);
+        desc.parts = {{.mesh = mesh, .skin = 0, .first_weight = 0},
+                      {.mesh = mesh, .mount = {dice.below(joints), Affine(dice.transform(1))}, .first_weight = 0}};
+        for (ClipDesc& clip : clips) {
+            clip = random_clip(dice, joints);
+            desc.clips.push_back(ok(Clip::create(clip)));
+        }
+        model = ok(Model::create(desc));
+    }
+
+private:
+    static MeshRef random_mesh(Dice& dice, std::uint32_t joints) {
+        MeshDesc mesh{.influences = 5, .morph_targets = std::vector<MorphTarget>(weight_count)};
+        for (int vertex = 0; vertex < 12; ++vertex) {
+            mesh.positions.push_back(dice.within(1));
+            for (MorphTarget& target : mesh.morph_targets) {
+                target.positions.push_back(dice.within(2));
+            }
+            for (std::uint32_t i = 0; i < mesh.influences; ++i) {
+                mesh.joints.push_back(static_cast<std::uint16_t>(dice.below(joints)));
+                mesh.weights.push_back(dice.one_in(3) ? dice.between(0, 1) : 0.0F);
+            }
+        }
+        return ok(Mesh::create(mesh));
+    }
+
+    /// Some clips drive everything on one timeline, as baked ones do, and others are patchy.
+    static ClipDesc random_clip(Dice& dice, std::uint32_t joints) {
+        const bool baked = dice.one_in(2);
+        const auto shared = Interpolation(dice.below(3));
+        ClipDesc clip;
+        const auto add = [&](Property property, std::uint32_t target) {
+            if (!baked && dice.one_in(2)) {
+                return;
+            }
+            Channel channel{property, target, baked ? shared : Interpolation(dice.below(3)),
+                            baked || dice.one_in(2) ? std::vector{0.0F, 0.5F, 1.0F, 1.5F} : std::vector{0.25F, 0.3F, 2.0F}};
+            const bool spline = channel.interpolation == Interpolation::CubicSpline;
+            for (std::size_t i = 0; i < channel.times.size() * (spline ? 3 : 1); ++i) {
+                const glm::quat q = dice.rotation();
+                const glm::vec3 v = property == Property::Scale ? dice.within(0.4F) + 1.0F : dice.within(2);
+                if (property == Property::Rotation) {
+                    channel.values.insert(channel.values.end(), {q.x, q.y, q.z, q.w});
+                } else {
+                    channel.values.insert(channel.values.end(), {v.x, v.y, v.z});
+                }
+            }
+            clip.channels.push_back(channel);
+        };
+        for (std::uint32_t joint = 0; joint < joints; ++joint) {
+            add(Property::Translation, joint);
+            add(Property::Rotation, joint);
+            add(Property::Scale, joint);
+        }
+        add(Property::MorphWeights, 0);
+        return clip;
+    }
+};
+
+inline Animation random_animation(Dice& dice) {
+    const auto playback = [&] {
+        return Playback{dice.one_in(6) ? no_index : dice.below(2), dice.between(-0.5F, 2.5F), Ending::Clamp};
+    };
+    return {playback(), playback(), dice.one_in(2) ? 0.0F : dice.between(0, 1)};
+}
+
+} // namespace stillframe::test

@@ -1,0 +1,194 @@
+// The preparer's side of occlusion, with the test standing in for a device.
+
+#include "support/stage.hpp"
+
+namespace stillframe::test {
+namespace {
+
+void answer_all(const Snapshot& frame, std::uint64_t samples) {
+    frame.reply().occlusion(0, std::vector(frame.occlusion_tests().size(), samples));
+}
+
+class HeavyCrate : public testing::Test {
+protected:
+    HeavyCrate() {
+        stage.preparer.set_settings({.occlusion = OcclusionMode::Latent});
+        ok(stage.scene.replace_mesh(stage.cube, cube_mesh(100)));
+    }
+
+    /// Returns a frame in which all is hidden, and whose own tests are unanswered.
+    Snapshot hide_everything() {
+        answer_all(stage.seal(), 0);
+        answer_all(stage.seal(), 0);
+        Snapshot frame = stage.seal();
+        EXPECT_EQ(frame.views()[0].opaque.count, 0U);
+        return frame;
+    }
+    [[nodiscard]] const OcclusionCounts& counts() const { return stage.preparer.occlusion_counts(); }
+
+    Stage stage;
+    ObjectId crate = stage.add_cube({0, 0, -20});
+};
+
+TEST_F(HeavyCrate, ResultNeverReachesTheStatueThatTookItsSlot) {
+    const Snapshot asked = hide_everything();
+    ok(stage.scene.destroy(crate));
+    stage.seal();
+    const ObjectId statue = stage.add_cube({0, 0, -20});
+    ASSERT_EQ(statue.index, crate.index);
+    EXPECT_TRUE(entry_of(stage.seal(), statue));
+    answer_all(asked, 0);
+    EXPECT_TRUE(entry_of(stage.seal(), statue));
+    EXPECT_EQ(counts().stale_object, 1U);
+}
+
+TEST_F(HeavyCrate, IsDrawnAtOnceAfterAnyEditThatChangesWhatWasTested) {
+    Scene& scene = stage.scene;
+    const ObjectId parent = ok(scene.create({}));
+    const std::vector<std::function<Result<>()>> edits{
+        [&] { return scene.set_appearance(crate, {ok(Model::create({.parts = {{.mesh = cube_mesh(100)}}}))}); },
+        [&] { return scene.set_appearance(crate, stage.cube_at({}).appearance); },
+        [&] { return scene.replace_mesh(stage.cube, cube_mesh(99)); },
+        [&] { return scene.teleport(crate, {{1, 0, -20}}); },
+        [&] { return scene.set_parent(crate, parent); },
+        [&] { return scene.teleport(parent, {}); },
+        [&] { return scene.set_mobility(crate, Mobility::Still); },
+        [&] { return scene.set_transform(crate, {{1, 0.001, -20}}); },
+        [&] { return scene.set_transform(parent, {{0, 0.001, 0}}); }};
+    for (std::size_t i = 0; i < edits.size(); ++i) {
+        const Snapshot asked = hide_everything();
+        ok(edits[i]());
+        answer_all(asked, 0);
+        EXPECT_TRUE(entry_of(stage.seal(), crate)) << "after edit " << i;
+        EXPECT_EQ(counts().stale_object, i + 1);
+    }
+}
+
+TEST_F(HeavyCrate, StaysHiddenThroughOrdinaryStepsAndColours) {
+    answer_all(hide_everything(), 0);
+    ok(stage.scene.set_transform(crate, {{0.1, 0, -20}}));
+    ok(stage.scene.set_transform(stage.camera, {{0, 0.1, 0}}));
+    ok(stage.scene.set_parameter(stage.white, "metallic", 1.0F));
+    EXPECT_FALSE(entry_of(stage.seal(), crate));
+}
+
+TEST_F(HeavyCrate, AndTwoHundredPropsAreAllDrawnInTheFrameOfACut) {
+    for (int i = 0; i < 199; ++i) {
+        stage.add_cube({i % 20 - 10, i / 20, -30}, Mobility::Still);
+    }
+    const std::vector<std::function<Result<>()>> cuts{
+        [&] { return stage.scene.teleport(stage.camera, {{0, 0, 1}}); },
+        [&] { return stage.scene.set_camera(stage.camera, {.projection = Perspective{1.3F}}); },
+        [&] { return stage.scene.set_camera(stage.camera, {.projection = Perspective{1.3F}, .eye = StereoEye::Right}); }};
+    for (const auto& cut : cuts) {
+        const std::array on_their_way{hide_everything(), stage.seal()};
+        ok(cut());
+        const std::uint64_t before = counts().wrong_camera;
+        answer_all(on_their_way[0], 0);
+        answer_all(on_their_way[1], 0);
+        EXPECT_EQ(stage.seal().figures().draw_entries, 200U);
+        EXPECT_EQ(counts().wrong_camera - before,
+                  on_their_way[0].occlusion_tests().size() + on_their_way[1].occlusion_tests().size());
+    }
+}
+
+TEST_F(HeavyCrate, InAGroupIsDrawnWhenTheGroupGainsAMember) {
+    ok(stage.scene.set_mobility(crate, Mobility::Still));
+    stage.add_cube({2, 0, -20}, Mobility::Still);
+    const Snapshot hidden = hide_everything();
+    EXPECT_EQ(hidden.occlusion_tests().size(), 1U);
+    answer_all(hidden, 0);
+    const ObjectId tower = stage.add_cube({1, 5, -20}, Mobility::Still);
+    EXPECT_TRUE(entry_of(stage.seal(), tower));
+}
+
+TEST_F(HeavyCrate, HiddenFromOneCameraIsStillInTheOtherAndInTheShadows) {
+    stage.add_sun();
+    ok(stage.scene.add_camera({}));
+    for (int i = 0; i < 2; ++i) {
+        stage.seal().reply().occlusion(0, std::array<std::uint64_t, 2>{0, 18});
+    }
+    const Snapshot frame = stage.seal();
+    EXPECT_FALSE(entry_of(frame, crate, 0));
+    EXPECT_TRUE(entry_of(frame, crate, 1));
+    EXPECT_TRUE(casts_shadow(frame, crate));
+}
+
+TEST_F(HeavyCrate, IsVisibleToACameraInOrTouchingItsProxy) {
+    for (const double z : {-20.0, -19.42}) {
+        ok(stage.scene.teleport(stage.camera, {}));
+        answer_all(hide_everything(), 0);
+        ok(stage.scene.set_transform(stage.camera, {{0, 0, z}}));
+        const Snapshot frame = stage.seal();
+        EXPECT_TRUE(entry_of(frame, crate));
+        EXPECT_TRUE(frame.occlusion_tests().empty());
+    }
+}
+
+TEST_F(HeavyCrate, ComesBackWhenItsEvidenceAgesOutAndDroppedFramesReturnTheirTickets) {
+    hide_everything();
+    for (int i = 0; i < 3; ++i) {
+        stage.seal();
+    }
+    EXPECT_TRUE(entry_of(stage.seal(), crate));
+    stage.preparer.drain_feedback(stage.scene);
+    EXPECT_EQ(counts().issued, counts().returned + counts().applied_occluded);
+}
+
+TEST_F(HeavyCrate, ResultNeverReachesItsNamesakeInAReplacedScene) {
+    const Snapshot asked = hide_everything();
+    Stage next;
+    ok(next.scene.replace_mesh(next.cube, cube_mesh(100)));
+    const ObjectId namesake = next.add_cube({0, 0, -20});
+    stage.scene = std::move(next.scene);
+    answer_all(asked, 0);
+    EXPECT_TRUE(entry_of(stage.seal(), namesake));
+    EXPECT_EQ(counts().applied_occluded, 2U);
+}
+
+TEST_F(HeavyCrate, InExactModeIsDeferredBehindAProxyThatHoldsIt) {
+    stage.preparer.set_settings({});
+    const ObjectId other = stage.add_cube({5, 0, -20});
+    answer_all(stage.seal(), 0);
+    const Snapshot frame = stage.seal();
+    ASSERT_EQ(frame.views()[0].deferred.count, 2U);
+    for (const ObjectId id : {crate, other}) {
+        const Entry entry = *entry_of(frame, id);
+        const OcclusionTest& test = frame.occlusion_tests()[entry.draw.test];
+        const Box proxy{test.min, test.max};
+        EXPECT_TRUE(proxy.contains(entry.position - 0.501) && proxy.contains(entry.position + 0.501));
+        EXPECT_LT(proxy.size().x, 1.2);
+    }
+}
+
+TEST_F(HeavyCrate, ExactModeStandsDownWhileNothingIsHiddenAndWakesAtACut) {
+    stage.preparer.set_settings({});
+    std::size_t active_frames = 0;
+    for (int i = 0; i < 200; ++i) {
+        const Snapshot frame = stage.seal();
+        active_frames += frame.occlusion_tests().size();
+        answer_all(frame, 18);
+    }
+    EXPECT_GT(active_frames, 20U) << "it should try again now and then";
+    EXPECT_LT(active_frames, 40U);
+    ok(stage.scene.teleport(stage.camera, {}));
+    for (int i = 0; i < 100; ++i) {
+        const Snapshot frame = stage.seal();
+        ASSERT_EQ(frame.views()[0].occlusion, OcclusionMode::Exact);
+        answer_all(frame, 0);
+    }
+}
+
+TEST_F(HeavyCrate, GetsTheBudgetAheadOfLighterThings) {
+    stage.preparer.set_settings({.occlusion_budget = 1});
+    stage.cube = ok(stage.scene.add_mesh(cube_mesh(30)));
+    for (int i = 0; i < 10; ++i) {
+        stage.add_cube({i, 0, -30});
+    }
+    const Snapshot frame = stage.seal();
+    ASSERT_EQ(frame.occlusion_tests().size(), 1U);
+    EXPECT_EQ(frame.occlusion_tests()[0].ticket.object().id, crate.bits());
+}
+
+} // namespace
+} // namespace stillframe::test

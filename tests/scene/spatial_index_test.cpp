@@ -1,0 +1,92 @@
+#include "scene/world.hpp"
+#include "support/dice.hpp"
+#include "support/stage.hpp"
+
+namespace stillframe::test {
+namespace {
+
+struct IndexShape {
+    std::size_t objects = 0;
+    std::size_t leaves = 0;
+    std::size_t depth = 0;
+};
+
+void survey(const World& world, std::uint32_t at, std::size_t depth, IndexShape& shape) {
+    const SpatialIndex::Node& node = world.index.node(at);
+    const Box box{node.bounds.min, node.bounds.max};
+    if (!node.is_leaf()) {
+        for (const std::uint32_t child : node.children) {
+            const SpatialIndex::Node& below = world.index.node(child);
+            ASSERT_EQ(below.parent, at);
+            ASSERT_TRUE(box.contains(below.bounds.min) && box.contains(below.bounds.max));
+            survey(world, child, depth + 1, shape);
+        }
+        return;
+    }
+    const Page& page = world.objects.page(node.page);
+    ASSERT_GT(page.count, 0U);
+    for (std::uint32_t lane = 0; lane < page.count; ++lane) {
+        const CullSphere sphere = page.sphere(lane);
+        ASSERT_TRUE(box.contains(sphere.center - sphere.radius) && box.contains(sphere.center + sphere.radius));
+        ASSERT_EQ(&world.objects.seat(page.records[lane].id.index).record(), &page.records[lane]);
+    }
+    shape = {shape.objects + page.count, shape.leaves + 1, std::max(shape.depth, depth)};
+}
+
+struct IndexedWorld {
+    World world;
+    Appearance cube{.model = ok(Model::create({.parts = {{.mesh = cube_mesh()}}}))};
+
+    ObjectId add(const glm::dvec3& position) {
+        return world.create({.appearance = cube, .transform = {position}, .mobility = Mobility::Still});
+    }
+    [[nodiscard]] IndexShape shape() const {
+        IndexShape shape;
+        if (world.index.root() != no_index) {
+            survey(world, world.index.root(), 0, shape);
+        }
+        return shape;
+    }
+};
+
+TEST(SpatialIndex, AGridMadeRowByRowIsBalancedAndFull) {
+    IndexedWorld indexed;
+    for (int i = 0; i < 128 * 128; ++i) {
+        indexed.add({4 * (i % 128) + 2, 0, 4 * (i / 128) + 2});
+    }
+    const IndexShape shape = indexed.shape();
+    EXPECT_EQ(shape.leaves, 256U);
+    EXPECT_EQ(shape.depth, 8U);
+}
+
+TEST(SpatialIndex, HoldsAnyNumberOfObjectsInOnePlace) {
+    IndexedWorld indexed;
+    for (int i = 0; i < 2000; ++i) {
+        indexed.add({1e12, 0, 0});
+    }
+    EXPECT_EQ(indexed.shape().objects, 2000U);
+    EXPECT_LE(indexed.shape().leaves, 64U);
+}
+
+TEST(SpatialIndex, StaysSoundAndShrinksAsObjectsComeAndGo) {
+    IndexedWorld indexed;
+    Dice dice(3);
+    std::vector<ObjectId> alive;
+    for (const std::size_t wanted : {3000U, 1500U, 4000U, 100U, 0U, 200U}) {
+        while (alive.size() != wanted) {
+            if (alive.empty() || (alive.size() < wanted) != dice.one_in(4)) {
+                alive.push_back(indexed.add(dice.within(dice.one_in(3) ? 3.0F : 2000.0F)));
+            } else {
+                std::swap(alive[dice.below(alive.size())], alive.back());
+                indexed.world.destroy(alive.back().index);
+                alive.pop_back();
+            }
+        }
+        const IndexShape shape = indexed.shape();
+        EXPECT_EQ(shape.objects, wanted);
+        EXPECT_LE(shape.leaves, 10 + wanted / 16);
+    }
+}
+
+} // namespace
+} // namespace stillframe::test
