@@ -38,6 +38,7 @@ public:
     [[nodiscard]] const vk::raii::Device& handle() const { return device_; }
     /// The same, for a call that allocates, so that a test can make it fail.
     [[nodiscard]] const vk::raii::Device& allocating() const;
+    [[nodiscard]] vk::Instance instance() const { return *loader_.instance(); }
     [[nodiscard]] vk::PhysicalDevice physical() const { return *physical_; }
     [[nodiscard]] vk::Queue queue() const { return queue_; }
     [[nodiscard]] std::uint32_t queue_family() const { return queue_family_; }

@@ -31,20 +31,26 @@ void Recorder::use_shadows(const DeviceImage& atlas) {
                            {plan_.resources.samplers.shadow(), atlas.view(), use::sampled.layout});
 }
 
-void Recorder::bind_view(std::uint32_t block) const {
-    bind_set(SetKind::View, view_set_, block);
+void Recorder::bind_view(std::uint32_t block) {
+    view_block_ = block;
+    bound_.reset();
 }
 
 void Recorder::bind_input(const DeviceImage& image) {
     const vk::DescriptorImageInfo input{plan_.resources.samplers.unfiltered(), image.view(),
                                         use::sampled.layout};
-    bind_set(SetKind::Pass, sets_.pass(tables_.blocks, input, tables_.blocks));
+    pass_set_ = sets_.pass(tables_.blocks, input, tables_.blocks);
+    bound_.reset();
 }
 
 void Recorder::bind(const DrawState& state) {
     const auto changes = [&](auto member) { return !bound_ || (*bound_).*member != state.*member; };
     if (changes(&DrawState::pipeline)) {
         commands_.bindPipeline(vk::PipelineBindPoint::eGraphics, state.pipeline);
+    }
+    if (!bound_) {
+        bind_set(SetKind::View, view_set_, view_block_);
+        bind_set(SetKind::Pass, pass_set_);
     }
     if (changes(&DrawState::geometry) && state.geometry) {
         commands_.bindVertexBuffers(vertex_binding, state.geometry, vk::DeviceSize{0});
@@ -86,7 +92,7 @@ void Recorder::begin_pass(const vk::Rect2D& area, std::initializer_list<Attachme
                               .pColorAttachments = color_infos.data(),
                               .pDepthAttachment = depth.view ? &depth_info : nullptr});
     set_viewport(area, area);
-    bind_set(SetKind::Pass, idle_pass_set_);
+    pass_set_ = idle_pass_set_;
     bound_.reset();
 }
 

@@ -39,9 +39,11 @@ public:
 
     /// For the views that are bound from now on.
     void use_shadows(const DeviceImage& atlas);
-    void bind_view(std::uint32_t block) const;
+    void bind_view(std::uint32_t block);
     /// The image that the pass's fragment shader reads, in `use::sampled`.
     void bind_input(const DeviceImage& image);
+    /// The view and the input reach the command buffer here, after the pipeline: lavapipe 22
+    /// crashes on a clear or a query that comes between a descriptor set and the first pipeline.
     void bind(const DrawState& state);
     void push(const Bindings::PushConstants& constants) const;
 
@@ -70,7 +72,9 @@ private:
     vk::CommandBuffer commands_;
     DescriptorSets& sets_;
     vk::DescriptorSet view_set_;
+    std::uint32_t view_block_ = 0;
     vk::DescriptorSet idle_pass_set_;
+    vk::DescriptorSet pass_set_;
     /// Materials that differ only in their blocks share a set.
     std::map<std::array<std::pair<VkImageView, VkSampler>, pbr_slot_count>, vk::DescriptorSet>
         material_sets_;
