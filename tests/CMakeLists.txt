@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 # One program for each room, named test_<room>.

@@ -30,6 +30,15 @@ unsigned first_difference(const Key& a, const Key& b) {
     return in_position < position_bits ? in_position : position_bits + agreed(3);
 }
 
+unsigned first_difference_in(const Page& page) {
+    const Key first = key_of(page, 0);
+    unsigned bit = SpatialIndex::max_depth;
+    for (std::uint32_t lane = 1; lane < page.count; ++lane) {
+        bit = std::min(bit, first_difference(first, key_of(page, lane)));
+    }
+    return bit;
+}
+
 NodeBounds bounds_of(const CullSphere& sphere) {
     return {sphere.center - sphere.radius, sphere.center + sphere.radius};
 }
@@ -76,7 +85,12 @@ std::uint32_t SpatialIndex::leaf_with_room(ObjectStore& store, const Key& key) {
         if (store.page(nodes_[at].page).count < page_capacity) {
             return at;
         }
-        split(store, at);
+        const Page& page = store.page(nodes_[at].page);
+        const unsigned within = first_difference_in(page);
+        if (const unsigned apart = first_difference(key, key_of(page, 0)); apart < within) {
+            return branch(store, at, key, apart);
+        }
+        split(store, at, within);
         at = nodes_[at].parent;
     }
 }
@@ -104,15 +118,10 @@ std::uint32_t SpatialIndex::branch(ObjectStore& store, std::uint32_t sibling, co
     return leaf;
 }
 
-void SpatialIndex::split(ObjectStore& store, std::uint32_t leaf) {
+void SpatialIndex::split(ObjectStore& store, std::uint32_t leaf, unsigned bit) {
     const std::uint32_t number = nodes_[leaf].page;
     const Page& page = store.page(number);
     const Key first = key_of(page, 0);
-    unsigned bit = max_depth;
-    for (std::uint32_t lane = 1; lane < page.count; ++lane) {
-        bit = std::min(bit, first_difference(first, key_of(page, lane)));
-    }
-
     const std::uint32_t other = branch(store, leaf, first, bit);
     const Node& fork = nodes_[nodes_[leaf].parent];
     for (std::uint32_t lane = page.count; lane-- > 0;) {

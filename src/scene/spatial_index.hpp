@@ -58,7 +58,7 @@ private:
     [[nodiscard]] std::uint32_t add_leaf(ObjectStore& store);
     /// Gives `sibling` a new parent that branches at `bit`, with a new leaf on the side of `key`.
     std::uint32_t branch(ObjectStore& store, std::uint32_t sibling, const Key& key, unsigned bit);
-    void split(ObjectStore& store, std::uint32_t leaf);
+    void split(ObjectStore& store, std::uint32_t leaf, unsigned bit);
     void drop_leaf(ObjectStore& store, std::uint32_t leaf);
     void relink(std::uint32_t from, std::uint32_t to);
     void refit(const ObjectStore& store, std::uint32_t node);

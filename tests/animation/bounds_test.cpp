@@ -13,16 +13,20 @@ std::vector<glm::dvec3> drawn_vertices(const Snapshot& frame, const View& view) 
         for (std::size_t v = 0; v < mesh.positions.size(); ++v) {
             glm::vec3 morphed = mesh.positions[v];
             for (std::size_t t = 0; t < mesh.morph_targets.size(); ++t) {
-                morphed += mesh.morph_targets[t].positions[v] * frame.morph_weights()[entry.instance.morph_weights + t];
+                morphed += mesh.morph_targets[t].positions[v] *
+                           frame.morph_weights()[entry.instance.morph_weights + t];
             }
             glm::vec3 skinned = morphed;
             if (entry.instance.palette != no_index) {
                 skinned = glm::vec3{0.0F};
                 for (std::size_t i = v * mesh.influences; i < (v + 1) * mesh.influences; ++i) {
-                    skinned += frame.palettes()[entry.instance.palette + mesh.joints[i]].apply(morphed) * mesh.weights[i];
+                    skinned +=
+                        frame.palettes()[entry.instance.palette + mesh.joints[i]].apply(morphed) *
+                        mesh.weights[i];
                 }
             }
-            vertices.push_back(view.origin + glm::dvec3(frame.transforms()[entry.index].apply(skinned)));
+            vertices.push_back(view.origin +
+                               glm::dvec3(frame.transforms()[entry.index].apply(skinned)));
         }
     }
     return vertices;
@@ -30,7 +34,8 @@ std::vector<glm::dvec3> drawn_vertices(const Snapshot& frame, const View& view) 
 
 /// Whether a camera that sees only a millimetre around a point selects the object.
 bool is_selected_at(Stage& stage, ObjectId id, const glm::dvec3& point) {
-    ok(stage.scene.set_camera(stage.camera, {.projection = Orthographic{1e-3F, -5e-4F, 5e-4F}, .size = {1, 1}}));
+    ok(stage.scene.set_camera(stage.camera,
+                              {.projection = Orthographic{1e-3F, -5e-4F, 5e-4F}, .size = {1, 1}}));
     ok(stage.scene.set_transform(stage.camera, {.position = point}));
     return entry_of(stage.seal(), id).has_value();
 }
@@ -62,7 +67,8 @@ RC_GTEST_PROP(AnimatedBounds, SelectAnObjectWhereverOneOfItsVerticesIs, (std::ui
                                                .mobility = Mobility(dice.below(2))}));
     for (int moment = 0; moment < 4; ++moment) {
         if (dice.one_in(2)) {
-            ok(stage.scene.set_pose(id, ok(evaluate_pose(*random.model, random_animation(dice))).joints));
+            ok(stage.scene.set_pose(
+                id, ok(evaluate_pose(*random.model, random_animation(dice))).joints));
         } else {
             ok(stage.scene.set_animation(id, random_animation(dice)));
         }
@@ -82,7 +88,8 @@ TEST(AnimatedBounds, FollowMorphWeightsPastOneAndBelowZero) {
     MeshDesc stretchy = cube_desc();
     stretchy.morph_targets.assign(2, {.positions = std::vector(8, glm::vec3{4, 0, 0})});
     const ObjectId id = ok(stage.scene.create(
-        {.appearance = {.mesh = ok(stage.scene.add_mesh(ok(Mesh::create(stretchy)))), .material = stage.white}}));
+        {.appearance = {.mesh = ok(stage.scene.add_mesh(ok(Mesh::create(stretchy)))),
+                        .material = stage.white}}));
     EXPECT_FALSE(is_selected_at(stage, id, {8.5, 0, 0}));
     ok(stage.scene.set_morph_weights(id, std::array{1.0F, 1.0F}));
     EXPECT_TRUE(is_selected_at(stage, id, {8.5, 0, 0}));

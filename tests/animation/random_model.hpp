@@ -26,7 +26,9 @@ struct RandomModel {
         }
         const MeshRef mesh = random_mesh(dice, joints);
         desc.parts = {{.mesh = mesh, .skin = 0, .first_weight = 0},
-                      {.mesh = mesh, .mount = {dice.below(joints), Affine(dice.transform(1))}, .first_weight = 0}};
+                      {.mesh = mesh,
+                       .mount = {dice.below(joints), Affine(dice.transform(1))},
+                       .first_weight = 0}};
         for (ClipDesc& clip : clips) {
             clip = random_clip(dice, joints);
             desc.clips.push_back(ok(Clip::create(clip)));
@@ -60,11 +62,13 @@ private:
                 return;
             }
             Channel channel{property, target, baked ? shared : Interpolation(dice.below(3)),
-                            baked || dice.one_in(2) ? std::vector{0.0F, 0.5F, 1.0F, 1.5F} : std::vector{0.25F, 0.3F, 2.0F}};
+                            baked || dice.one_in(2) ? std::vector{0.0F, 0.5F, 1.0F, 1.5F}
+                                                    : std::vector{0.25F, 0.3F, 2.0F}};
             const bool spline = channel.interpolation == Interpolation::CubicSpline;
             for (std::size_t i = 0; i < channel.times.size() * (spline ? 3 : 1); ++i) {
                 const glm::quat q = dice.rotation();
-                const glm::vec3 v = property == Property::Scale ? dice.within(0.4F) + 1.0F : dice.within(2);
+                const glm::vec3 v =
+                    property == Property::Scale ? dice.within(0.4F) + 1.0F : dice.within(2);
                 if (property == Property::Rotation) {
                     channel.values.insert(channel.values.end(), {q.x, q.y, q.z, q.w});
                 } else {
@@ -85,7 +89,8 @@ private:
 
 inline Animation random_animation(Dice& dice) {
     const auto playback = [&] {
-        return Playback{dice.one_in(6) ? no_index : dice.below(2), dice.between(-0.5F, 2.5F), Ending::Clamp};
+        return Playback{dice.one_in(6) ? no_index : dice.below(2), dice.between(-0.5F, 2.5F),
+                        Ending::Clamp};
     };
     return {playback(), playback(), dice.one_in(2) ? 0.0F : dice.between(0, 1)};
 }

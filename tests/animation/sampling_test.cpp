@@ -24,7 +24,8 @@ glm::vec4 plain_sample(const Channel& channel, float time) {
     const glm::vec4 a = at(next - 1);
     const glm::vec4 b = at(next);
     if (spline) {
-        return (2 * t * t * t - 3 * t * t + 1) * a + span * (t * t * t - 2 * t * t + t) * at(next - 1, 2) +
+        return (2 * t * t * t - 3 * t * t + 1) * a +
+               span * (t * t * t - 2 * t * t + t) * at(next - 1, 2) +
                (-2 * t * t * t + 3 * t * t) * b + span * (t * t * t - t * t) * at(next, 0);
     }
     if (width == 3) {
@@ -41,12 +42,14 @@ struct PlainPose {
 
 PlainPose plain_pose(const RandomModel& random, const Playback& playback) {
     const ModelDesc& desc = random.model->desc();
-    PlainPose pose{desc.joints, {desc.morph_weights[0], desc.morph_weights[1], desc.morph_weights[2]}};
+    PlainPose pose{desc.joints,
+                   {desc.morph_weights[0], desc.morph_weights[1], desc.morph_weights[2]}};
     if (playback.clip == no_index) {
         return pose;
     }
     for (const Channel& channel : random.clips[playback.clip].channels) {
-        const glm::vec4 value = plain_sample(channel, std::max(static_cast<float>(playback.time), 0.0F));
+        const glm::vec4 value =
+            plain_sample(channel, std::max(static_cast<float>(playback.time), 0.0F));
         Joint& joint = pose.joints[channel.target];
         if (channel.property == Property::Rotation) {
             joint.rotation = glm::normalize(glm::quat{value.w, glm::vec3(value)});
@@ -84,7 +87,8 @@ void expect_plain_result(const RandomModel& random, const Animation& animation) 
         const Joint& from = a.joints[i];
         const Joint& to = b.joints[i];
         const float side = glm::dot(from.rotation, to.rotation) < 0 ? -1.0F : 1.0F;
-        glm::mat4 local = glm::mat4_cast(glm::normalize(from.rotation * (1 - fade) + to.rotation * (fade * side)));
+        glm::mat4 local = glm::mat4_cast(
+            glm::normalize(from.rotation * (1 - fade) + to.rotation * (fade * side)));
         local = glm::scale(local, glm::mix(from.scale, to.scale, fade));
         local[3] = {glm::mix(from.translation, to.translation, fade), 1.0F};
         joints.push_back(from.parent == no_index ? local : joints[from.parent] * local);
@@ -98,7 +102,8 @@ void expect_plain_result(const RandomModel& random, const Animation& animation) 
     std::vector<Matrix3x4> palette(skin.joints.size() + 1);
     evaluator.write_palette(skin, palette.data());
     for (std::size_t i = 0; i < skin.joints.size(); ++i) {
-        expect_same_matrix(palette[i], joints[skin.joints[i]] * as_mat4(skin.inverse_binds[i].affine()));
+        expect_same_matrix(palette[i],
+                           joints[skin.joints[i]] * as_mat4(skin.inverse_binds[i].affine()));
     }
     ASSERT_EQ(palette.back(), Matrix3x4{}) << "it wrote past the palette";
 }

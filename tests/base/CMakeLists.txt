@@ -1,0 +1,4 @@
+stillframe_add_tests(base
+    SOURCES
+        batch_test.cpp
+        geometry_test.cpp)

@@ -14,7 +14,8 @@ TEST(Bounds, HoldTheirPointsUnderShear) {
     for (int i = 0; i < 500; ++i) {
         const Affine sheared = Affine(dice.transform(5)) * Affine(dice.transform(5));
         const Sphere sphere{dice.within(3), 2.0};
-        const glm::dvec3 point = sphere.center + glm::normalize(glm::dvec3(dice.within(1))) * 1.9999;
+        const glm::dvec3 point =
+            sphere.center + glm::normalize(glm::dvec3(dice.within(1))) * 1.9999;
         const Sphere moved = sphere.transformed(sheared);
         EXPECT_LE(glm::distance(sheared.apply(point), moved.center), moved.radius);
         EXPECT_TRUE(sphere.box().transformed(sheared).contains(sheared.apply(point)));
@@ -34,7 +35,8 @@ TEST(Bounds, TwoSpheresMergeIntoTheSmallestAroundBoth) {
 }
 
 TEST(LookAt, FacesItsTargetEvenStraightUpOrDown) {
-    for (const glm::dvec3 way : {glm::dvec3{0, 1, 0}, glm::dvec3{0, -1, 0}, glm::dvec3{0.6, 0, 0.8}}) {
+    for (const glm::dvec3 way :
+         {glm::dvec3{0, 1, 0}, glm::dvec3{0, -1, 0}, glm::dvec3{0.6, 0, 0.8}}) {
         const Affine placed(look_at({1, 2, 3}, glm::dvec3{1, 2, 3} + way));
         EXPECT_LT(glm::distance(glm::dvec3(-placed.linear[2]), way), 1e-6);
     }

@@ -1,0 +1,13 @@
+stillframe_add_tests(extract
+    SOURCES
+        detail_test.cpp
+        draws_test.cpp
+        memory_test.cpp
+        occlusion_test.cpp
+        parallel_test.cpp
+        picks_test.cpp
+        selection_model_test.cpp
+        shadows_test.cpp
+        views_test.cpp
+        ../support/allocations.cpp
+    LIBRARIES hwy::hwy rapidcheck)

@@ -13,7 +13,8 @@ protected:
     }
 
     int level_in(const Snapshot& frame, std::size_t view) const {
-        return 3 - int(frame.meshes()[entry_of(frame, tree, view)->draw.mesh]->triangle_count()) / 12;
+        return 3 -
+               int(frame.meshes()[entry_of(frame, tree, view)->draw.mesh]->triangle_count()) / 12;
     }
     int level_from(double distance) {
         ok(stage.scene.set_transform(stage.camera, {.position = {0, 0, distance}}));
@@ -53,16 +54,19 @@ TEST_F(TreeWithLevels, DoesNotPassItsHistoryToTheNextObjectInItsSlot) {
 
 TEST_F(TreeWithLevels, IsChosenByCamerasAndNeverByALamp) {
     ok(stage.scene.set_transform(stage.camera, {.position = {0, 0, 100}}));
-    ok(stage.scene.add_light({.kind = LightKind::Spot, .range = 10}, look_at({0, 3, 0}, {0, 0, 0})));
+    ok(stage.scene.add_light({.kind = LightKind::Spot, .range = 10},
+                             look_at({0, 3, 0}, {0, 0, 0})));
     EXPECT_EQ(level_in(stage.seal(), 1), 2);
 
     ok(stage.scene.add_camera({}, {.position = {0, 0, 10}}));
     const Snapshot finest = stage.seal();
-    EXPECT_EQ((std::array{level_in(finest, 0), level_in(finest, 1), level_in(finest, 2)}), (std::array{0, 0, 0}));
+    EXPECT_EQ((std::array{level_in(finest, 0), level_in(finest, 1), level_in(finest, 2)}),
+              (std::array{0, 0, 0}));
 
     stage.preparer.set_settings({.detail = DetailPolicy::PerView});
     const Snapshot each = stage.seal();
-    EXPECT_EQ((std::array{level_in(each, 0), level_in(each, 1), level_in(each, 2)}), (std::array{2, 0, 2}));
+    EXPECT_EQ((std::array{level_in(each, 0), level_in(each, 1), level_in(each, 2)}),
+              (std::array{2, 0, 2}));
     EXPECT_EQ(entries_in(each, each.views()[2]).size(), 1U);
 }
 
@@ -78,11 +82,13 @@ TEST_F(TreeWithLevels, CanBePinnedOrSwitchedOff) {
 TEST_F(TreeWithLevels, AsAPartGoesByItsOwnSize) {
     const MeshRef mesh = ok(stage.scene.mesh(stage.cube));
     const Mount tiny{.offset = Affine(Transform{.scale = glm::vec3{0.1F}})};
-    ok(stage.scene.set_appearance(tree, {ok(Model::create({.parts = {{.mesh = mesh}, {.mesh = mesh, .mount = tiny}}}))}));
+    ok(stage.scene.set_appearance(
+        tree, {ok(Model::create({.parts = {{.mesh = mesh}, {.mesh = mesh, .mount = tiny}}}))}));
     ok(stage.scene.set_transform(stage.camera, {.position = {0, 0, 15}}));
     const Snapshot frame = stage.seal();
     for (const Entry& entry : entries_in(frame, frame.views()[0])) {
-        EXPECT_EQ(frame.meshes()[entry.draw.mesh]->triangle_count(), entry.instance.part == 0 ? 36U : 12U);
+        EXPECT_EQ(frame.meshes()[entry.draw.mesh]->triangle_count(),
+                  entry.instance.part == 0 ? 36U : 12U);
     }
     EXPECT_EQ(frame.draws().size(), 2U);
 }

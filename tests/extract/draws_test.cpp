@@ -12,7 +12,8 @@ Material material_of_256_bytes() {
 }
 
 std::size_t mirrored_in(const Snapshot& frame, const View& view) {
-    return std::ranges::count_if(entries_in(frame, view), [](const Entry& entry) { return entry.draw.mirrored; });
+    return std::ranges::count_if(entries_in(frame, view),
+                                 [](const Entry& entry) { return entry.draw.mirrored; });
 }
 
 TEST(Sharing, FiveHundredAndTwelveUsersOfOneBlockStoreItOnce) {
@@ -35,7 +36,8 @@ TEST(Sharing, EqualVersionsMadeApartStayApartAndLieByLayout) {
     Stage stage;
     const MaterialLayoutRef layout = material_of_256_bytes().layout();
     for (const AlphaMode alpha : {AlphaMode::Opaque, AlphaMode::Mask}) {
-        for (const Material& material : {Material(layout, {alpha}), Material(pbr_layout(), {alpha})}) {
+        for (const Material& material :
+             {Material(layout, {alpha}), Material(pbr_layout(), {alpha})}) {
             stage.white = ok(stage.scene.add_material(material));
             stage.add_cube({0, 0, -5});
         }
@@ -45,7 +47,8 @@ TEST(Sharing, EqualVersionsMadeApartStayApartAndLieByLayout) {
     EXPECT_EQ(frame.material_bytes().size(), 2 * (256 + sizeof(PbrBlock)));
     for (const FrameMaterial& material : frame.materials()) {
         const FrameLayout& group = frame.layouts()[material.layout];
-        EXPECT_LT(material.byte_offset - group.byte_offset, group.block_count * group.layout->block_size());
+        EXPECT_LT(material.byte_offset - group.byte_offset,
+                  group.block_count * group.layout->block_size());
         EXPECT_TRUE(std::ranges::equal(frame.bytes_of(material), Material(group.layout).bytes()));
     }
 }
@@ -70,7 +73,8 @@ TEST(Characters, CostNoEvaluationUnlessSelected) {
     Stage stage;
     const ModelRef figure = figure_model();
     for (int i = 0; i < 10; ++i) {
-        ok(stage.scene.set_animation(ok(stage.scene.spawn(figure, {.position = {0, 0, i < 3 ? -20 : 20}})), {{1}}));
+        ok(stage.scene.set_animation(
+            ok(stage.scene.spawn(figure, {.position = {0, 0, i < 3 ? -20 : 20}})), {{1}}));
     }
     const FrameFigures figures = stage.seal().figures();
     EXPECT_EQ(figures.source_objects, 10U);
@@ -101,10 +105,14 @@ TEST(Draws, AreGroupedByMaterialAndMeshWithMaskedOnesLast) {
     Dice dice(2);
     Stage stage;
     const std::array meshes{stage.cube, ok(stage.scene.add_mesh(cube_mesh()))};
-    const std::array materials{ok(stage.scene.add_material(Material(pbr_layout(), {AlphaMode::Mask}))), stage.white};
+    const std::array materials{
+        ok(stage.scene.add_material(Material(pbr_layout(), {AlphaMode::Mask}))), stage.white};
     for (int i = 0; i < 300; ++i) {
-        ok(stage.scene.create({{.mesh = meshes[dice.below(2)], .material = materials[dice.below(2)]},
-                               {.position = {0, 0, -5 - i}}, {}, Mobility(dice.below(2))}));
+        ok(stage.scene.create(
+            {{.mesh = meshes[dice.below(2)], .material = materials[dice.below(2)]},
+             {.position = {0, 0, -5 - i}},
+             {},
+             Mobility(dice.below(2))}));
     }
     const auto alphas_drawn = [&] {
         const Snapshot frame = stage.seal();
@@ -127,7 +135,9 @@ TEST(Draws, MirroredInstancesGetTheOtherFrontFaceInShadowsToo) {
     const ObjectId parent = ok(stage.scene.create({}));
     for (int i = 0; i < 10; ++i) {
         ObjectDesc desc = stage.cube_at({0, 0, -10 - i});
-        desc.transform.scale = i < 3 ? glm::vec3{-1, 1, 1} : i == 3 ? glm::vec3{-1, -1, 1} : glm::vec3{1};
+        desc.transform.scale = i < 3    ? glm::vec3{-1, 1, 1}
+                               : i == 3 ? glm::vec3{-1, -1, 1}
+                                        : glm::vec3{1};
         desc.parent = i == 9 ? parent : ObjectId{};
         ok(stage.scene.create(desc));
     }
@@ -145,7 +155,11 @@ TEST(Draws, BlendedOnesGoBackToFrontAndTiesNeverChangeOrder) {
     std::vector<ObjectId> expected;
     for (int i = 0; i < 14; ++i) {
         stage.white = ok(stage.scene.add_material(Material(pbr_layout(), {AlphaMode::Blend})));
-        expected.push_back(stage.add_cube({0, 0, i == 0 ? -5 : i == 13 ? -30 : -10}, Mobility(i % 2)));
+        expected.push_back(stage.add_cube({0, 0,
+                                           i == 0    ? -5
+                                           : i == 13 ? -30
+                                                     : -10},
+                                          Mobility(i % 2)));
     }
     std::swap(expected.front(), expected.back());
     stage.white = ok(stage.scene.add_material({}));
@@ -160,8 +174,9 @@ TEST(Draws, BlendedOnesGoBackToFrontAndTiesNeverChangeOrder) {
         }
         ok(stage.scene.set_mobility(expected[1 + dice.below(12)], Mobility(dice.below(2))));
         const Snapshot frame = stage.seal();
-        EXPECT_TRUE(std::ranges::equal(entries_in(frame, frame.views()[0], frame.views()[0].blended), expected, {},
-                                       [](const Entry& entry) { return entry.instance.object; }));
+        EXPECT_TRUE(std::ranges::equal(
+            entries_in(frame, frame.views()[0], frame.views()[0].blended), expected, {},
+            [](const Entry& entry) { return entry.instance.object; }));
     }
 }
 

@@ -20,7 +20,8 @@ TEST(Memory, AWarmedUpFrameAllocatesNothing) {
     const ModelRef figure = figure_model(12, 3);
     stage.add_sun({1, -2, 0});
     ok(stage.scene.add_light({.kind = LightKind::Point, .range = 9}, {{0, 0, -10}}));
-    const MaterialId glass = ok(stage.scene.add_material(Material(pbr_layout(), {AlphaMode::Blend})));
+    const MaterialId glass =
+        ok(stage.scene.add_material(Material(pbr_layout(), {AlphaMode::Blend})));
     ok(stage.scene.add_decal({glass}, {{0, 0, -10}}));
     std::vector<ObjectId> walkers;
     for (int i = 0; i < 2000; ++i) {
@@ -36,7 +37,8 @@ TEST(Memory, AWarmedUpFrameAllocatesNothing) {
     int step = 0;
     const auto frame = [&] {
         ok(stage.scene.begin_step());
-        ok(stage.scene.set_transform(stage.camera, {.rotation = glm::angleAxis(0.002F * float(++step), y_axis)}));
+        ok(stage.scene.set_transform(stage.camera,
+                                     {.rotation = glm::angleAxis(0.002F * float(++step), y_axis)}));
         ok(stage.scene.set_parameter(glass, "metallic", dice.between(0, 1)));
         for (const ObjectId id : walkers) {
             ok(stage.scene.set_animation(id, {{1, step * 0.01}}));
@@ -58,7 +60,8 @@ TEST(Memory, AFrameCanGrowTwoThousandFoldAndBeSteadyAtOnce) {
     add_cubes(stage, 100);
     stage.seal();
     add_cubes(stage, 199'900);
-    EXPECT_LT(allocations_during([&] { EXPECT_EQ(stage.seal().instances().size(), 200'000U); }), 200U);
+    EXPECT_LT(allocations_during([&] { EXPECT_EQ(stage.seal().instances().size(), 200'000U); }),
+              200U);
     EXPECT_EQ(allocations_during([&] { stage.seal(); }), 0U);
 }
 
@@ -88,7 +91,8 @@ TEST(Memory, IsFlatWhileMeshesAreReplacedEveryFrame) {
     std::weak_ptr<const Mesh> previous;
     for (std::uint64_t frame = 0; frame < 5000; ++frame) {
         for (const MeshId mesh : meshes) {
-            ok(stage.scene.replace_mesh(mesh, ok(Mesh::from_host({.handle = frame, .bounds = {{0, 0, 0}, {1, 1, 1}}}))));
+            ok(stage.scene.replace_mesh(
+                mesh, ok(Mesh::from_host({.handle = frame, .bounds = {{0, 0, 0}, {1, 1, 1}}}))));
         }
         ASSERT_TRUE(previous.expired());
         previous = stage.seal().meshes()[0];

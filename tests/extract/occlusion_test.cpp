@@ -24,7 +24,9 @@ protected:
         EXPECT_EQ(frame.views()[0].opaque.count, 0U);
         return frame;
     }
-    [[nodiscard]] const OcclusionCounts& counts() const { return stage.preparer.occlusion_counts(); }
+    [[nodiscard]] const OcclusionCounts& counts() const {
+        return stage.preparer.occlusion_counts();
+    }
 
     Stage stage;
     ObjectId crate = stage.add_cube({0, 0, -20});
@@ -46,7 +48,10 @@ TEST_F(HeavyCrate, IsDrawnAtOnceAfterAnyEditThatChangesWhatWasTested) {
     Scene& scene = stage.scene;
     const ObjectId parent = ok(scene.create({}));
     const std::vector<std::function<Result<>()>> edits{
-        [&] { return scene.set_appearance(crate, {ok(Model::create({.parts = {{.mesh = cube_mesh(100)}}}))}); },
+        [&] {
+            return scene.set_appearance(crate,
+                                        {ok(Model::create({.parts = {{.mesh = cube_mesh(100)}}}))});
+        },
         [&] { return scene.set_appearance(crate, stage.cube_at({}).appearance); },
         [&] { return scene.replace_mesh(stage.cube, cube_mesh(99)); },
         [&] { return scene.teleport(crate, {{1, 0, -20}}); },
@@ -79,7 +84,10 @@ TEST_F(HeavyCrate, AndTwoHundredPropsAreAllDrawnInTheFrameOfACut) {
     const std::vector<std::function<Result<>()>> cuts{
         [&] { return stage.scene.teleport(stage.camera, {{0, 0, 1}}); },
         [&] { return stage.scene.set_camera(stage.camera, {.projection = Perspective{1.3F}}); },
-        [&] { return stage.scene.set_camera(stage.camera, {.projection = Perspective{1.3F}, .eye = StereoEye::Right}); }};
+        [&] {
+            return stage.scene.set_camera(
+                stage.camera, {.projection = Perspective{1.3F}, .eye = StereoEye::Right});
+        }};
     for (const auto& cut : cuts) {
         const std::array on_their_way{hide_everything(), stage.seal()};
         ok(cut());
@@ -87,8 +95,8 @@ TEST_F(HeavyCrate, AndTwoHundredPropsAreAllDrawnInTheFrameOfACut) {
         answer_all(on_their_way[0], 0);
         answer_all(on_their_way[1], 0);
         EXPECT_EQ(stage.seal().figures().draw_entries, 200U);
-        EXPECT_EQ(counts().wrong_camera - before,
-                  on_their_way[0].occlusion_tests().size() + on_their_way[1].occlusion_tests().size());
+        EXPECT_EQ(counts().wrong_camera - before, on_their_way[0].occlusion_tests().size() +
+                                                      on_their_way[1].occlusion_tests().size());
     }
 }
 
@@ -156,7 +164,8 @@ TEST_F(HeavyCrate, InExactModeIsDeferredBehindAProxyThatHoldsIt) {
         const Entry entry = *entry_of(frame, id);
         const OcclusionTest& test = frame.occlusion_tests()[entry.draw.test];
         const Box proxy{test.min, test.max};
-        EXPECT_TRUE(proxy.contains(entry.position - 0.501) && proxy.contains(entry.position + 0.501));
+        EXPECT_TRUE(proxy.contains(entry.position - 0.501) &&
+                    proxy.contains(entry.position + 0.501));
         EXPECT_LT(proxy.size().x, 1.2);
     }
 }

@@ -43,7 +43,8 @@ protected:
 
     /// On a preparer of its own, whose storage cannot hold an earlier frame's right answers.
     Result<Snapshot> prepare_on(Executor& executor, const FrameRequest& request = {}) {
-        return Preparer({.executor = &executor, .min_task_nanoseconds = 1}).prepare(stage.scene, request);
+        return Preparer({.executor = &executor, .min_task_nanoseconds = 1})
+            .prepare(stage.scene, request);
     }
 
     static constexpr std::size_t tasks_in_a_frame = 8;
@@ -80,7 +81,8 @@ TEST_F(BusyScene, IsRedoneSeriallyAfterARejectionOrAnExceptionAtAnyTask) {
         const Snapshot frame = ok(prepare_on(executor));
         EXPECT_EQ(frame.figures().fallbacks.rejected, throws ? 0U : 1U);
         EXPECT_EQ(frame.figures().fallbacks.exceptions, throws ? 1U : 0U);
-        EXPECT_EQ(frame.figures().evaluated_characters, stage.seal().figures().evaluated_characters);
+        EXPECT_EQ(frame.figures().evaluated_characters,
+                  stage.seal().figures().evaluated_characters);
         EXPECT_TRUE(contents_of(frame) == serial);
     }
 }
@@ -91,7 +93,8 @@ TEST_F(BusyScene, IsDroppedAfterACancellationAtAnyTaskAndTheNextFrameIsWhole) {
         FaultyExecutor executor;
         executor.before = [&](std::size_t seen) { return seen != fault || stop.request_stop(); };
         Preparer preparer({.executor = &executor, .min_task_nanoseconds = 1});
-        EXPECT_TRUE(fails(preparer.prepare(stage.scene, {.stop = stop.get_token()}), ErrorCode::Cancelled));
+        EXPECT_TRUE(
+            fails(preparer.prepare(stage.scene, {.stop = stop.get_token()}), ErrorCode::Cancelled));
         EXPECT_TRUE(contents_of(ok(preparer.prepare(stage.scene))) == serial);
     }
 }
@@ -103,9 +106,10 @@ TEST_F(BusyScene, RefusesEveryEditWhileItIsBeingRead) {
     executor.before = [&](std::size_t) {
         const auto to_void = [](const auto& result) { return result.map([](const auto&) {}); };
         for (const Result<>& edit :
-             {scene.clear(), scene.destroy(stage.camera), scene.set_transform(stage.camera, {}), scene.begin_step(),
-              scene.set_parameter(stage.white, "metallic", 1.0F), scene.replace_mesh(stage.cube, cube_mesh()),
-              scene.set_sky({}), scene.set_camera(stage.camera, {}), to_void(scene.create({})),
+             {scene.clear(), scene.destroy(stage.camera), scene.set_transform(stage.camera, {}),
+              scene.begin_step(), scene.set_parameter(stage.white, "metallic", 1.0F),
+              scene.replace_mesh(stage.cube, cube_mesh()), scene.set_sky({}),
+              scene.set_camera(stage.camera, {}), to_void(scene.create({})),
               to_void(scene.add_light({})), to_void(stage.preparer.prepare(scene))}) {
             refusals += fails(edit, ErrorCode::SceneBeingRead) ? 1 : 0;
         }
@@ -133,7 +137,8 @@ TEST(ParallelMoves, AreAllMadeOrAllRefusedWhateverTheExecutorDoes) {
         std::ranges::fill(transforms, Transform{.position = {0, 0, -10.0 - double(fault)}});
         transforms.back().scale.x = NAN;
         FaultyExecutor twin = executor;
-        EXPECT_TRUE(fails(stage.scene.set_transforms(ids, transforms, &twin), ErrorCode::NotFinite));
+        EXPECT_TRUE(
+            fails(stage.scene.set_transforms(ids, transforms, &twin), ErrorCode::NotFinite));
         EXPECT_NE(ok(stage.scene.transform(ids[0])).position, transforms[0].position);
 
         transforms.back().scale.x = 1;

@@ -6,7 +6,8 @@ namespace {
 class Picking : public testing::Test {
 protected:
     Picking() {
-        ok(stage.scene.set_camera(stage.camera, {.projection = Perspective{1.5707964F}, .size = {2, 2}}));
+        ok(stage.scene.set_camera(stage.camera,
+                                  {.projection = Perspective{1.5707964F}, .size = {2, 2}}));
         ok(stage.scene.set_settings(cube, {.user_data = 77}));
     }
 
@@ -95,8 +96,10 @@ TEST_F(Picking, AnOlderAnswerNeverReplacesANewerOne) {
 }
 
 TEST_F(Picking, RefusesAPixelOutsideTheView) {
-    EXPECT_TRUE(fails(stage.preparer.request_pick(stage.scene, stage.camera, {2, 0}), ErrorCode::OutOfRange, "2,0"));
-    EXPECT_TRUE(fails(stage.preparer.request_pick(stage.scene, {cube}, {0, 0}), ErrorCode::StaleHandle, "camera"));
+    EXPECT_TRUE(fails(stage.preparer.request_pick(stage.scene, stage.camera, {2, 0}),
+                      ErrorCode::OutOfRange, "2,0"));
+    EXPECT_TRUE(fails(stage.preparer.request_pick(stage.scene, {cube}, {0, 0}),
+                      ErrorCode::StaleHandle, "camera"));
 }
 
 } // namespace

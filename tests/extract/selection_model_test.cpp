@@ -43,7 +43,8 @@ public:
             forget(id);
             break;
         case 3:
-            ok(dice_.one_in(2) ? scene.set_transform(id, transform) : scene.teleport(id, transform));
+            ok(dice_.one_in(2) ? scene.set_transform(id, transform)
+                               : scene.teleport(id, transform));
             listed.local = Affine(transform);
             break;
         case 4:
@@ -64,17 +65,22 @@ public:
             ok(scene.set_appearance(id, {.mesh = meshes_[listed.mesh], .material = stage_.white}));
             break;
         default:
-            ok(dice_.one_in(4) ? scene.begin_step() : scene.replace_mesh(meshes_[listed.mesh], random_mesh()));
+            ok(dice_.one_in(4) ? scene.begin_step()
+                               : scene.replace_mesh(meshes_[listed.mesh], random_mesh()));
         }
     }
 
     /// From new viewpoints: all that is in sight is drawn, once, where it is, and little else is.
     void check() {
         for (const CameraId camera : cameras_) {
-            const Projection projection = dice_.one_in(3) ? Projection{Orthographic{60, -10, 80}}
-                                                          : Projection{Perspective{dice_.between(0.3F, 2.0F), 0.1F, 90}};
-            ok(stage_.scene.set_camera(camera, {.projection = projection, .layers = 1 + dice_.below(7)}));
-            ok(stage_.scene.set_transform(camera, {home_ + glm::dvec3(dice_.within(dice_.one_in(4) ? 250.0F : 40.0F)), dice_.rotation()}));
+            const Projection projection =
+                dice_.one_in(3) ? Projection{Orthographic{60, -10, 80}}
+                                : Projection{Perspective{dice_.between(0.3F, 2.0F), 0.1F, 90}};
+            ok(stage_.scene.set_camera(camera,
+                                       {.projection = projection, .layers = 1 + dice_.below(7)}));
+            ok(stage_.scene.set_transform(
+                camera, {home_ + glm::dvec3(dice_.within(dice_.one_in(4) ? 250.0F : 40.0F)),
+                         dice_.rotation()}));
         }
         on_every_simd_target([&] {
             const Snapshot frame = stage_.seal();
@@ -99,10 +105,12 @@ private:
             double depth = Box::infinity;
             for (const glm::dvec4 plane : {rows[3] + rows[0], rows[3] - rows[0], rows[3] + rows[1],
                                            rows[3] - rows[1], rows[2], rows[3] - rows[2]}) {
-                depth = std::min(depth, glm::dot(plane, glm::dvec4{sphere.center - view.origin, 1}) /
-                                            glm::length(glm::dvec3(plane)));
+                depth =
+                    std::min(depth, glm::dot(plane, glm::dvec4{sphere.center - view.origin, 1}) /
+                                        glm::length(glm::dvec3(plane)));
             }
-            const bool eligible = listed.settings.visible && (listed.settings.layers & view.layers) != 0;
+            const bool eligible =
+                listed.settings.visible && (listed.settings.layers & view.layers) != 0;
             const auto entry = drawn.find(id);
             if (entry == drawn.end()) {
                 RC_ASSERT(!eligible || depth < -sphere.radius * 0.999 + 1e-3);
@@ -110,8 +118,9 @@ private:
             }
             RC_ASSERT(eligible && depth > -sphere.radius * 1.001 - 1e-2 - home_.x * 3e-6);
             const glm::dvec3 corner = world.apply({1, 2, 3}) - view.origin;
-            RC_ASSERT(glm::distance(glm::dvec3(frame.transforms()[entry->second.index].apply({1, 2, 3})), corner) <
-                      1e-3 * (1 + sphere.radius));
+            RC_ASSERT(
+                glm::distance(glm::dvec3(frame.transforms()[entry->second.index].apply({1, 2, 3})),
+                              corner) < 1e-3 * (1 + sphere.radius));
             RC_ASSERT(entry->second.draw.mirrored == (glm::determinant(world.linear) < 0));
             RC_ASSERT(frame.meshes()[entry->second.draw.mesh] == mesh);
             RC_ASSERT(entry->second.instance.user_data == listed.settings.user_data);
@@ -121,9 +130,13 @@ private:
     void create() {
         const ObjectId parent = !list_.empty() && dice_.one_in(6) ? any()->first : ObjectId{};
         const Transform transform = random_transform(parent);
-        const Listed listed{Affine(transform), parent, random_settings(), dice_.below(meshes_.size())};
-        list_[ok(stage_.scene.create({{.mesh = meshes_[listed.mesh], .material = stage_.white}, transform, parent,
-                                      dice_.one_in(3) ? Mobility::Moving : Mobility::Still, listed.settings}))] = listed;
+        const Listed listed{Affine(transform), parent, random_settings(),
+                            dice_.below(meshes_.size())};
+        list_[ok(stage_.scene.create({{.mesh = meshes_[listed.mesh], .material = stage_.white},
+                                      transform,
+                                      parent,
+                                      dice_.one_in(3) ? Mobility::Moving : Mobility::Still,
+                                      listed.settings}))] = listed;
     }
 
     void reparent(ObjectId id, ObjectId parent) {
@@ -142,7 +155,9 @@ private:
 
     void forget(ObjectId id) {
         list_.erase(id);
-        const auto is_orphan = [&](const auto& entry) { return entry.second.parent && !list_.contains(entry.second.parent); };
+        const auto is_orphan = [&](const auto& entry) {
+            return entry.second.parent && !list_.contains(entry.second.parent);
+        };
         while (std::erase_if(list_, is_orphan) > 0) {
         }
         RC_ASSERT(stage_.scene.object_count() == list_.size() + cameras_.size());
@@ -152,7 +167,9 @@ private:
         const Listed& listed = list_.at(id);
         return listed.parent ? world_of(listed.parent) * listed.local : listed.local;
     }
-    std::map<ObjectId, Listed>::iterator any() { return std::next(list_.begin(), dice_.below(list_.size())); }
+    std::map<ObjectId, Listed>::iterator any() {
+        return std::next(list_.begin(), dice_.below(list_.size()));
+    }
 
     Transform random_transform(ObjectId parent) {
         Transform transform = dice_.transform(parent ? 5.0F : 100.0F);
@@ -161,7 +178,9 @@ private:
         return transform;
     }
     ObjectSettings random_settings() {
-        return {.layers = dice_.one_in(8) ? dice_.below(8) : 1, .visible = !dice_.one_in(10), .user_data = dice_.below(1000)};
+        return {.layers = dice_.one_in(8) ? dice_.below(8) : 1,
+                .visible = !dice_.one_in(10),
+                .user_data = dice_.below(1000)};
     }
     MeshRef random_mesh() {
         MeshDesc desc = cube_desc();
@@ -181,7 +200,8 @@ private:
     std::map<ObjectId, Listed> list_;
 };
 
-RC_GTEST_PROP(Selection, NeverLosesWhatIsVisible, (std::uint32_t seed, const std::vector<std::uint8_t>& edits)) {
+RC_GTEST_PROP(Selection, NeverLosesWhatIsVisible,
+              (std::uint32_t seed, const std::vector<std::uint8_t>& edits)) {
     MirroredScene scene(seed);
     for (std::size_t i = 0; i < edits.size(); ++i) {
         scene.edit(edits[i]);

@@ -5,15 +5,17 @@ namespace stillframe::test {
 namespace {
 
 glm::dvec3 in_texels(const View& view, const glm::dvec3& world) {
-    const glm::dvec4 clip = glm::dmat4(view.projection) * glm::dmat4(view.view) * glm::dvec4{world - view.origin, 1.0};
+    const glm::dvec4 clip =
+        glm::dmat4(view.projection) * glm::dmat4(view.view) * glm::dvec4{world - view.origin, 1.0};
     return {(glm::dvec2(clip) / clip.w * 0.5 + 0.5) * double(view.size.width), clip.z / clip.w};
 }
 
 /// A random point that the camera sees, at that depth.
 glm::dvec3 seen_point(const View& camera, Dice& dice, float depth) {
     const glm::vec4 axis = camera.projection * glm::vec4{0, 0, -depth, 1};
-    const glm::dvec4 point = glm::inverse(glm::dmat4(camera.projection) * glm::dmat4(camera.view)) *
-                             glm::dvec4{glm::clamp(glm::vec2(dice.within(1.5F)), -1.0F, 1.0F), axis.z / axis.w, 1};
+    const glm::dvec4 point =
+        glm::inverse(glm::dmat4(camera.projection) * glm::dmat4(camera.view)) *
+        glm::dvec4{glm::clamp(glm::vec2(dice.within(1.5F)), -1.0F, 1.0F), axis.z / axis.w, 1};
     return camera.origin + glm::dvec3(point) / point.w;
 }
 
@@ -24,17 +26,20 @@ void expect_cascades_to_serve_their_slices(Stage& stage, Dice& dice, float near_
     float start = near_plane;
     for (std::size_t index = 1; index < empty.views().size(); ++index) {
         const View& cascade = empty.views()[index];
-        const glm::dvec3 receiver = seen_point(empty.views()[0], dice, dice.one_in(2) ? start : cascade.cascade_end);
+        const glm::dvec3 receiver =
+            seen_point(empty.views()[0], dice, dice.one_in(2) ? start : cascade.cascade_end);
         const glm::dvec3 texel = in_texels(cascade, receiver);
         const double margin = shadow_margin_texels - 0.01;
         EXPECT_TRUE((Box{{margin, margin, 0}, {1024 - margin, 1024 - margin, 1}}.contains(texel)));
 
-        ObjectDesc speck = stage.cube_at(receiver - travel * double{dice.between(0, 400)}, Mobility(dice.below(2)));
+        ObjectDesc speck = stage.cube_at(receiver - travel * double{dice.between(0, 400)},
+                                         Mobility(dice.below(2)));
         speck.transform.scale = glm::vec3{1e-3F};
         const ObjectId id = ok(stage.scene.create(speck));
         EXPECT_TRUE(entry_of(stage.seal(), id, index));
         ok(stage.scene.destroy(id));
-        start = std::max(near_plane, std::min(cascade.cascade_end, cascade.cascade_end * cascade_overlap));
+        start = std::max(near_plane,
+                         std::min(cascade.cascade_end, cascade.cascade_end * cascade_overlap));
     }
 }
 
@@ -44,8 +49,9 @@ TEST(Cascades, HoldEveryReceiverAndKeepEveryCasterOfIt) {
     const LightId sun = stage.add_sun();
     for (int i = 0; i < 120 && !HasFailure(); ++i) {
         const float near_plane = std::array{0.05F, 5.0F, -10.0F}[i % 3];
-        const Projection lens = near_plane < 0 || dice.one_in(2) ? Projection{Orthographic{30, near_plane, 100}}
-                                                                 : Projection{Perspective{1.2F, near_plane}};
+        const Projection lens = near_plane < 0 || dice.one_in(2)
+                                    ? Projection{Orthographic{30, near_plane, 100}}
+                                    : Projection{Perspective{1.2F, near_plane}};
         ok(stage.scene.set_camera(stage.camera, {.projection = lens}));
         const glm::quat facing = dice.rotation();
         ok(stage.scene.set_transform(stage.camera, {dice.within(100), facing}));
@@ -64,7 +70,8 @@ TEST(Cascades, KeepASlabFarOverheadAsTheCameraCirclesItsShadow) {
     const ObjectId no_shadow = ok(stage.scene.create(ghost));
     for (int step = 0; step < 36; ++step) {
         const double angle = step * 0.1745;
-        ok(stage.scene.set_transform(stage.camera, look_at({20 * std::cos(angle), 5, 20 * std::sin(angle)}, {0, 0, 0})));
+        ok(stage.scene.set_transform(
+            stage.camera, look_at({20 * std::cos(angle), 5, 20 * std::sin(angle)}, {0, 0, 0})));
         const Snapshot frame = stage.seal();
         EXPECT_FALSE(entry_of(frame, slab));
         EXPECT_TRUE(casts_shadow(frame, slab));
@@ -81,7 +88,8 @@ TEST(Cascades, MoveOnlyInWholeTexels) {
         ok(stage.scene.set_transform(stage.camera, {dice.within(3), dice.rotation()}));
         const Snapshot frame = stage.seal();
         for (std::size_t view = 1; view < frame.views().size(); ++view) {
-            const glm::dvec2 shift = in_texels(frame.views()[view], {1, 0, -2}) - in_texels(first.views()[view], {1, 0, -2});
+            const glm::dvec2 shift = in_texels(frame.views()[view], {1, 0, -2}) -
+                                     in_texels(first.views()[view], {1, 0, -2});
             EXPECT_LT(glm::distance(shift, glm::round(shift)), 0.01);
         }
     }
@@ -112,7 +120,8 @@ TEST(Lamps, OfAModelRideOnItsJoints) {
     ModelDesc desc = figure_desc();
     desc.lights.push_back({.light = {.kind = LightKind::Point}, .mount = {.joint = 1}});
     Stage stage;
-    ok(stage.scene.set_animation(ok(stage.scene.spawn(ok(Model::create(desc)), {{0, 0, -3}})), {{0, 0.5}}));
+    ok(stage.scene.set_animation(ok(stage.scene.spawn(ok(Model::create(desc)), {{0, 0, -3}})),
+                                 {{0, 0.5}}));
     EXPECT_EQ(stage.seal().lights()[0].position, (glm::dvec3{12.5, 0.5, -3}));
 }
 
@@ -120,7 +129,8 @@ TEST(HostVolumes, GetTheCastersInAndBeforeThem) {
     Stage stage;
     const ObjectId above = stage.add_cube({50, 99, 50});
     const ObjectId beside = stage.add_cube({70, 0, 50});
-    const std::array volumes{ShadowVolume{look_at({50, 10, 50}, {50, 0, 50}), Orthographic{10, 0, 20}}};
+    const std::array volumes{
+        ShadowVolume{look_at({50, 10, 50}, {50, 0, 50}), Orthographic{10, 0, 20}}};
     const Snapshot frame = stage.seal({.shadow_volumes = volumes});
     EXPECT_EQ(frame.views()[1].kind, ViewKind::HostVolume);
     EXPECT_TRUE(entry_of(frame, above, 1));

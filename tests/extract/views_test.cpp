@@ -15,7 +15,8 @@ TEST(Views, AHundredCamerasEachDrawTheirOwnObject) {
     ok(stage.scene.destroy(stage.camera));
     std::vector<ObjectId> ids;
     for (int i = 0; i < 100; ++i) {
-        ok(stage.scene.add_camera({.projection = Perspective{.far_plane = 8}}, {.position = {i * 20, 0, 0}}));
+        ok(stage.scene.add_camera({.projection = Perspective{.far_plane = 8}},
+                                  {.position = {i * 20, 0, 0}}));
         ids.push_back(stage.add_cube({i * 20, 0, -5}, Mobility(i % 2)));
     }
     stage.add_sun();
@@ -47,7 +48,8 @@ TEST(Views, AnInfiniteFarPlaneKeepsTheDistantAndStillHasFiniteCascades) {
     ok(stage.scene.set_camera(stage.camera, {.projection = Perspective{.near_plane = 0.05F}}));
     stage.add_sun({1, -1, 0});
     for (const Mobility mobility : {Mobility::Moving, Mobility::Still}) {
-        const std::array ids{stage.add_cube({0, 0, -1}, mobility), stage.add_cube({0, 0, -1e7}, mobility),
+        const std::array ids{stage.add_cube({0, 0, -1}, mobility),
+                             stage.add_cube({0, 0, -1e7}, mobility),
                              stage.add_cube({0, 0, 1}, mobility)};
         const Snapshot frame = stage.seal();
         EXPECT_TRUE(entry_of(frame, ids[0]));
@@ -61,11 +63,14 @@ TEST(Views, AnInfiniteFarPlaneKeepsTheDistantAndStillHasFiniteCascades) {
 TEST(Views, TenThousandKilometresOutAVertexLandsWhereItDoesAtHome) {
     const auto pixel_at = [](const glm::dvec3& home, int step) {
         Stage stage;
-        const ObjectId id = ok(stage.scene.spawn(figure_model(), {.position = home + glm::dvec3{0.3, -0.7, -2}}));
+        const ObjectId id =
+            ok(stage.scene.spawn(figure_model(), {.position = home + glm::dvec3{0.3, -0.7, -2}}));
         ok(stage.scene.set_animation(id, {{1, 0.3}}));
-        ok(stage.scene.set_transform(stage.camera, {.position = home + glm::dvec3{0, 0, -0.001 * step}}));
+        ok(stage.scene.set_transform(stage.camera,
+                                     {.position = home + glm::dvec3{0, 0, -0.001 * step}}));
         const Snapshot frame = stage.seal();
-        const glm::vec3 vertex = frame.transforms()[0].apply(frame.palettes()[1].apply(glm::vec3{0.5F}));
+        const glm::vec3 vertex =
+            frame.transforms()[0].apply(frame.palettes()[1].apply(glm::vec3{0.5F}));
         return glm::vec2(on_screen(frame.views()[0], vertex)) * glm::vec2{640, 360};
     };
     for (int step = 0; step < 20; ++step) {
@@ -103,7 +108,8 @@ TEST(Views, WhatHasNoUsableBoundsNeverVanishes) {
 TEST(Views, TheWholeSceneIsThereForTheAskingAndCullingCanBeOff) {
     Stage stage;
     const ObjectId behind = stage.add_cube({0, 0, 50}, Mobility::Still);
-    ok(stage.scene.add_light({.kind = LightKind::Point, .range = 1, .casts_shadows = false}, {.position = {0, 0, 50}}));
+    ok(stage.scene.add_light({.kind = LightKind::Point, .range = 1, .casts_shadows = false},
+                             {.position = {0, 0, 50}}));
     EXPECT_EQ(stage.seal().figures().retained_objects, 0U);
     EXPECT_TRUE(stage.seal().lights().empty());
 
@@ -119,7 +125,8 @@ TEST(Views, TheWholeSceneIsThereForTheAskingAndCullingCanBeOff) {
 TEST(Views, ThePartsOfALargeModelAreCulledOneByOne) {
     ModelDesc level;
     for (int i = 0; i < 100; ++i) {
-        level.parts.push_back({.mesh = cube_mesh(), .mount = {.offset = Affine(Transform{{0, 0, 2 * i - 99}})}});
+        level.parts.push_back(
+            {.mesh = cube_mesh(), .mount = {.offset = Affine(Transform{{0, 0, 2 * i - 99}})}});
     }
     Stage stage;
     ok(stage.scene.spawn(ok(Model::create(level))));
@@ -129,7 +136,8 @@ TEST(Views, ThePartsOfALargeModelAreCulledOneByOne) {
 TEST(Decals, FollowTheCamerasAloneInPaintOrder) {
     Stage stage;
     stage.add_sun();
-    const DecalId top = ok(stage.scene.add_decal({.material = stage.white, .size = {2, 3, 4}, .order = 1}, {{0, 0, -5}}));
+    const DecalId top = ok(stage.scene.add_decal(
+        {.material = stage.white, .size = {2, 3, 4}, .order = 1}, {{0, 0, -5}}));
     const DecalId under = ok(stage.scene.add_decal({.material = stage.white}, {{0, 0, -5}}));
     ok(stage.scene.add_decal({.material = stage.white}, {{0, 20, -5}}));
     ok(stage.scene.add_decal({.material = stage.white, .layers = 0}, {{0, 0, -5}}));
@@ -145,11 +153,15 @@ TEST(Decals, FollowTheCamerasAloneInPaintOrder) {
 
 TEST(Requests, BadOnesAreNamed) {
     Stage stage;
-    const auto prepare = [&](const FrameRequest& request) { return stage.preparer.prepare(stage.scene, request); };
+    const auto prepare = [&](const FrameRequest& request) {
+        return stage.preparer.prepare(stage.scene, request);
+    };
     EXPECT_TRUE(fails(prepare({.blend = 2}), ErrorCode::InvalidArgument, "blend"));
-    EXPECT_TRUE(fails(prepare({.debug_lines = std::array{DebugLine{}, DebugLine{.to = glm::dvec3{NAN}}}}),
-                      ErrorCode::NotFinite, "debug line 1"));
-    EXPECT_TRUE(fails(prepare({.debug_meshes = std::array{DebugMesh{}}}), ErrorCode::InvalidArgument, "null"));
+    EXPECT_TRUE(
+        fails(prepare({.debug_lines = std::array{DebugLine{}, DebugLine{.to = glm::dvec3{NAN}}}}),
+              ErrorCode::NotFinite, "debug line 1"));
+    EXPECT_TRUE(fails(prepare({.debug_meshes = std::array{DebugMesh{}}}),
+                      ErrorCode::InvalidArgument, "null"));
     EXPECT_TRUE(fails(prepare({.shadow_volumes = std::array{ShadowVolume{.size = {}}}}),
                       ErrorCode::DegenerateCamera, "shadow volume 0"));
     stage.add_cube({});

@@ -1,0 +1,3 @@
+stillframe_add_tests(frame
+    SOURCES
+        seal_test.cpp)

@@ -11,7 +11,9 @@ TextureRef texture_of(std::uint8_t shade) {
 
 glm::vec4 color_of(const Snapshot& frame, ObjectId id) {
     PbrBlock block{};
-    std::memcpy(&block, frame.bytes_of(frame.materials()[entry_of(frame, id)->draw.material]).data(), sizeof block);
+    std::memcpy(&block,
+                frame.bytes_of(frame.materials()[entry_of(frame, id)->draw.material]).data(),
+                sizeof block);
     return block.base_color;
 }
 
@@ -20,7 +22,8 @@ class SealedFrame : public testing::Test {
 protected:
     SealedFrame() {
         Scene& scene = stage->scene;
-        ok(scene.replace_material(stage->white, ok(make_material({.base_color_texture = {texture}}))));
+        ok(scene.replace_material(stage->white,
+                                  ok(make_material({.base_color_texture = {texture}}))));
         stage->add_sun();
         ok(scene.add_decal({.material = stage->white}, {.position = {0, 0, -8}}));
         ok(scene.set_animation(figure, {{1, 0.5}}));
@@ -121,7 +124,8 @@ TEST(Versions, AReplacedTileIsWhollyOldOrWhollyNew) {
     Stage stage;
     const Material shared = ok(make_material({.base_color = red}));
     ok(stage.scene.replace_material(stage.white, shared));
-    const Appearance look{.mesh = ok(stage.scene.add_mesh(strip(600))), .material = ok(stage.scene.add_material(shared))};
+    const Appearance look{.mesh = ok(stage.scene.add_mesh(strip(600))),
+                          .material = ok(stage.scene.add_material(shared))};
     const ObjectId tile = ok(stage.scene.create({look, {.position = {0, 0, -5}}}));
     const ObjectId other = stage.add_cube({1, 0, -5});
     const Snapshot before = stage.seal();

@@ -50,9 +50,11 @@ TEST(Material, ABadEditIsNamedAndChangesNothing) {
     Material material(water_layout());
     const Version before = material.version();
     EXPECT_TRUE(fails(material.set("height", 1.0F), ErrorCode::UnknownName, "height"));
-    EXPECT_TRUE(fails(material.set("tint", 1.0F), ErrorCode::WrongType, "is a vec3, and was given a float"));
+    EXPECT_TRUE(fails(material.set("tint", 1.0F), ErrorCode::WrongType,
+                      "is a vec3, and was given a float"));
     EXPECT_TRUE(fails(material.set("depth", NAN), ErrorCode::NotFinite, "depth"));
-    EXPECT_TRUE(fails(material.set(ok(water_layout()->parameter("depth")), 1.0F), ErrorCode::WrongType, "layout"));
+    EXPECT_TRUE(fails(material.set(ok(water_layout()->parameter("depth")), 1.0F),
+                      ErrorCode::WrongType, "layout"));
     EXPECT_TRUE(fails(material.set_texture("sand", nullptr), ErrorCode::UnknownName, "sand"));
     EXPECT_EQ(material.version(), before);
 }
@@ -72,8 +74,12 @@ TEST(Material, KeepsItsTexturesInSlotOrder) {
 
 TEST(Pbr, BytesAreThePublishedBlock) {
     const Material material = ok(make_material(
-        {.metallic = 0.25F, .emissive = {1, 2, 3}, .alpha_cutoff = 0.75F, .unlit = true,
-         .emissive_texture = {.uv_set = 1, .scale = {2, 3}, .rotation = 1.5707964F, .offset = {4, 5}}}));
+        {.metallic = 0.25F,
+         .emissive = {1, 2, 3},
+         .alpha_cutoff = 0.75F,
+         .unlit = true,
+         .emissive_texture = {
+             .uv_set = 1, .scale = {2, 3}, .rotation = 1.5707964F, .offset = {4, 5}}}));
     PbrBlock block{};
     ASSERT_EQ(material.bytes().size(), sizeof block);
     std::memcpy(&block, material.bytes().data(), sizeof block);

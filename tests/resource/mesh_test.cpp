@@ -17,7 +17,8 @@ MeshDesc rolling_hills(std::uint32_t side) {
         hills.positions.emplace_back(at.x, 0.1F * std::sin(6 * at.x) * std::cos(5 * at.y), at.y);
         hills.uv_sets[0].push_back(at);
         if (i % side + 1 < side && i / side + 1 < side) {
-            hills.indices.insert(hills.indices.end(), {i, i + side, i + 1, i + 1, i + side, i + side + 1});
+            hills.indices.insert(hills.indices.end(),
+                                 {i, i + side, i + 1, i + 1, i + side, i + side + 1});
         }
     }
     return hills;
@@ -26,13 +27,19 @@ MeshDesc rolling_hills(std::uint32_t side) {
 TEST(Mesh, NamesWhatIsWrongWithIt) {
     EXPECT_TRUE(fails(cube_but([](MeshDesc& m) { m.indices[4] = 8; }), ErrorCode::OutOfRange,
                       "mesh \"cube\": index 4 is 8, past its 8 vertices"));
-    EXPECT_TRUE(fails(cube_but([](MeshDesc& m) { m.positions[3].y = INFINITY; }), ErrorCode::NotFinite, "vertex 3"));
-    EXPECT_TRUE(fails(cube_but([](MeshDesc& m) { m.normals.resize(7); }), ErrorCode::InvalidArgument, "7 normals"));
-    EXPECT_TRUE(fails(cube_but([](MeshDesc& m) { m.indices.pop_back(); }), ErrorCode::InvalidArgument, "multiple of 3"));
-    EXPECT_TRUE(fails(cube_but([](MeshDesc& m) { m.influences = 4; }), ErrorCode::InvalidArgument, "need 32"));
-    EXPECT_TRUE(fails(cube_but([](MeshDesc& m) { m.coarser = {{cube_mesh(), 10}, {cube_mesh(), 20}}; }),
-                      ErrorCode::InvalidArgument, "level 1"));
-    EXPECT_TRUE(fails(Texture::create({.size = {2, 2}, .rgba = {1, 2, 3, 4}}), ErrorCode::InvalidArgument, "2×2"));
+    EXPECT_TRUE(fails(cube_but([](MeshDesc& m) { m.positions[3].y = INFINITY; }),
+                      ErrorCode::NotFinite, "vertex 3"));
+    EXPECT_TRUE(fails(cube_but([](MeshDesc& m) { m.normals.resize(7); }),
+                      ErrorCode::InvalidArgument, "7 normals"));
+    EXPECT_TRUE(fails(cube_but([](MeshDesc& m) { m.indices.pop_back(); }),
+                      ErrorCode::InvalidArgument, "multiple of 3"));
+    EXPECT_TRUE(fails(cube_but([](MeshDesc& m) { m.influences = 4; }), ErrorCode::InvalidArgument,
+                      "need 32"));
+    EXPECT_TRUE(
+        fails(cube_but([](MeshDesc& m) { m.coarser = {{cube_mesh(), 10}, {cube_mesh(), 20}}; }),
+              ErrorCode::InvalidArgument, "level 1"));
+    EXPECT_TRUE(fails(Texture::create({.size = {2, 2}, .rgba = {1, 2, 3, 4}}),
+                      ErrorCode::InvalidArgument, "2×2"));
 }
 
 TEST(Mesh, WeightsSumToOneAndUnusedJointsAreHarmless) {
@@ -49,7 +56,8 @@ TEST(Mesh, WeightsSumToOneAndUnusedJointsAreHarmless) {
 TEST(Mesh, BoundsHoldTheCoarserLevels) {
     MeshDesc wide = cube_desc();
     wide.positions[7].x = 3.0F;
-    const MeshRef mesh = ok(cube_but([&](MeshDesc& m) { m.coarser = {{ok(Mesh::create(wide)), 10}}; }));
+    const MeshRef mesh =
+        ok(cube_but([&](MeshDesc& m) { m.coarser = {{ok(Mesh::create(wide)), 10}}; }));
     EXPECT_EQ(mesh->bounds().max.x, 3.0);
     EXPECT_GE(mesh->sphere().center.x + mesh->sphere().radius, 3.0);
 }

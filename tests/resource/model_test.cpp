@@ -11,22 +11,31 @@ Result<ModelRef> figure_but(const Spoil& spoil) {
 }
 
 TEST(Model, NamesWhatIsWrongWithIt) {
-    EXPECT_TRUE(fails(figure_but([](ModelDesc& m) { m.joints[1].parent = 2; }), ErrorCode::OutOfRange,
-                      "model \"figure\": joint 1"));
-    EXPECT_TRUE(fails(figure_but([](ModelDesc& m) { m.skins[1] = {{0}, {{}}}; }), ErrorCode::OutOfRange,
-                      "part 1: its mesh reads joint 2"));
-    EXPECT_TRUE(fails(figure_but([](ModelDesc& m) { m.skins[0].joints[0] = 3; }), ErrorCode::OutOfRange, "skin 0"));
-    EXPECT_TRUE(fails(figure_but([](ModelDesc& m) { m.parts[0].mesh = nullptr; }), ErrorCode::InvalidArgument, "no mesh"));
-    EXPECT_TRUE(fails(figure_but([](ModelDesc& m) { m.joints[2].scale.x = NAN; }), ErrorCode::NotFinite, "joint 2"));
-    const ClipRef stray = ok(Clip::create({.channels = {{.target = 9, .times = {0}, .values = {0, 0, 0}}}}));
-    EXPECT_TRUE(fails(figure_but([&](ModelDesc& m) { m.clips.push_back(stray); }), ErrorCode::OutOfRange,
-                      "clip 2: it names joint 9"));
+    EXPECT_TRUE(fails(figure_but([](ModelDesc& m) { m.joints[1].parent = 2; }),
+                      ErrorCode::OutOfRange, "model \"figure\": joint 1"));
+    EXPECT_TRUE(fails(figure_but([](ModelDesc& m) { m.skins[1] = {{0}, {{}}}; }),
+                      ErrorCode::OutOfRange, "part 1: its mesh reads joint 2"));
+    EXPECT_TRUE(fails(figure_but([](ModelDesc& m) { m.skins[0].joints[0] = 3; }),
+                      ErrorCode::OutOfRange, "skin 0"));
+    EXPECT_TRUE(fails(figure_but([](ModelDesc& m) { m.parts[0].mesh = nullptr; }),
+                      ErrorCode::InvalidArgument, "no mesh"));
+    EXPECT_TRUE(fails(figure_but([](ModelDesc& m) { m.joints[2].scale.x = NAN; }),
+                      ErrorCode::NotFinite, "joint 2"));
+    const ClipRef stray =
+        ok(Clip::create({.channels = {{.target = 9, .times = {0}, .values = {0, 0, 0}}}}));
+    EXPECT_TRUE(fails(figure_but([&](ModelDesc& m) { m.clips.push_back(stray); }),
+                      ErrorCode::OutOfRange, "clip 2: it names joint 9"));
 }
 
 TEST(Model, SharesASkinOnlyWhereJointsAndBindsAreTheSame) {
     EXPECT_EQ(figure_model(3, 2)->desc().skins.size(), 1U);
-    EXPECT_EQ(ok(figure_but([](ModelDesc& m) { m.skins[1].inverse_binds[0].rows[0].w = 1; }))->desc().skins.size(), 2U);
-    EXPECT_EQ(ok(figure_but([](ModelDesc& m) { m.skins[1].joints = {2, 1, 0}; }))->desc().skins.size(), 2U);
+    EXPECT_EQ(ok(figure_but([](ModelDesc& m) { m.skins[1].inverse_binds[0].rows[0].w = 1; }))
+                  ->desc()
+                  .skins.size(),
+              2U);
+    EXPECT_EQ(
+        ok(figure_but([](ModelDesc& m) { m.skins[1].joints = {2, 1, 0}; }))->desc().skins.size(),
+        2U);
 }
 
 TEST(Model, FindsClipsByName) {
@@ -36,12 +45,16 @@ TEST(Model, FindsClipsByName) {
 
 TEST(Clip, NamesWhatIsWrongWithIt) {
     const auto clip_of = [](const Channel& channel) { return Clip::create({"bad", {channel}}); };
-    EXPECT_TRUE(fails(clip_of({}), ErrorCode::InvalidArgument, "clip \"bad\", channel 0: it has no keys"));
-    EXPECT_TRUE(fails(clip_of({.times = {1, 0}, .values = {0, 0, 0, 0, 0, 0}}), ErrorCode::InvalidArgument, "fall"));
-    EXPECT_TRUE(fails(clip_of({.times = {0}, .values = {0, 0}}), ErrorCode::InvalidArgument, "2 values"));
+    EXPECT_TRUE(
+        fails(clip_of({}), ErrorCode::InvalidArgument, "clip \"bad\", channel 0: it has no keys"));
+    EXPECT_TRUE(fails(clip_of({.times = {1, 0}, .values = {0, 0, 0, 0, 0, 0}}),
+                      ErrorCode::InvalidArgument, "fall"));
+    EXPECT_TRUE(
+        fails(clip_of({.times = {0}, .values = {0, 0}}), ErrorCode::InvalidArgument, "2 values"));
     EXPECT_TRUE(fails(clip_of({.times = {0}, .values = {0, NAN, 0}}), ErrorCode::NotFinite));
-    EXPECT_TRUE(fails(clip_of({.property = Property::Rotation, .times = {0}, .values = {0, 0, 0, 0}}),
-                      ErrorCode::InvalidArgument, "not a rotation"));
+    EXPECT_TRUE(
+        fails(clip_of({.property = Property::Rotation, .times = {0}, .values = {0, 0, 0, 0}}),
+              ErrorCode::InvalidArgument, "not a rotation"));
 }
 
 } // namespace

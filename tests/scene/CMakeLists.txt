@@ -1,0 +1,5 @@
+stillframe_add_tests(scene
+    SOURCES
+        edits_test.cpp
+        hierarchy_test.cpp
+        spatial_index_test.cpp)

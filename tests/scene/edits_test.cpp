@@ -14,9 +14,10 @@ TEST(Handles, GoStaleWithTheirObjectEvenWhenTheSlotIsReused) {
     for (const Result<>& refused :
          {scene.destroy(crate), scene.set_transform(crate, {}), scene.teleport(crate, {}),
           scene.set_affine(crate, {}), scene.set_parent(crate, {}), scene.set_parent(statue, crate),
-          scene.set_settings(crate, {}), scene.set_appearance(crate, {}), scene.set_animation(crate, {}),
-          scene.set_mobility(crate, Mobility::Still), scene.set_material(crate, 0, stage.white),
-          scene.set_camera({statue}, {}), scene.set_light({crate}, {})}) {
+          scene.set_settings(crate, {}), scene.set_appearance(crate, {}),
+          scene.set_animation(crate, {}), scene.set_mobility(crate, Mobility::Still),
+          scene.set_material(crate, 0, stage.white), scene.set_camera({statue}, {}),
+          scene.set_light({crate}, {})}) {
         EXPECT_TRUE(fails(refused, ErrorCode::StaleHandle, std::to_string(crate.index)));
     }
     EXPECT_EQ(ok(scene.transform(statue)).position.x, 1.0);
@@ -67,42 +68,59 @@ TEST(Edits, BadValuesAreNamedAndChangeNothing) {
     const ObjectId figure = ok(scene.spawn(figure_model(), {.position = {0, 0, -9}}));
     const auto before = contents_of(stage.seal());
 
-    EXPECT_TRUE(fails(scene.set_transform(cube, {.scale = {1, INFINITY, 1}}), ErrorCode::NotFinite, "scale"));
-    EXPECT_TRUE(fails(scene.set_transform(cube, {.rotation = {0, 0, 0, 0}}), ErrorCode::InvalidArgument, "quaternion"));
+    EXPECT_TRUE(fails(scene.set_transform(cube, {.scale = {1, INFINITY, 1}}), ErrorCode::NotFinite,
+                      "scale"));
+    EXPECT_TRUE(fails(scene.set_transform(cube, {.rotation = {0, 0, 0, 0}}),
+                      ErrorCode::InvalidArgument, "quaternion"));
     EXPECT_TRUE(fails(scene.teleport(cube, {.position = {1e30, 0, 0}}), ErrorCode::LimitExceeded));
-    EXPECT_TRUE(fails(scene.set_affine(cube, {glm::mat3{NAN}, {}}), ErrorCode::NotFinite, "matrix"));
-    EXPECT_TRUE(fails(scene.set_transforms({&cube, 1}, {}), ErrorCode::InvalidArgument, "1 handles and 0"));
-    EXPECT_TRUE(fails(scene.set_parameter(stage.white, "roughness", glm::vec2{}), ErrorCode::WrongType, "roughness"));
-    EXPECT_TRUE(fails(scene.set_material(cube, 1, stage.white), ErrorCode::OutOfRange, "no part 1"));
+    EXPECT_TRUE(
+        fails(scene.set_affine(cube, {glm::mat3{NAN}, {}}), ErrorCode::NotFinite, "matrix"));
+    EXPECT_TRUE(
+        fails(scene.set_transforms({&cube, 1}, {}), ErrorCode::InvalidArgument, "1 handles and 0"));
+    EXPECT_TRUE(fails(scene.set_parameter(stage.white, "roughness", glm::vec2{}),
+                      ErrorCode::WrongType, "roughness"));
+    EXPECT_TRUE(
+        fails(scene.set_material(cube, 1, stage.white), ErrorCode::OutOfRange, "no part 1"));
     EXPECT_TRUE(fails(scene.set_animation(cube, {}), ErrorCode::InvalidArgument, "lone mesh"));
     EXPECT_TRUE(fails(scene.set_animation(figure, {{5}}), ErrorCode::OutOfRange, "no clip 5"));
-    EXPECT_TRUE(fails(scene.set_pose(figure, std::array<Matrix3x4, 1>{}), ErrorCode::OutOfRange, "takes 2 joint"));
-    EXPECT_TRUE(fails(scene.set_palette(figure, std::array<Matrix3x4, 2>{}, {}), ErrorCode::NotFinite, "bounds"));
-    EXPECT_TRUE(fails(scene.set_morph_weights(cube, std::array{1.0F}), ErrorCode::OutOfRange, "takes 0"));
+    EXPECT_TRUE(fails(scene.set_pose(figure, std::array<Matrix3x4, 1>{}), ErrorCode::OutOfRange,
+                      "takes 2 joint"));
+    EXPECT_TRUE(fails(scene.set_palette(figure, std::array<Matrix3x4, 2>{}, {}),
+                      ErrorCode::NotFinite, "bounds"));
+    EXPECT_TRUE(
+        fails(scene.set_morph_weights(cube, std::array{1.0F}), ErrorCode::OutOfRange, "takes 0"));
     EXPECT_TRUE(fails(scene.add_light({.intensity = -1}), ErrorCode::InvalidArgument, "intensity"));
     EXPECT_TRUE(fails(scene.set_sky({.haze = NAN}), ErrorCode::NotFinite, "haze"));
 
-    const std::array descs{stage.cube_at({0, 0, -3}), ObjectDesc{.appearance = {.mesh = stage.cube}}};
+    const std::array descs{stage.cube_at({0, 0, -3}),
+                           ObjectDesc{.appearance = {.mesh = stage.cube}}};
     std::array<ObjectId, 2> created;
-    EXPECT_TRUE(fails(scene.create(descs, created), ErrorCode::StaleHandle, "new object 1 of the batch"));
-    EXPECT_TRUE(fails(scene.destroy(std::array{cube, ObjectId{}}), ErrorCode::StaleHandle, "empty"));
+    EXPECT_TRUE(
+        fails(scene.create(descs, created), ErrorCode::StaleHandle, "new object 1 of the batch"));
+    EXPECT_TRUE(
+        fails(scene.destroy(std::array{cube, ObjectId{}}), ErrorCode::StaleHandle, "empty"));
     EXPECT_TRUE(contents_of(stage.seal()) == before);
 }
 
 TEST(Edits, ADegenerateCameraIsRefused) {
     Stage stage;
     for (const Camera& camera :
-         {Camera{.projection = Perspective{.vertical_fov = 0}}, Camera{.projection = Perspective{.near_plane = 0}},
-          Camera{.projection = Perspective{.near_plane = 5, .far_plane = 5}}, Camera{.size = {0, 720}},
-          Camera{.projection = Orthographic{.height = NAN}}, Camera{.projection = Orthographic{.far_plane = INFINITY}},
+         {Camera{.projection = Perspective{.vertical_fov = 0}},
+          Camera{.projection = Perspective{.near_plane = 0}},
+          Camera{.projection = Perspective{.near_plane = 5, .far_plane = 5}},
+          Camera{.size = {0, 720}}, Camera{.projection = Orthographic{.height = NAN}},
+          Camera{.projection = Orthographic{.far_plane = INFINITY}},
           Camera{.projection = CustomProjection{glm::mat4{0.0F}}}}) {
-        EXPECT_TRUE(fails(stage.scene.set_camera(stage.camera, camera), ErrorCode::DegenerateCamera));
+        EXPECT_TRUE(
+            fails(stage.scene.set_camera(stage.camera, camera), ErrorCode::DegenerateCamera));
         EXPECT_TRUE(fails(stage.scene.add_camera(camera), ErrorCode::DegenerateCamera));
     }
     EXPECT_EQ(stage.seal().cameras().size(), 1U);
 
-    ok(stage.scene.set_parent(stage.camera, ok(stage.scene.create({.transform = {.scale = {1, 0, 1}}}))));
-    EXPECT_TRUE(fails(stage.preparer.prepare(stage.scene), ErrorCode::DegenerateCamera, "camera 0"));
+    ok(stage.scene.set_parent(stage.camera,
+                              ok(stage.scene.create({.transform = {.scale = {1, 0, 1}}}))));
+    EXPECT_TRUE(
+        fails(stage.preparer.prepare(stage.scene), ErrorCode::DegenerateCamera, "camera 0"));
     ok(stage.scene.set_parent(stage.camera, {}));
     EXPECT_EQ(stage.seal().cameras().size(), 1U);
 }

@@ -90,8 +90,10 @@ TEST(Steps, AChildSwingsWithItsParentRatherThanCuttingTheCorner) {
         ok(stage.scene.set_parent(tip, hub));
         ok(stage.scene.begin_step());
         const Transform turned{{0, 0, -10}, quarter_turn};
-        ok(as_matrix ? stage.scene.set_affine(hub, Affine(turned)) : stage.scene.set_transform(hub, turned));
-        expect_shown_at(stage.seal({.blend = 0.5F}), tip, {std::sqrt(2.0), 0, -10 - std::sqrt(2.0)});
+        ok(as_matrix ? stage.scene.set_affine(hub, Affine(turned))
+                     : stage.scene.set_transform(hub, turned));
+        expect_shown_at(stage.seal({.blend = 0.5F}), tip,
+                        {std::sqrt(2.0), 0, -10 - std::sqrt(2.0)});
     }
 }
 

@@ -27,7 +27,8 @@ void survey(const World& world, std::uint32_t at, std::size_t depth, IndexShape&
     ASSERT_GT(page.count, 0U);
     for (std::uint32_t lane = 0; lane < page.count; ++lane) {
         const CullSphere sphere = page.sphere(lane);
-        ASSERT_TRUE(box.contains(sphere.center - sphere.radius) && box.contains(sphere.center + sphere.radius));
+        ASSERT_TRUE(box.contains(sphere.center - sphere.radius) &&
+                    box.contains(sphere.center + sphere.radius));
         ASSERT_EQ(&world.objects.seat(page.records[lane].id.index).record(), &page.records[lane]);
     }
     shape = {shape.objects + page.count, shape.leaves + 1, std::max(shape.depth, depth)};
@@ -38,7 +39,8 @@ struct IndexedWorld {
     Appearance cube{.model = ok(Model::create({.parts = {{.mesh = cube_mesh()}}}))};
 
     ObjectId add(const glm::dvec3& position) {
-        return world.create({.appearance = cube, .transform = {position}, .mobility = Mobility::Still});
+        return world.create(
+            {.appearance = cube, .transform = {position}, .mobility = Mobility::Still});
     }
     [[nodiscard]] IndexShape shape() const {
         IndexShape shape;

@@ -22,7 +22,9 @@ public:
     }
     glm::quat rotation() { return glm::normalize(glm::quat{between(-1, 1), within(1)}); }
     /// Uneven, and now and then mirrored.
-    glm::vec3 scale() { return (within(0.6F) + 1.0F) * glm::vec3{one_in(5) ? -1.0F : 1.0F, 1.0F, 1.0F}; }
+    glm::vec3 scale() {
+        return (within(0.6F) + 1.0F) * glm::vec3{one_in(5) ? -1.0F : 1.0F, 1.0F, 1.0F};
+    }
     Transform transform(float reach) { return {within(reach), rotation(), scale()}; }
 
 private:

@@ -23,8 +23,9 @@ inline MeshDesc cube_desc(std::size_t repeats = 1) {
         cube.positions.push_back(glm::vec3(corner & 1, corner >> 1 & 1, corner >> 2) - 0.5F);
     }
     for (std::size_t i = 0; i < repeats; ++i) {
-        cube.indices.insert(cube.indices.end(), {0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6, 0, 1, 4, 1, 5, 4,
-                                                 2, 6, 3, 3, 6, 7, 0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5});
+        cube.indices.insert(cube.indices.end(),
+                            {0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6, 0, 1, 4, 1, 5, 4,
+                             2, 6, 3, 3, 6, 7, 0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5});
     }
     return cube;
 }
@@ -39,7 +40,8 @@ inline ModelDesc figure_desc(std::uint32_t joints = 2, std::uint32_t parts = 1) 
     ModelDesc figure{.name = "figure"};
     Skin skin;
     for (std::uint32_t i = 0; i < joints; ++i) {
-        figure.joints.push_back({.parent = i - 1, .translation = {0.0F, 1.0F / float(joints), 0.0F}});
+        figure.joints.push_back(
+            {.parent = i - 1, .translation = {0.0F, 1.0F / float(joints), 0.0F}});
         skin.joints.push_back(i);
         skin.inverse_binds.emplace_back();
     }
@@ -52,7 +54,8 @@ inline ModelDesc figure_desc(std::uint32_t joints = 2, std::uint32_t parts = 1) 
         figure.parts.push_back({.mesh = ok(Mesh::create(body)), .skin = i});
     }
     const Channel carry{.times = {0, 1}, .values = {0, 0, 0, 25, 0, 0}};
-    const Channel turn{.property = Property::Rotation, .times = {0, 1}, .values = {0, 0, 0, 1, 0, 0, 1, 1}};
+    const Channel turn{
+        .property = Property::Rotation, .times = {0, 1}, .values = {0, 0, 0, 1, 0, 0, 1, 1}};
     figure.clips = {ok(Clip::create({"carry", {carry}})), ok(Clip::create({"turn", {turn}}))};
     return figure;
 }
@@ -121,7 +124,8 @@ inline std::vector<std::byte> contents_of(const Snapshot& frame) {
     add_all(frame.morph_weights());
     add_all(frame.material_bytes());
     for (const View& view : frame.views()) {
-        add(view.origin, view.view, view.projection, view.opaque, view.blended, view.style.post.exposure);
+        add(view.origin, view.view, view.projection, view.opaque, view.blended,
+            view.style.post.exposure);
     }
     for (const Draw& draw : frame.draws()) {
         add(draw.mesh, draw.material, draw.first, draw.count, draw.test, draw.mirrored);

@@ -9,7 +9,8 @@ TEST(TbbExecutor, SealsTheSameFrameAsTheCallingThreadAlone) {
     Stage stage;
     const ModelRef figure = figure_model(8, 2);
     for (int i = 0; i < 600; ++i) {
-        const ObjectId id = ok(stage.scene.spawn(figure, {.position = {i % 30 - 15, 0, -40 - i / 30}}));
+        const ObjectId id =
+            ok(stage.scene.spawn(figure, {.position = {i % 30 - 15, 0, -40 - i / 30}}));
         ok(stage.scene.set_animation(id, {{1, i * 0.01}}));
     }
     const auto serial = contents_of(stage.seal());
