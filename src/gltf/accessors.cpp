@@ -104,6 +104,9 @@ Accessor Accessors::read(const Json& json) {
     if (replaced > count) {
         sparse.malformed("replaces {} of only {} elements", replaced, count);
     }
+    if (replaced == 0 && json["bufferView"].is_null()) {
+        json["bufferView"].malformed("is null, so the accessor has no data");
+    }
     if (replaced > 0) {
         const Json indices = sparse["indices"];
         accessor.sparse_indices_ = locate(indices, {component_of(indices)}, replaced);

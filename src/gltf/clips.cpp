@@ -103,7 +103,9 @@ void Clips::plan_keys(ChannelPlan& plan, const Json& sampler, std::uint32_t widt
         sampler["output"].malformed("has {} numbers for {} keys of {} numbers each", floats, keys,
                                     plan.floats_per_key);
     }
-    // The clip copies the keys into a layout of its own.
+    // The clip copies the keys into a layout of its own, with an entry for each thing driven.
+    constexpr std::uint64_t bytes_per_entry = 64;
+    budget_.spend(width, bytes_per_entry, sampler);
     budget_.spend(keys, 2 * (1 + plan.floats_per_key) * sizeof(float), sampler);
 }
 

@@ -53,7 +53,7 @@ struct Geometry {
 inline constexpr const char* draco_extension = "KHR_draco_mesh_compression";
 
 [[nodiscard]] Geometry survey_geometry(const Json& primitive, Accessors& accessors,
-                                       Buffers& buffers);
+                                       Buffers& buffers, Budget& budget);
 
 /// The caller has paid for `geometry`. Only what a Draco stream adds to that is paid for here.
 [[nodiscard]] MeshDesc decode_geometry(const Geometry& geometry, const Json& primitive,

@@ -16,7 +16,7 @@ public:
         if (geometry.draco != nullptr) {
             draco_.emplace(geometry.draco->bytes(), primitive.extension(draco_extension));
             vertex_count_ = draco_->point_count();
-            const std::size_t seams =
+            const std::uint64_t seams =
                 vertex_count_ - std::min(vertex_count_, geometry.vertex_count);
             budget.spend(seams, geometry.vertex_size(), primitive);
         }
@@ -106,7 +106,7 @@ private:
 
     const Geometry& geometry_;
     Json primitive_;
-    std::size_t vertex_count_;
+    std::uint64_t vertex_count_;
     std::optional<DracoMesh> draco_;
     std::vector<std::uint32_t> used_;
 };

@@ -30,14 +30,14 @@ public:
         }
     }
 
-    Geometry run(Buffers& buffers) && {
+    Geometry run(Buffers& buffers, Budget& budget) && {
         if (!primitive_["attributes"]["POSITION"]) {
             return {};
         }
         read_attributes();
         read_targets();
         if (const Json draco = primitive_.extension(draco_extension)) {
-            read_draco_indices(draco, buffers);
+            read_draco_indices(draco, buffers, budget);
         } else {
             read_plain_indices();
         }
@@ -131,8 +131,9 @@ private:
         geometry_.index_count = list_length(geometry_.mode, count);
     }
 
-    void read_draco_indices(const Json& draco, Buffers& buffers) {
+    void read_draco_indices(const Json& draco, Buffers& buffers, Budget& budget) {
         geometry_.draco = &buffers.view(draco["bufferView"]);
+        budget.spend(geometry_.draco->size(), 1, draco);
         const DracoSize size = measure_draco(geometry_.draco->bytes(), draco);
         const Json indices = primitive_["indices"];
         const std::uint64_t declared =
@@ -168,8 +169,9 @@ std::uint64_t Geometry::vertex_size() const {
     return total;
 }
 
-Geometry survey_geometry(const Json& primitive, Accessors& accessors, Buffers& buffers) {
-    return GeometrySurvey(primitive, accessors).run(buffers);
+Geometry survey_geometry(const Json& primitive, Accessors& accessors, Buffers& buffers,
+                         Budget& budget) {
+    return GeometrySurvey(primitive, accessors).run(buffers, budget);
 }
 
 } // namespace stillframe::gltf

@@ -27,6 +27,8 @@ public:
     explicit Json(const nlohmann::json& root) : root_(&root), node_(&root) {}
 
     explicit operator bool() const { return missing_key_ == nullptr && node_ != nullptr; }
+    /// Lacking, but written down as `null`.
+    [[nodiscard]] bool is_null() const { return missing_key_ != nullptr && *missing_key_ == 0; }
     /// Itself, if it is there.
     [[nodiscard]] Json required() const;
 

@@ -12,7 +12,7 @@ const Meshes::Plan& Meshes::plan(const Json& index) {
     }
     plan.json = list_.at(entry->first);
     for (const Json& primitive : plan.json["primitives"].items()) {
-        const Geometry geometry = survey_geometry(primitive, accessors_, buffers_);
+        const Geometry geometry = survey_geometry(primitive, accessors_, buffers_, budget_);
         plan.target_count = std::max(plan.target_count, geometry.targets.size());
         if (geometry.index_count > 0) {
             plan.primitives.push_back({
@@ -38,7 +38,6 @@ const MeshRef& Meshes::plan_geometry(const Geometry& geometry, const Json& primi
     if (geometry.draco != nullptr) {
         constexpr std::uint64_t scratch_per_corner = 16;
         budget_.spend(geometry.index_count, scratch_per_corner, primitive);
-        budget_.spend(geometry.draco->size(), 1, primitive);
         vertices = geometry.vertex_count;
     }
     budget_.spend(vertices, geometry.vertex_size(), primitive);

@@ -77,7 +77,7 @@ void choose_shadow_casters(std::vector<ModelLight>& lights, std::size_t most) {
 
 Projection read_projection(const Json& camera) {
     if (camera["type"].text() == "orthographic") {
-        const Json json = camera["orthographic"].required();
+        const Json json = camera["orthographic"];
         Orthographic lens{.near_plane = json["znear"].number(0.0F)};
         const float half_height = std::abs(json["ymag"].number(0.0F));
         lens.height = half_height > 0.0F ? 2 * half_height : lens.height;
@@ -85,7 +85,7 @@ Projection read_projection(const Json& camera) {
         lens.far_plane = far_plane > lens.near_plane ? far_plane : lens.near_plane + lens.far_plane;
         return lens;
     }
-    const Json json = camera["perspective"].required();
+    const Json json = camera["perspective"];
     Perspective lens;
     const float fov = positive_or(json["yfov"], lens.vertical_fov);
     // An angle past a half turn can only have been written in degrees.

@@ -42,6 +42,23 @@ TEST(GltfBadFiles, AnImageIsRefusedAtEveryLengthThatLosesPixels) {
     EXPECT_TRUE(fails(textured_file("GIF89a").load(), ErrorCode::Unsupported, "PNG, JPEG or WebP"));
 }
 
+TEST(GltfBadFiles, AJpegWithMoreHuffmanCodesThanATableHoldsIsRefused) {
+    std::string picture = jpeg_picture();
+    picture.replace(picture.find("\xff\xc4") + 5, 16, 16, '\xff');
+    EXPECT_TRUE(is_malformed(textured_file(picture), "Huffman"));
+}
+
+TEST(GltfBadFiles, ANullBufferViewIsNotTakenForZeros) {
+    EXPECT_TRUE(is_malformed(triangle_file().set("/accessors/0/bufferView", "null"),
+                             "accessors[0].bufferView: is null"));
+}
+
+TEST(GltfBadFiles, KeysThatRunBackwardsNameTheirAnimation) {
+    FileBuilder file = triangle_file();
+    file.animate(0, "scale", {1, 0}, file.floats("VEC3", {1, 1, 1, 2, 2, 2}));
+    EXPECT_TRUE(is_malformed(file, "animations[0]: "));
+}
+
 TEST(GltfBadFiles, CompressedStreamsAreRefusedAtEveryShorterLength) {
     const auto refuses_each = [](FileBuilder file, const std::string& range, std::size_t size) {
         for (std::size_t length = 0; length < size; ++length) {
@@ -151,6 +168,20 @@ TEST(GltfBadFiles, NumbersThatAreNotFiniteAreRefusedWhereTheyWouldPlaceSomething
                           .set("/nodes/1/scale", "[1e30, 1, 1]")
                           .load(),
                       ErrorCode::NotFinite, "nodes[1]"));
+}
+
+TEST(GltfBadFiles, AnyOneDamagedByteGivesAnErrorOrAModelThatCanBePosed) {
+    std::minstd_rand random(1);
+    for (const auto& [name, whole] : sample_files()) {
+        for (std::size_t at = 0; at < whole.size(); ++at) {
+            std::string damaged = whole;
+            damaged[at] = static_cast<char>(damaged[at] ^ (1 << (random() % 8)));
+            const auto asset = load_bytes(damaged, {.limits = {.decoded_bytes = 4 << 20}});
+            ASSERT_TRUE(asset ? posed_bounds(*asset->model).has_value()
+                              : asset.error().message.starts_with("test.gltf: "))
+                << name << " at " << at;
+        }
+    }
 }
 
 TEST(GltfBadFiles, MeshoptParametersThatItsDecoderWouldAssertOnAreRefused) {

@@ -94,6 +94,8 @@ int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     // What loads must be safe to pose.
     const auto last_clip = static_cast<std::uint32_t>(asset->model->desc().clips.size() - 1);
     const Animation animation{.playing = {last_clip, 0.4}};
-    return posed_bounds(*asset->model, animation) && culling_bounds(*asset->model, animation) ? 0
-                                                                                              : -1;
+    if (!posed_bounds(*asset->model, animation) || !culling_bounds(*asset->model, animation)) {
+        std::abort();
+    }
+    return 0;
 }

@@ -96,6 +96,23 @@ TEST(GltfLimits, OneSamplerInManyChannelsIsPaidForEachTime) {
     EXPECT_TRUE(is_past(file, four_megabytes, "animations[0].samplers[0]"));
 }
 
+TEST(GltfLimits, ManyMorphTargetsArePaidForOnEveryNodeAndInEveryClip) {
+    const auto morphed = [](int nodes, int clips) {
+        FileBuilder file = chain_file(nodes);
+        for (int target = 0; target < 1000; ++target) {
+            file.set(first_primitive + "/targets/-/POSITION", 0);
+        }
+        const int weights = file.floats("SCALAR", std::vector<float>(1000));
+        for (int clip = 0; clip < clips; ++clip) {
+            file.animate(0, "weights", {0}, weights);
+        }
+        return file;
+    };
+    EXPECT_TRUE(morphed(1, 1).load({.limits = four_megabytes}));
+    EXPECT_TRUE(is_past(morphed(100, 1), four_megabytes, "nodes["));
+    EXPECT_TRUE(is_past(morphed(1, 100), four_megabytes, "animations["));
+}
+
 TEST(GltfLimits, OneNameOnManyPartsIsPaidForEachTime) {
     FileBuilder file = crowd_file(1000);
     EXPECT_TRUE(file.load({.limits = four_megabytes}));

@@ -21,6 +21,7 @@ bool make(const std::vector<std::string>& words) {
         for (const auto& [name, bytes] : sample_files()) {
             written &= write_whole(folder / name, bytes);
         }
+        written &= write_whole(folder / "linked.gltf", triangle_file().gltf("../a%20b/c.bin"));
         return written;
     }
     if (words.size() == 3 && words[0] == "triangles") {

@@ -76,6 +76,7 @@ struct Asset {
 
 /// Fetches a file that a model refers to, on the thread that loads. `path` is unescaped, has
 /// forward slashes, is relative to the model, and has passed the rule of `allow_outside_files`.
+/// Its error is reported with the path in front, and anything that it throws passes through.
 using Resolver = std::function<Result<std::vector<std::byte>>(const std::string& path)>;
 
 // Any number of threads may load at once. The bytes decide whether a file is glTF or GLB. An error
