@@ -16,7 +16,7 @@ enum class BatchOutcome : std::uint8_t { Completed, Rejected, Threw, Cancelled }
 template <class Body>
 [[nodiscard]] BatchOutcome run_batch(Executor& executor, std::size_t count,
                                      const std::stop_token& stop, const Body& body) {
-    struct Batch {
+    struct Progress {
         const Body& body;
         const std::stop_token& stop;
         std::atomic<std::size_t> finished{0};
@@ -24,7 +24,7 @@ template <class Body>
     } batch{body, stop};
 
     const auto call = [](void* context, std::size_t index) noexcept {
-        auto& self = *static_cast<Batch*>(context);
+        auto& self = *static_cast<Progress*>(context);
         if (self.stop.stop_requested() || self.threw) {
             return;
         }

@@ -46,7 +46,7 @@ PoolExecutor::PoolExecutor(std::size_t pool_threads, Submit submit)
     : pool_threads_(pool_threads), submit_(std::move(submit)) {}
 
 void PoolExecutor::run(std::size_t count, Task task) {
-    struct Batch {
+    struct Running {
         Task task;
         AcceptedJobs jobs;
     } batch{task, {}};

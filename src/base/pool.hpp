@@ -10,7 +10,7 @@ namespace stillframe {
 template <class T>
 class Pool {
 public:
-    std::uint32_t add(T item) {
+    std::uint32_t add(T&& item) {
         if (free_.empty()) {
             items_.push_back(std::move(item));
             return size() - 1;

@@ -60,7 +60,8 @@ public:
     /// New elements hold whatever was there before.
     void resize(std::size_t size) {
         if (size > storage_.size()) [[unlikely]] {
-            reallocate(size + size / 2 + 16);
+            // Small counts swing the most from one frame to the next, so they get a page to spare.
+            reallocate(size + size / 2 + std::max<std::size_t>(4096 / sizeof(T), 4));
         }
         peak_ = std::max(peak_, size_);
         size_ = size;

@@ -44,7 +44,7 @@ stillframe::Lanes cull_page(const Page& page, const Volume& volume, Volume::Plan
     const bool test_layers = (page.common_layers & layers) == 0;
 
     stillframe::Lanes kept = 0;
-    for (std::uint32_t first = 0; first < page.count; first += MaxLanes(d)) {
+    for (std::size_t first = 0; first < page.count; first += MaxLanes(d)) {
         const auto x = Load(d, &page.x[first]);
         const auto y = Load(d, &page.y[first]);
         const auto z = Load(d, &page.z[first]);

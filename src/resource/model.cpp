@@ -114,9 +114,8 @@ Result<> check_model(const ModelDesc& model) {
     STILLFRAME_TRY(check_each("skin", model.skins, [&](auto& s) { return check_skin(s, model); }));
     STILLFRAME_TRY(check_each("part", model.parts, [&](auto& p) { return check_part(p, model); }));
     STILLFRAME_TRY(check_each("clip", model.clips, [&](auto& c) { return check_clip(c, model); }));
-    STILLFRAME_TRY(check_each("light", model.lights, [&](const ModelLight& light) -> Result<> {
-        STILLFRAME_TRY(check_light(light.light));
-        return check_mount(light.mount, model);
+    STILLFRAME_TRY(check_each("light", model.lights, [&](const ModelLight& light) {
+        return check_light(light.light).and_then([&] { return check_mount(light.mount, model); });
     }));
     return check_each("camera", model.cameras, [&](const ModelCamera& camera) -> Result<> {
         STILLFRAME_TRY(check_projection(camera.projection, {1, 1}));

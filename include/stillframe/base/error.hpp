@@ -4,6 +4,8 @@
 
 #include <cstdint>
 #include <string>
+#include <type_traits>
+#include <utility>
 
 namespace stillframe {
 
@@ -44,5 +46,20 @@ struct Error {
 /// A value, or the reason that there is none. A call that fails changes nothing.
 template <class T = void>
 using Result = tl::expected<T, Error>;
+
+namespace detail {
+[[noreturn]] void throw_error(const Error& error);
+}
+
+/// For a caller that prefers exceptions: the value, or a `std::runtime_error` with the message.
+template <class T>
+T must(Result<T> result) {
+    if (!result) {
+        detail::throw_error(result.error());
+    }
+    if constexpr (!std::is_void_v<T>) {
+        return *std::move(result);
+    }
+}
 
 } // namespace stillframe
