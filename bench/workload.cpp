@@ -63,7 +63,7 @@ Workload populated(std::uint32_t count, Changes (*camera)(std::uint32_t), Place 
 
 /// Adds to what happens in each frame.
 template <class Edit>
-void each_frame(Workload& workload, Edit edit) {
+void each_frame(Workload& workload, const Edit& edit) {
     workload.changes = [before = workload.changes, edit](std::uint32_t frame) {
         Changes changes = before(frame);
         edit(frame, changes);

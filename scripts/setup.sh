@@ -13,9 +13,9 @@ packages=(
     # The loader
     nlohmann-json3-dev libdraco-dev libspng-dev libturbojpeg0-dev libwebp-dev
     # The program and its viewer
-    libcli11-dev libsdl2-dev libimgui-dev
+    libcli11-dev libstb-dev libsdl2-dev libimgui-dev
     # The OpenGL example
-    libegl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri
+    libegl-dev libgl-dev libopengl-dev libegl-mesa0 libgl1-mesa-dri
     # The tests
     libgtest-dev libgmock-dev librapidcheck-dev xvfb xauth xdotool
 )

@@ -80,9 +80,9 @@ public:
 
     /// In any other order, Ogre closes the gaps in its arrays again and again.
     ~OgreEngine() override {
-        for (auto thing = things_.rbegin(); thing != things_.rend(); ++thing) {
-            if (thing->item != nullptr) {
-                destroy(*thing);
+        for (; !things_.empty(); things_.pop_back()) {
+            if (things_.back().item != nullptr) {
+                destroy(things_.back());
             }
         }
     }
