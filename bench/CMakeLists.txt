@@ -22,7 +22,8 @@ endif()
 set(ogre_prefix ${PROJECT_SOURCE_DIR}/build/conda/ogre-next)
 find_path(OGRE_NEXT_INCLUDE_DIR OgreHlms.h HINTS ${ogre_prefix}/include PATH_SUFFIXES OGRE-Next)
 find_library(OGRE_NEXT_LIBRARY OgreNextMain HINTS ${ogre_prefix}/lib)
-if(OGRE_NEXT_INCLUDE_DIR AND OGRE_NEXT_LIBRARY)
+# In C++20, Clang refuses a vector of an incomplete type in OgreGpuProgramParams.h.
+if(OGRE_NEXT_INCLUDE_DIR AND OGRE_NEXT_LIBRARY AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     cmake_path(REPLACE_FILENAME OGRE_NEXT_LIBRARY OGRE-Next/RenderSystem_NULL.so
         OUTPUT_VARIABLE null_plugin)
     target_sources(stillframe-bench PRIVATE ogre/assets.cpp ogre/engine.cpp ogre/upload_hlms.cpp)
