@@ -17,7 +17,7 @@ namespace {
 
 draco::DecoderBuffer draco_buffer(Bytes packed) {
     draco::DecoderBuffer buffer;
-    buffer.Init(as_text(packed).data(), packed.size());
+    buffer.Init(reinterpret_cast<const char*>(packed.data()), packed.size());
     return buffer;
 }
 
