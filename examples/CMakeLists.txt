@@ -1,0 +1,45 @@
+# Each example is built only where all that it needs is present.
+
+function(stillframe_add_example name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;ARGUMENTS")
+    stillframe_add_program(${name} ${arg_SOURCES})
+    target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
+    add_test(NAME example_${name} COMMAND ${name} ${arg_ARGUMENTS})
+endfunction()
+
+stillframe_add_example(read_draws SOURCES read_draws.cpp LIBRARIES stillframe::core)
+
+find_package(OpenGL QUIET COMPONENTS OpenGL EGL)
+if(TARGET OpenGL::OpenGL AND TARGET OpenGL::EGL)
+    stillframe_add_example(opengl_host
+        SOURCES opengl_host/main.cpp opengl_host/renderer.cpp
+        LIBRARIES stillframe::core OpenGL::OpenGL OpenGL::EGL)
+endif()
+
+if(TARGET stillframe::vulkan)
+    add_subdirectory(vulkan_host)
+endif()
+
+find_path(STILLFRAME_STB_INCLUDE_DIR stb/stb_image_write.h)
+if(TARGET stillframe::vulkan AND TARGET stillframe::gltf AND STILLFRAME_STB_INCLUDE_DIR)
+    include_directories(SYSTEM ${STILLFRAME_STB_INCLUDE_DIR})
+
+    # A model that is large and far from the origin, and has a blinding light of its own.
+    file(READ ${PROJECT_SOURCE_DIR}/tests/packaging/magenta.gltf model)
+    string(JSON model REMOVE "${model}" materials 0 extensions)
+    string(JSON model SET "${model}" materials 0 pbrMetallicRoughness metallicFactor 0)
+    string(JSON model SET "${model}" extensionsUsed [=[["KHR_lights_punctual"]]=])
+    string(JSON model SET "${model}" extensions
+        [[{"KHR_lights_punctual": {"lights": [{"type": "directional", "intensity": 100000}]}}]])
+    string(JSON model SET "${model}" nodes 0
+        [[{"mesh": 0, "scale": [300, 300, 300], "translation": [5000, -900, 0],
+           "extensions": {"KHR_lights_punctual": {"light": 0}}}]])
+    file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/hello.gltf "${model}")
+
+    stillframe_add_example(hello SOURCES hello.cpp LIBRARIES stillframe::gltf stillframe::vulkan
+        ARGUMENTS hello.gltf hello.png)
+    stillframe_add_example(check_hello SOURCES check_hello.cpp LIBRARIES stillframe::core
+        ARGUMENTS hello.png)
+    set_tests_properties(example_hello PROPERTIES FIXTURES_SETUP hello_picture)
+    set_tests_properties(example_check_hello PROPERTIES FIXTURES_REQUIRED hello_picture)
+endif()

@@ -1,0 +1,54 @@
+#include <stillframe/extract/preparer.hpp>
+#include <stillframe/gltf/load.hpp>
+#include <stillframe/vulkan/renderer.hpp>
+
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#include <stb/stb_image_write.h>
+
+#include <iostream>
+
+using namespace stillframe;
+
+template <class T>
+T must(Result<T> result) {
+    if (!result) {
+        throw std::runtime_error(result.error().message);
+    }
+    if constexpr (!std::is_void_v<T>) {
+        return *std::move(result);
+    }
+}
+
+int main(int argc, char** argv) try {
+    if (argc != 3) {
+        throw std::runtime_error("usage: hello MODEL OUT.png");
+    }
+    ModelDesc file = must(gltf::load(argv[1])).model->desc();
+    file.lights.clear(); // They would need an exposure of their own.
+    const ModelRef model = must(Model::create(std::move(file)));
+    const auto [center, radius] = Sphere::around(must(posed_bounds(*model)));
+
+    Scene scene;
+    must(scene.spawn(model));
+    must(scene.add_light({.kind = LightKind::Directional}, look_at({-1, 3, 3}, {0, 0, 0})));
+
+    // Everything about the camera is in radii, so a ring and a town both fill the picture.
+    constexpr int width = 960, height = 720;
+    const Camera camera{.projection =
+                            Perspective{.vertical_fov = 0.6F, .near_plane = float(radius)},
+                        .size = {width, height},
+                        .cascades = {.count = 1, .distance = float(5 * radius)}};
+    must(scene.add_camera(camera, look_at(center + radius * glm::dvec3{1.9, 1, 2.7}, center)));
+
+    Preparer preparer;
+    const Snapshot frame = must(preparer.prepare(scene)); // Sealed: no later edit can reach it.
+    vulkan::Renderer renderer = must(vulkan::Renderer::create());
+    const vulkan::Picture picture = must(renderer.render(frame));
+
+    if (stbi_write_png(argv[2], width, height, 4, picture.rgba.data(), 0) == 0) {
+        throw std::runtime_error(std::string("cannot write ") + argv[2]);
+    }
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}
