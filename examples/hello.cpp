@@ -9,16 +9,6 @@
 
 using namespace stillframe;
 
-template <class T>
-T must(Result<T> result) {
-    if (!result) {
-        throw std::runtime_error(result.error().message);
-    }
-    if constexpr (!std::is_void_v<T>) {
-        return *std::move(result);
-    }
-}
-
 int main(int argc, char** argv) try {
     if (argc != 3) {
         throw std::runtime_error("usage: hello MODEL OUT.png");
@@ -32,13 +22,12 @@ int main(int argc, char** argv) try {
     must(scene.spawn(model));
     must(scene.add_light({.kind = LightKind::Directional}, look_at({-1, 3, 3}, {0, 0, 0})));
 
-    // Everything about the camera is in radii, so a ring and a town both fill the picture.
-    constexpr int width = 960, height = 720;
-    const Camera camera{.projection =
-                            Perspective{.vertical_fov = 0.6F, .near_plane = float(radius)},
-                        .size = {width, height},
-                        .cascades = {.count = 1, .distance = float(5 * radius)}};
-    must(scene.add_camera(camera, look_at(center + radius * glm::dvec3{1.9, 1, 2.7}, center)));
+    // The camera is measured in radii, so a ring and a town both fill the picture.
+    const int width = 960, height = 720;
+    const Perspective lens{.vertical_fov = 0.6F, .near_plane = float(radius)};
+    const Cascades shadows{.count = 1, .distance = float(5 * radius)};
+    must(scene.add_camera({.projection = lens, .size = {width, height}, .cascades = shadows},
+                          look_at(center + radius * glm::dvec3{1.9, 1, 2.7}, center)));
 
     Preparer preparer;
     const Snapshot frame = must(preparer.prepare(scene)); // Sealed: no later edit can reach it.

@@ -8,16 +8,6 @@
 
 using namespace stillframe;
 
-template <class T>
-T must(Result<T> result) {
-    if (!result) {
-        throw std::runtime_error(result.error().message);
-    }
-    if constexpr (!std::is_void_v<T>) {
-        return *std::move(result);
-    }
-}
-
 Scene build_yard() {
     Scene scene;
     // The library needs no vertices: a mesh can be your own handle and a box.

@@ -10,16 +10,6 @@
 
 using namespace stillframe;
 
-template <class T>
-T must(Result<T> result) {
-    if (!result) {
-        throw std::runtime_error(result.error().message);
-    }
-    if constexpr (!std::is_void_v<T>) {
-        return *std::move(result);
-    }
-}
-
 using Pixel = std::array<std::uint8_t, 4>;
 
 /// A small renderer of opaque, flat-shaded meshes. It knows snapshots, and has never seen a scene.

@@ -12,16 +12,6 @@
 
 using namespace stillframe;
 
-template <class T>
-T must(Result<T> result) {
-    if (!result) {
-        throw std::runtime_error(result.error().message);
-    }
-    if constexpr (!std::is_void_v<T>) {
-        return *std::move(result);
-    }
-}
-
 inline std::atomic<int> validation_messages;
 
 inline VKAPI_ATTR VkBool32 VKAPI_CALL on_message(
