@@ -74,7 +74,7 @@ Result<> run_demo(DemoOptions options) {
     const auto frames_before =
         static_cast<std::uint64_t>(std::round(std::max(play.time, 0.0) * play.fps));
     STILLFRAME_TRY(town->rebuild(show.scene, frames_before * options.rebuild));
-    STILLFRAME_TRY(show.add_camera(town_lens(*town, options), {}, play));
+    STILLFRAME_TRY(show.add_camera(styled(town_lens(*town, options), play)));
 
     show.name_of = [&](const Pick& pick) { return town->name_of(pick.user_data); };
     show.advance = [&](std::int64_t frame) -> Result<std::vector<Footstep>> {

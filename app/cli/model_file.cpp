@@ -53,7 +53,7 @@ Result<ModelFile> open_model(const ModelOptions& options) {
         file.clip = *clip;
     }
     for (const std::string& note : file.asset.notes) {
-        fmt::print(stderr, "stillframe: note: {}\n", note);
+        fmt::print(stderr, "stillframe: {}: {}\n", gltf::printable(options.file.string()), note);
     }
     return file;
 }

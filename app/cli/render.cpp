@@ -5,76 +5,100 @@
 #include "cli/show.hpp"
 #include "stage/studio.hpp"
 
+#include <algorithm>
+
 namespace stillframe::app {
 namespace {
 
-Result<const ModelCamera*> choose_camera(const Model& model,
-                                         const std::optional<std::string>& choice) {
-    if (!choice) {
-        return nullptr;
+/// Works the camera for one file. Neither it nor the lights depend on which frames are asked for,
+/// so the parts of a sequence that is split up will match.
+class Photographer {
+public:
+    Photographer(const ModelFile& file, const RenderOptions& options)
+        : file_(file), model_(*file.asset.model), options_(options), play_(options.play) {}
+
+    Result<> set_up(Show& show) {
+        const auto bounds = motion_bounds(model_, file_.clip);
+        STILLFRAME_TRY(bounds);
+        bounds_ = *bounds;
+        const auto framed = frame_motion(model_, file_.clip, fov(), play_.size)
+                                .and_then([&](const Transform& view) {
+                                    return aimed(view, play_, bounds_.center());
+                                });
+        STILLFRAME_TRY(framed);
+        fixed_view_ = *framed;
+        STILLFRAME_TRY(options_.camera ? take_named_camera() : take_indoor_camera());
+
+        const auto view = view_at(0);
+        STILLFRAME_TRY(view);
+        const auto object = stage_model(show.scene, file_.asset.model, *view);
+        STILLFRAME_TRY(object);
+        object_ = *object;
+        return show.add_camera(styled(lens_for(*view), play_));
     }
-    const std::vector<ModelCamera>& cameras = model.desc().cameras;
-    std::vector<std::string> names;
-    names.reserve(cameras.size());
-    for (const ModelCamera& camera : cameras) {
-        names.push_back(camera.name);
-    }
-    return choose_named(names, *choice, "camera").map([&](std::uint32_t index) {
-        return &cameras[index];
-    });
-}
 
-Result<Transform> view_through(const ModelCamera& camera, const Model& model,
-                               const Animation& animation) {
-    return evaluate_pose(model, animation).map([&](const Pose& pose) {
-        const Affine place = pose.place(camera.mount);
-        return Transform{place.position,
-                         look_at({0, 0, 0}, -place.linear[2], place.linear[1]).rotation};
-    });
-}
-
-/// Neither the framing nor the lights depend on which frames are asked for, so the parts of a
-/// sequence that is split up will match.
-Result<> stage_file(Show& show, const ModelFile& file, const RenderOptions& options) {
-    const PlayOptions& play = options.play;
-    const Model& model = *file.asset.model;
-    const auto own_camera = choose_camera(model, options.camera);
-    STILLFRAME_TRY(own_camera);
-    const auto bounds = motion_bounds(model, file.clip);
-    STILLFRAME_TRY(bounds);
-
-    const float fov = play.fov.value_or(studio_fov);
-    const auto view_at = [&model, &play, clip = file.clip, camera = *own_camera, box = *bounds,
-                          fov](double time) {
-        return camera != nullptr ? view_through(*camera, model, playing(model, clip, time))
-                                 : aimed(frame_subject(box, fov, play.size), play, box.center());
-    };
-    const auto lens_for = [&play, camera = *own_camera, box = *bounds, fov](const Transform& view) {
-        Camera lens = studio_camera(box, view, fov, play.size);
-        if (camera != nullptr && !play.fov) {
-            lens.projection = camera->projection;
-        }
-        lens.style = play.style;
-        return lens;
-    };
-    const auto first_view = view_at(0);
-    STILLFRAME_TRY(first_view);
-    const auto object = stage_model(show.scene, file.asset.model, *first_view);
-    STILLFRAME_TRY(object);
-
-    show.name_of = [&model](const Pick& pick) { return model.desc().parts[pick.part].name; };
-    show.advance = [=, &show, &play, &model,
-                    clip = file.clip](std::uint32_t frame) -> Result<std::vector<Footstep>> {
-        const auto view = view_at(play.time_of(frame));
+    Result<> advance(Show& show, double time) const {
+        const auto view = view_at(time);
         STILLFRAME_TRY(view);
         STILLFRAME_TRY(show.scene.set_transform(show.camera, *view));
-        STILLFRAME_TRY(show.scene.set_camera(show.camera, lens_for(*view)));
-        STILLFRAME_TRY(
-            show.scene.set_animation(*object, playing(model, clip, play.time_of(frame))));
+        STILLFRAME_TRY(show.scene.set_camera(show.camera, styled(lens_for(*view), play_)));
+        return show.scene.set_animation(object_, playing(model_, file_.clip, time));
+    }
+
+private:
+    [[nodiscard]] float fov() const { return play_.fov.value_or(studio_fov); }
+
+    Result<> take_named_camera() {
+        const std::vector<ModelCamera>& cameras = model_.desc().cameras;
+        std::vector<std::string> names(cameras.size());
+        std::ranges::transform(cameras, names.begin(), &ModelCamera::name);
+        return choose_named(names, *options_.camera, "camera").map([&](std::uint32_t index) {
+            own_camera_ = &cameras[index];
+        });
+    }
+
+    /// A camera within the model is the sign of a room, which shows nothing from outside.
+    Result<> take_indoor_camera() {
+        const auto rest = evaluate_pose(model_);
+        STILLFRAME_TRY(rest);
+        const std::vector<ModelCamera>& cameras = model_.desc().cameras;
+        const auto indoor = std::ranges::find_if(cameras, [&](const ModelCamera& camera) {
+            return bounds_.contains(rest->place(camera.mount).position);
+        });
+        if (indoor != cameras.end() && !play_.eye && !play_.target) {
+            own_camera_ = &*indoor;
+        }
         return {};
-    };
-    return show.add_camera(lens_for(*first_view), *first_view, play);
-}
+    }
+
+    [[nodiscard]] Result<Transform> view_at(double time) const {
+        if (own_camera_ == nullptr) {
+            return fixed_view_;
+        }
+        return evaluate_pose(model_, playing(model_, file_.clip, time)).map([&](const Pose& pose) {
+            const Affine place = pose.place(own_camera_->mount);
+            return Transform{place.position,
+                             look_at({0, 0, 0}, -place.linear[2], place.linear[1]).rotation};
+        });
+    }
+
+    [[nodiscard]] Camera lens_for(const Transform& view) const {
+        Camera lens = studio_camera(bounds_, view, fov(), play_.size);
+        if (own_camera_ != nullptr && !play_.fov) {
+            lens.projection = own_camera_->projection;
+        }
+        return lens;
+    }
+
+    const ModelFile& file_;
+    const Model& model_;
+    const RenderOptions& options_;
+    const PlayOptions& play_;
+    Box bounds_;
+    Transform fixed_view_;
+    const ModelCamera* own_camera_ = nullptr;
+    ObjectId object_;
+};
 
 } // namespace
 
@@ -91,8 +115,16 @@ Result<> run_render(RenderOptions options) {
     STILLFRAME_TRY(file);
 
     Show show{.prints_figures = play.output.empty()};
-    const Result<> done =
-        stage_file(show, *file, options).and_then([&] { return perform(show, play); });
+    Photographer photographer(*file, options);
+    show.name_of = [&](const Pick& pick) {
+        return file->asset.model->desc().parts[pick.part].name;
+    };
+    show.advance = [&](std::uint32_t frame) {
+        return photographer.advance(show, play.time_of(frame)).map([] {
+            return std::vector<Footstep>{};
+        });
+    };
+    const Result<> done = photographer.set_up(show).and_then([&] { return perform(show, play); });
     if (!done) {
         return fail_in(done.error(), "{}", path.string());
     }

@@ -80,12 +80,16 @@ Result<> check_options(const PlayOptions& options) {
 
 } // namespace
 
-Result<> Show::add_camera(Camera lens, const Transform& view, const PlayOptions& options) {
+Result<> Show::add_camera(const Camera& lens) {
+    return scene.add_camera(lens).map([&](CameraId added) { camera = added; });
+}
+
+Camera styled(Camera lens, const PlayOptions& options) {
     const PostProcess post = lens.style.post;
     lens.size = options.size;
     lens.style = options.style;
     lens.style.post = post;
-    return scene.add_camera(lens, view).map([&](CameraId added) { camera = added; });
+    return lens;
 }
 
 Result<Transform> aimed(const Transform& view, const PlayOptions& options,

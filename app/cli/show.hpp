@@ -18,10 +18,12 @@ struct Show {
     std::function<std::string(const Pick&)> name_of;
     bool prints_figures = false;
 
-    /// Makes `camera`, with the size, shading and background that the options ask for.
-    [[nodiscard]] Result<> add_camera(Camera lens, const Transform& view,
-                                      const PlayOptions& options);
+    /// Makes `camera`, for `advance` to place.
+    [[nodiscard]] Result<> add_camera(const Camera& lens);
 };
+
+/// `lens`, with the size, shading and background that the options ask for.
+[[nodiscard]] Camera styled(Camera lens, const PlayOptions& options);
 
 /// `view`, moved to `--eye` and turned to `--target` where those were given. They are relative to
 /// `origin`. An eye with no target looks at `subject`.

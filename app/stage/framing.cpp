@@ -7,20 +7,114 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 
 namespace stillframe::app {
 namespace {
 
-/// The corners of a box, in the axes of a view and relative to its position.
-std::array<glm::dvec3, 8> corners_seen(const Box& box, const Transform& view) {
-    const glm::dmat3 axes(glm::mat3_cast(view.rotation));
+/// Is shown a box, and where that box is.
+using BoxVisitor = std::function<void(const Box&, const Affine&)>;
+
+std::array<glm::dvec3, 8> corners_of(const Box& box, const Affine& place) {
     std::array<glm::dvec3, 8> corners{};
     for (std::size_t i = 0; i < corners.size(); ++i) {
-        const glm::bvec3 high{(i & 1) != 0, (i & 2) != 0, (i & 4) != 0};
-        corners[i] = (glm::mix(box.min, box.max, high) - view.position) * axes;
+        corners[i] = place.apply(
+            glm::mix(box.min, box.max, glm::bvec3{(i & 1) != 0, (i & 2) != 0, (i & 4) != 0}));
     }
     return corners;
 }
+
+/// In the axes of a view, and relative to its position.
+glm::dvec3 seen_from(const Transform& view, const glm::dvec3& point) {
+    return glm::conjugate(glm::dquat(view.rotation)) * (point - view.position);
+}
+
+/// A rigid part has one box, and a skinned one a box for each joint. They follow its outline much
+/// more closely than one box round the model would, and no vertex has to be posed.
+void visit_part(const ModelDesc& model, const Part& part, const Pose& pose,
+                const BoxVisitor& visit) {
+    Box morph{glm::dvec3{0}, glm::dvec3{0}};
+    const std::span targets = part.mesh->morph_bounds();
+    for (std::size_t i = 0; i < targets.size() && part.first_weight != no_index; ++i) {
+        if (const double weight = pose.morph_weights[part.first_weight + i]; !targets[i].empty()) {
+            morph.min += glm::min(targets[i].min * weight, targets[i].max * weight);
+            morph.max += glm::max(targets[i].min * weight, targets[i].max * weight);
+        }
+    }
+    const auto visit_morphed = [&](const Box& box, const Affine& place) {
+        if (!box.empty()) {
+            visit({box.min + morph.min, box.max + morph.max}, place);
+        }
+    };
+    if (part.skin == no_index) {
+        visit_morphed(part.mesh->bounds(), pose.place(part.mount));
+        return;
+    }
+    const Skin& skin = model.skins[part.skin];
+    const std::span boxes = part.mesh->joint_bounds();
+    for (std::size_t i = 0; i < boxes.size(); ++i) {
+        visit_morphed(boxes[i], pose.place({skin.joints[i], skin.inverse_binds[i].affine()}));
+    }
+}
+
+Result<> visit_motion(const Model& model, std::uint32_t clip, const BoxVisitor& visit) {
+    const ModelDesc& desc = model.desc();
+    const double duration = clip < desc.clips.size() ? desc.clips[clip]->duration() : 0;
+    const int steps = duration > 0 ? static_cast<int>(std::clamp(duration * 30, 30.0, 240.0)) : 0;
+    for (int step = 0; step <= steps; ++step) {
+        const auto pose =
+            evaluate_pose(model, playing(model, clip, duration * step / std::max(steps, 1)));
+        STILLFRAME_TRY(pose);
+        for (const Part& part : desc.parts) {
+            visit_part(desc, part, *pose, visit);
+        }
+    }
+    return {};
+}
+
+/// Slides each side of a frustum in until it touches what it has been shown.
+class Viewfinder {
+public:
+    Viewfinder(const Box& subject, float vertical_fov, Extent size) {
+        constexpr double fill = 0.92;
+        const double aspect = static_cast<double>(size.width) / size.height;
+        slope_ = fill * std::tan(vertical_fov / 2.0) * glm::dvec2{aspect, 1};
+
+        // What lies flat is seen from higher up, what stands flat from nearer its front, and what
+        // is long from nearer its side.
+        const glm::dvec3 extent = subject.size();
+        const double flatness = 1 - std::min(3 * extent.y / std::max(extent.x, extent.z), 1.0);
+        const double elevation = 0.26 + 0.45 * flatness;
+        const double azimuth = extent.z < 0.2 * extent.x ? 0.3
+                               : extent.z > 2 * extent.x ? 0.95
+                                                         : 0.55;
+        const glm::dvec3 back{std::sin(azimuth), std::tan(elevation), std::cos(azimuth)};
+        view_ = {subject.center(), look_at(back, {0, 0, 0}).rotation};
+    }
+
+    void operator()(const Box& box, const Affine& place) {
+        for (const glm::dvec3& corner : corners_of(box, place)) {
+            const glm::dvec3 seen = seen_from(view_, corner);
+            high_ = glm::max(high_, glm::dvec2(seen) + slope_ * seen.z);
+            low_ = glm::min(low_, glm::dvec2(seen) - slope_ * seen.z);
+        }
+    }
+
+    [[nodiscard]] bool has_subject() const { return high_.x > low_.x || high_.y > low_.y; }
+
+    /// Opposite sides meet in a line, and the eye goes on the farther of the two lines.
+    [[nodiscard]] Transform view() const {
+        const glm::dvec2 distance = (high_ - low_) / (2.0 * slope_);
+        const glm::dvec3 eye{(high_ + low_) / 2.0, std::max(distance.x, distance.y)};
+        return {view_.position + glm::dquat(view_.rotation) * eye, view_.rotation};
+    }
+
+private:
+    Transform view_;
+    glm::dvec2 slope_{1};
+    glm::dvec2 high_{-Box::infinity};
+    glm::dvec2 low_{Box::infinity};
+};
 
 } // namespace
 
@@ -32,16 +126,10 @@ Animation playing(const Model& model, std::uint32_t clip, double time) {
 }
 
 Result<Box> motion_bounds(const Model& model, std::uint32_t clip) {
-    const auto& clips = model.desc().clips;
-    const double duration = clip < clips.size() ? clips[clip]->duration() : 0;
-    const int steps = duration > 0 ? static_cast<int>(std::clamp(duration * 15, 24.0, 120.0)) : 0;
     Box all;
-    for (int step = 0; step <= steps; ++step) {
-        const auto box =
-            posed_bounds(model, playing(model, clip, duration * step / std::max(steps, 1)));
-        STILLFRAME_TRY(box);
-        all.add(*box);
-    }
+    STILLFRAME_TRY(visit_motion(model, clip, [&](const Box& box, const Affine& place) {
+        all.add(box.transformed(place));
+    }));
     if (all.empty() || all.size() == glm::dvec3{0}) {
         return Sphere{all.empty() ? glm::dvec3{0} : all.min, 1}.box();
     }
@@ -49,35 +137,24 @@ Result<Box> motion_bounds(const Model& model, std::uint32_t clip) {
 }
 
 Transform frame_subject(const Box& subject, float vertical_fov, Extent size) {
-    constexpr double fill = 0.94;
-    // What lies flat is seen from higher up, and what stands flat from nearer its front.
-    const glm::dvec3 extent = subject.size();
-    const double flatness = 1 - std::min(3 * extent.y / std::max(extent.x, extent.z), 1.0);
-    const double elevation = 0.28 + 0.45 * flatness;
-    const double azimuth = extent.z < 0.2 * extent.x ? 0.3 : 0.62;
-    const glm::dvec3 back{std::sin(azimuth), std::tan(elevation), std::cos(azimuth)};
-    Transform view{subject.center(), look_at(back, {0, 0, 0}).rotation};
+    Viewfinder finder(subject, vertical_fov, size);
+    finder(subject, {});
+    return finder.view();
+}
 
-    // Slide each side of the frustum in until it touches the box. Opposite sides then meet in a
-    // line, and the eye goes on the farther of the two lines.
-    const double aspect = static_cast<double>(size.width) / size.height;
-    const glm::dvec2 slope = fill * std::tan(vertical_fov / 2.0) * glm::dvec2{aspect, 1};
-    glm::dvec2 high{-Box::infinity};
-    glm::dvec2 low{Box::infinity};
-    for (const glm::dvec3& corner : corners_seen(subject, view)) {
-        high = glm::max(high, glm::dvec2(corner) + slope * corner.z);
-        low = glm::min(low, glm::dvec2(corner) - slope * corner.z);
-    }
-    const glm::dvec2 distance = (high - low) / (2.0 * slope);
-    view.position += glm::dquat(view.rotation) *
-                     glm::dvec3{(high + low) / 2.0, std::max(distance.x, distance.y)};
-    return view;
+Result<Transform> frame_motion(const Model& model, std::uint32_t clip, float vertical_fov,
+                               Extent size) {
+    const auto bounds = motion_bounds(model, clip);
+    STILLFRAME_TRY(bounds);
+    Viewfinder finder(*bounds, vertical_fov, size);
+    STILLFRAME_TRY(visit_motion(model, clip, std::ref(finder)));
+    return finder.has_subject() ? finder.view() : frame_subject(*bounds, vertical_fov, size);
 }
 
 Camera studio_camera(const Box& subject, const Transform& view, float vertical_fov, Extent size) {
     Box seen;
-    for (const glm::dvec3& corner : corners_seen(subject, view)) {
-        seen.add(corner);
+    for (const glm::dvec3& corner : corners_of(subject, {})) {
+        seen.add(seen_from(view, corner));
     }
     // Reversed depth stays exact with a tiny near plane, which an eye among the geometry needs.
     const double across = glm::length(subject.size());
@@ -86,7 +163,8 @@ Camera studio_camera(const Box& subject, const Transform& view, float vertical_f
     return {.projection = Perspective{vertical_fov, static_cast<float>(nearest)},
             .size = size,
             .cascades = {.count = farthest < 8 * nearest ? 1U : 4U,
-                         .distance = static_cast<float>(farthest)}};
+                         .distance = static_cast<float>(farthest)},
+            .style = {.post = {.vignette = 0.4F}}};
 }
 
 } // namespace stillframe::app

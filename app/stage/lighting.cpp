@@ -108,9 +108,9 @@ Result<> add_studio_lights(Scene& scene, const Transform& view) {
 }
 
 Sky backdrop(float brightness) {
-    return {.zenith = brightness * glm::vec3{0.72F, 0.75F, 0.8F},
-            .horizon = brightness * glm::vec3{0.52F, 0.53F, 0.56F},
-            .ground = brightness * glm::vec3{0.25F, 0.25F, 0.26F}};
+    return {.zenith = brightness * glm::vec3{0.95F, 0.95F, 0.98F},
+            .horizon = brightness * glm::vec3{0.36F, 0.385F, 0.43F},
+            .ground = brightness * glm::vec3{0.33F, 0.35F, 0.39F}};
 }
 
 } // namespace

@@ -20,6 +20,10 @@ inline constexpr float studio_fov = 0.6F; ///< Vertical, in radians.
 /// Looks at `subject` from the front, a little above and to one side, so that it fills the picture.
 [[nodiscard]] Transform frame_subject(const Box& subject, float vertical_fov, Extent size);
 
+/// The same, but fitted to the model's outline through the whole of a clip.
+[[nodiscard]] Result<Transform> frame_motion(const Model& model, std::uint32_t clip,
+                                             float vertical_fov, Extent size);
+
 /// A camera whose near plane and shadow cascades are fitted to `subject`, as seen from `view`.
 [[nodiscard]] Camera studio_camera(const Box& subject, const Transform& view, float vertical_fov,
                                    Extent size);

@@ -20,7 +20,7 @@ std::vector<Lane> lanes_of(const Plan& plan, const glm::dvec3& origin) {
     const glm::dvec3 market = plan.square_center(plan.market());
     std::vector<Lane> lanes;
     const auto add_pair = [&](const glm::dvec3& center, double inner, double radius) {
-        const double bustle = 1 + 9 * std::exp(-std::pow(glm::distance(center, market) / 70, 2));
+        const double bustle = 1 + 16 * std::exp(-std::pow(glm::distance(center, market) / 50, 2));
         for (const double outward : {0.0, 0.8}) {
             const Circuit circuit{origin + center + glm::dvec3{0, kerb_height, 0}, inner + outward,
                                   radius + outward};

@@ -70,7 +70,7 @@ glm::vec2 sett_pattern(glm::vec2 uv) {
 
 glm::vec2 crossing_pattern(glm::vec2 uv) {
     const bool painted = std::abs(glm::fract(uv.x * 8) - 0.5F) < 0.27F;
-    return {0.93F, painted ? 0.8F + 0.2F * mottle(uv, 40) : 0};
+    return {0.93F, painted ? 0.9F : 0};
 }
 
 glm::vec2 manhole_pattern(glm::vec2 uv) {
@@ -81,12 +81,12 @@ glm::vec2 manhole_pattern(glm::vec2 uv) {
 }
 
 /// The pattern covers `metres` each way.
-Result<Material> patterned(const Pattern& pattern, float metres, Pbr pbr = {.roughness = 0.9F}) {
-    constexpr std::uint32_t side = 256;
-    TextureDesc image{.name = "town pattern", .size = {side, side}};
-    for (std::uint32_t texel = 0; texel < side * side; ++texel) {
+Result<Material> patterned(const Pattern& pattern, float metres, Pbr pbr = {.roughness = 0.9F},
+                           glm::uvec2 size = {256, 256}) {
+    TextureDesc image{.name = "town pattern", .size = {size.x, size.y}};
+    for (std::uint32_t texel = 0; texel < size.x * size.y; ++texel) {
         const glm::vec2 uv =
-            (glm::vec2(glm::uvec2{texel % side, texel / side}) + 0.5F) / static_cast<float>(side);
+            (glm::vec2(glm::uvec2{texel % size.x, texel / size.x}) + 0.5F) / glm::vec2(size);
         const glm::vec<2, std::uint8_t> value(pattern(uv) * 255.0F);
         image.rgba.insert(image.rgba.end(), {value.x, value.x, value.x, value.y});
     }
@@ -121,7 +121,8 @@ Result<Material> finish_material(Finish finish) {
 }
 
 Result<Material> crossing_material() {
-    return patterned(crossing_pattern, 1, {.surface = {.alpha = AlphaMode::Blend}});
+    // With a single row, a glancing view along the stripes does not pick a mipmap that blurs them.
+    return patterned(crossing_pattern, 1, {.surface = {.alpha = AlphaMode::Blend}}, {256, 1});
 }
 
 Result<Material> manhole_material() {

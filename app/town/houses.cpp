@@ -44,7 +44,7 @@ public:
     Architect(const Fittings& fittings, LotKind kind, int bays, Random random)
         : fittings_(fittings), random_(random), kind_(kind), bays_(bays),
           storeys_(kind == LotKind::Tower ? 3 : 3 + static_cast<int>(random_.below(3))),
-          finish_(kind != LotKind::Tower && random_.chance(0.22F) ? Finish::Brick : Finish::Plain),
+          finish_(kind != LotKind::Tower && random_.chance(0.16F) ? Finish::Brick : Finish::Plain),
           color_(kind == LotKind::Tower     ? colors::stucco[6]
                  : finish_ == Finish::Brick ? random_.pick(colors::brick)
                                             : random_.pick(colors::stucco)),
@@ -132,7 +132,7 @@ private:
         for (int bay = 0; bay < wall.bays; ++bay) {
             const float x = wall.bay_middle(bay);
             if (wall.aspect == Aspect::Street && bay + 1 < wall.bays && random_.chance(0.6F)) {
-                const Shop& shop = random_.pick(fittings_.shops);
+                const Shop& shop = fittings_.shops[next_shop_++ % fittings_.shops.size()];
                 fit(shop.front, wall, {x + bay_width / 2, 0, 0});
                 if (shop.awning) {
                     fit(shop.awning, wall, {x + bay_width / 2, 0, 0}, true);
@@ -307,6 +307,7 @@ private:
     Rgb roof_color_;
     const Joinery& joinery_;
     float eaves_;
+    std::size_t next_shop_ = random_.below(fittings_.shops.size());
     Sculpt shell_;
     Design design_;
 };

@@ -42,7 +42,7 @@ inline constexpr Rgb terracotta = 0xb8623c;
 inline constexpr std::array<Rgb, 12> stucco{0xeec170, 0xe39a6b, 0xf1e2c2, 0xd9776a,
                                             0x9dbfc9, 0xb3c49a, 0xf0d59a, 0xe8b7a5,
                                             0x7fa3bd, 0xf3ead8, 0xdfa548, 0xc9684c};
-inline constexpr std::array<Rgb, 4> brick{0xb8654a, 0xa2543f, 0xcf9468, 0x96604e};
+inline constexpr std::array<Rgb, 4> brick{0xcc7c5c, 0xbc6c50, 0xdca87c, 0xb8846c};
 inline constexpr std::array<Rgb, 6> roofs{0xc0623c, 0xad5236, 0xcf7b4a,
                                           0x98503c, 0x5d6875, 0xb85c3e};
 inline constexpr std::array<Rgb, 6> joinery{0x2f6652, 0x2d5478, 0x8c2f2c,

@@ -67,7 +67,7 @@ bool Plan::has_block(Cell cell) const {
 }
 
 bool Plan::has_houses(Cell cell) const {
-    const bool park = cell.x % 4 == 0 && (cell.y + cell.x / 2) % 5 == 0 && cell.x > 0;
+    const bool park = cell % 5 == Cell{4, 2};
     return has_block(cell) && !park;
 }
 
@@ -103,7 +103,7 @@ std::vector<Lot> Plan::lots(bool equal_lots) const {
                 }
             }
             // One tower closes the view down the market street, and a few more mark the skyline.
-            const bool tower = side == 2 && (cell - market()) % 4 == Cell{1};
+            const bool tower = side == 2 && (cell - market()) % 3 == Cell{1};
             add(tower ? LotKind::Tower : LotKind::Corner, 4);
         }
     }

@@ -73,7 +73,7 @@ public:
     [[nodiscard]] bool has_block(Cell cell) const;
     [[nodiscard]] bool has_houses(Cell cell) const;
     /// Where the street path runs and the crowd is thickest.
-    [[nodiscard]] Cell market() const { return Cell{side_ > 3 ? 1 : 0}; }
+    [[nodiscard]] Cell market() const { return {side_ > 3 ? 1 : 0, 0}; }
     /// How many blocks a point lies beyond the outermost ones. It is negative within the town.
     [[nodiscard]] double blocks_outside(const glm::dvec3& point) const;
     [[nodiscard]] double width() const;

@@ -27,7 +27,7 @@ void sculpt_tree(Sculpt& sculpt, int level, Rgb leaves) {
         const glm::vec3 tip = on_circle(bough, boughs, 1.35F, random.between(3.8F, 5));
         const float radius = random.between(0.85F, 1.15F);
         sculpt.paint(leaves, Finish::Plain, random.between(0.75F, 1.15F));
-        sculpt.clump(tip, {radius, radius * 0.85F, radius}, 1 - level);
+        sculpt.clump(tip, {radius, radius * 0.85F, radius}, 2 - 2 * level);
         if (level == 0) {
             sculpt.clump(on_circle(2 * bough + 1, 2 * boughs, 1.5F, 9.7F - tip.y),
                          glm::vec3{radius * 0.6F}, 1);
@@ -71,7 +71,7 @@ void sculpt_bench(Sculpt& sculpt, int level) {
 
 void sculpt_planter(Sculpt& sculpt, int level) {
     sculpt.paint(colors::terracotta).lathe({{0.3F, 0}, {0.46F, 0.55F}, {0, 0.55F}}, 10 - 6 * level);
-    sculpt.paint(colors::leaves[2]).clump({0, 0.75F, 0}, {0.5F, 0.38F, 0.5F}, 1 - level);
+    sculpt.paint(colors::leaves[2]).clump({0, 0.75F, 0}, {0.5F, 0.38F, 0.5F}, 2 - 2 * level);
     for (int bloom = 0; bloom < 9 && level == 0; ++bloom) {
         const bool high = bloom % 2 == 0;
         sculpt.paint(colors::bright[high ? 5 : 1]);
@@ -214,7 +214,7 @@ Props::Props(Workshop& workshop)
       planter(workshop.model("planter", {14}, sculpt_planter)),
       fountain(workshop.model("fountain", {40}, sculpt_fountain)) {
     for (const Rgb leaves : colors::leaves) {
-        trees.push_back(workshop.model("tree", {50, 24}, [&](Sculpt& sculpt, int level) {
+        trees.push_back(workshop.model("tree", {44, 24}, [&](Sculpt& sculpt, int level) {
             sculpt_tree(sculpt, level, leaves);
         }));
     }

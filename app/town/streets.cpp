@@ -7,9 +7,11 @@
 namespace stillframe::app {
 namespace {
 
-constexpr Rgb road_color = 0x8f8a88;
-constexpr Rgb pavement_color = 0xd6c8b2;
+constexpr Rgb road_color = 0xb4a698;
+constexpr Rgb pavement_color = 0xecd8bc;
 constexpr float kerb_width = 0.3F;
+/// From the middle of a block to its row of lamps and trees.
+constexpr float verge = to_kerb - 0.75F;
 /// Along a block's side, the middle of the stretch that has houses on both hands.
 constexpr float street_middle = -block_shift / 2;
 
@@ -108,6 +110,7 @@ public:
             for (int side = 0; side < 4; ++side) {
                 space_ = plan_.block_side(cell, side);
                 furnish_pavement();
+                furnish_kerbside(cell, side);
                 if (const Plan::Cell other = Plan::across(cell, side); plan_.has_block(other)) {
                     mark_street(plan_.has_houses(cell) && plan_.has_houses(other));
                 }
@@ -149,25 +152,32 @@ private:
     }
 
     void furnish_pavement() {
-        constexpr float verge = to_kerb - 0.75F;
+
         for (const float x : {-14.0F, 2.0F, 21.0F}) {
             stand(props_.lamp, {x, verge});
         }
-        for (const float x : {-20.0F, -8.0F}) {
-            if (random_.chance(0.6F)) {
-                plant({x, verge}, 0.95F);
-            } else {
-                stand(props_.planter, {x, verge});
-            }
-        }
+
         for (const float x : {-5.8F, -1.2F, 6.0F, 17.0F}) {
             stand(props_.bollard, {x, verge + 0.2F});
         }
         stand(props_.bench, {11.5F, verge}, 2 * quarter_turn);
         stand(props_.planter, {9.7F, verge});
         stand(props_.planter, {13.3F, verge});
+    }
+
+    /// The street path sets out toward the market square, and this leaves that view open.
+    void furnish_kerbside(Plan::Cell cell, int side) {
+        const bool facing_market = cell == plan_.market() && side == 1;
+        const bool beside_market = Plan::across(cell, side) == plan_.market() && side == 3;
+        for (const float x : {-20.0F, -8.0F}) {
+            if (!facing_market && random_.chance(0.6F)) {
+                plant({x, verge}, 0.95F);
+            } else {
+                stand(props_.planter, {x, verge});
+            }
+        }
         for (const float x : {-19.0F, -14.0F, -9.0F}) {
-            if (random_.chance(0.55F)) {
+            if (beside_market ? x > -10 : !facing_market && random_.chance(0.55F)) {
                 const glm::dvec3 bay{x + random_.between(-0.3F, 0.3F), 0, to_kerb + 1.05F};
                 grounds_.pieces.push_back(
                     {random_.pick(props_.cars), within(space_, placed(bay, 2 * quarter_turn))});
@@ -187,7 +197,7 @@ private:
         }
         lay(dashes_, {street_middle, 0, to_road_middle});
         if (between_houses) {
-            lay(props_.bunting, {0, 0.3F, to_road_middle});
+            lay(props_.bunting, {-3.5F, 0.3F, to_road_middle});
         }
     }
 
@@ -225,7 +235,7 @@ private:
             } else {
                 stand(random_.pick(props_.cafe_tables), {5.2F, 5.2F}, 1);
             }
-            if (kind == 0 && side > 0) {
+            if (kind == 0 && side != 2) {
                 plant({-2.6F, 6}, 1);
             }
             stand(props_.bench, {0, 4.6F}, 2 * quarter_turn);

@@ -11,13 +11,13 @@ namespace {
 Transform stroll(const glm::dvec3& block, double distance) {
     constexpr double eye_height = 1.7;
     constexpr double look_ahead = 14;
-    const Circuit road{block, to_road_middle + 0.4, 7};
+    const Circuit road{block, to_road_middle - 0.5, 7};
     return look_at(road.at(distance).position + glm::dvec3{0, eye_height, 0},
                    road.at(distance + look_ahead).position + glm::dvec3{0, eye_height + 1.7, 0});
 }
 
 double flying_radius(const Plan& plan) {
-    return 70 + 0.36 * plan.width();
+    return 40 + 0.36 * plan.width();
 }
 
 } // namespace
@@ -36,13 +36,13 @@ Shot Town::shot(Path path, double time, double cuts_per_second) const {
     Shot shot;
     switch (path) {
     case Path::Street:
-        shot.transform = stroll(plan_.block_center(plan_.market()), 29 + walking_speed * time);
+        shot.transform = stroll(plan_.block_center(plan_.market()), 34 + walking_speed * time);
         break;
     case Path::Aerial: {
         const double radius = flying_radius(plan_);
-        const double angle = 2.6 + 0.05 * time;
+        const double angle = 3.9 + 0.05 * time;
         shot.transform =
-            look_at(radius * glm::dvec3{std::sin(angle), 0.36, std::cos(angle)}, {0, 0, 0});
+            look_at(radius * glm::dvec3{std::sin(angle), 0.3, std::cos(angle)}, {0, 14, 0});
         break;
     }
     case Path::Cuts: {

@@ -140,13 +140,13 @@ Result<> Town::rebuild(Scene& scene, std::uint64_t count) {
 }
 
 Result<> Town::light(Scene& scene) const {
-    const glm::dvec3 toward_sun{-0.42, 0.5, -0.76};
-    const Light sun{.color = linear_color(0xffe6c2), .intensity = 3.6F};
+    const glm::dvec3 toward_sun{0.36, 0.54, -0.76};
+    const Light sun{.color = linear_color(0xffe4bc), .intensity = 3.7F};
     STILLFRAME_TRY(scene.add_light(sun, look_at(origin_, origin_ - toward_sun)));
-    return scene.set_sky({.zenith = {0.17F, 0.36F, 0.78F},
-                          .horizon = {0.8F, 0.78F, 0.76F},
-                          .ground = {0.42F, 0.35F, 0.28F},
-                          .haze = 0.0007F});
+    return scene.set_sky({.zenith = {0.24F, 0.43F, 0.78F},
+                          .horizon = {0.92F, 0.86F, 0.76F},
+                          .ground = {0.55F, 0.44F, 0.33F},
+                          .haze = 0.0004F});
 }
 
 } // namespace stillframe::app
