@@ -27,7 +27,7 @@ MeshRef skinned_mesh(const Skeleton& skeleton, std::uint32_t mesh) {
     }
     desc.influences = 1;
     desc.weights.assign(desc.positions.size(), 1.0F);
-    return or_throw(Mesh::create(std::move(desc)));
+    return must(Mesh::create(std::move(desc)));
 }
 
 ClipRef clip_of(const Motion& motion) {
@@ -42,7 +42,7 @@ ClipRef clip_of(const Motion& motion) {
         desc.channels.push_back(std::move(moves));
         desc.channels.push_back(std::move(turns));
     }
-    return or_throw(Clip::create(desc));
+    return must(Clip::create(desc));
 }
 
 /// All of a character but its parts.
@@ -67,10 +67,10 @@ MeshRef rigid_mesh(const Workload& workload, std::uint32_t mesh) {
     if (workload.many_views) {
         // The levels change at about 45 m and 135 m.
         for (const float below_pixels : {24.0F, 8.0F}) {
-            desc.coarser.push_back({or_throw(Mesh::create(cube(mesh))), below_pixels});
+            desc.coarser.push_back({must(Mesh::create(cube(mesh))), below_pixels});
         }
     }
-    return or_throw(Mesh::create(std::move(desc)));
+    return must(Mesh::create(std::move(desc)));
 }
 
 std::vector<ModelRef> character_models(const Workload& workload) {
@@ -84,7 +84,7 @@ std::vector<ModelRef> character_models(const Workload& workload) {
         const std::size_t skeleton = workload.skeleton_of(mesh);
         ModelDesc desc = rigs[skeleton];
         desc.parts.push_back({.mesh = skinned_mesh(workload.skeletons[skeleton], mesh), .skin = 0});
-        models.push_back(or_throw(Model::create(std::move(desc))));
+        models.push_back(must(Model::create(std::move(desc))));
     }
     return models;
 }

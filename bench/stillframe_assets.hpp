@@ -6,19 +6,7 @@
 
 #include <stillframe/resource/model.hpp>
 
-#include <stdexcept>
-
 namespace stillframe::bench {
-
-template <class T>
-T or_throw(Result<T> result) {
-    if (!result) {
-        throw std::runtime_error(result.error().message);
-    }
-    if constexpr (!std::is_void_v<T>) {
-        return *std::move(result);
-    }
-}
 
 /// A cube, with two coarser levels if the workload has them. All are named by `mesh`, in digits.
 [[nodiscard]] MeshRef rigid_mesh(const Workload& workload, std::uint32_t mesh);

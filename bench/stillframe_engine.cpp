@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
+#include <stdexcept>
 
 namespace stillframe::bench {
 namespace {
@@ -38,9 +39,9 @@ public:
         add_resources();
         for (std::size_t i = 0; i < objects_.size(); ++i) {
             const Object& object = workload_.objects[i];
-            objects_[i] = or_throw(scene_.create(describe(object)));
+            objects_[i] = must(scene_.create(describe(object)));
             if (!models_.empty()) {
-                or_throw(scene_.set_material(objects_[i], 0, materials_[object.material]));
+                must(scene_.set_material(objects_[i], 0, materials_[object.material]));
             }
         }
         std::ranges::transform(workload_.movers, movers_.begin(),
@@ -64,7 +65,7 @@ public:
     void run_frame(const Changes& changes) override {
         snapshot_.reset();
         write(changes);
-        snapshot_ = or_throw(preparer_.prepare(scene_));
+        snapshot_ = must(preparer_.prepare(scene_));
 
         // The peers write their matrices in the order of their draws. Ours need the order too.
         std::span<std::byte> space = std::as_writable_bytes(upload_);
@@ -76,7 +77,7 @@ public:
     [[nodiscard]] Output output() const override {
         std::map<Version, std::uint32_t> material_numbers;
         for (std::uint32_t m = 0; m < materials_.size(); ++m) {
-            material_numbers[or_throw(scene_.material(materials_[m])).version()] = m;
+            material_numbers[must(scene_.material(materials_[m])).version()] = m;
         }
         Output output;
         for (const View& view : snapshot_->views()) {
@@ -97,14 +98,14 @@ private:
         for (std::uint32_t m = 0; m < materials_.size(); ++m) {
             const float shade = float(m) / float(materials_.size());
             const Pbr pbr{.base_color = {shade, shade, shade, 1.0F}};
-            materials_[m] = or_throw(scene_.add_material(or_throw(make_material(pbr))));
+            materials_[m] = must(scene_.add_material(must(make_material(pbr))));
         }
         if (!workload_.skeletons.empty()) {
             models_ = character_models(workload_);
             return;
         }
         for (std::uint32_t mesh = 0; mesh < mesh_count; ++mesh) {
-            meshes_[mesh] = or_throw(scene_.add_mesh(rigid_mesh(workload_, mesh)));
+            meshes_[mesh] = must(scene_.add_mesh(rigid_mesh(workload_, mesh)));
         }
     }
 
@@ -113,11 +114,11 @@ private:
                                                 float(lens::far_plane)},
                       .size = lens::size,
                       .cascades = {.count = 4, .distance = lens::shadow_distance}};
-        camera_ = or_throw(scene_.add_camera(camera));
+        camera_ = must(scene_.add_camera(camera));
         if (workload_.many_views) {
             camera.cascades.count = 0;
-            rear_camera_ = or_throw(scene_.add_camera(camera));
-            or_throw(scene_.add_light({}, look_at({0, 0, 0}, {-2, -4, -1})));
+            rear_camera_ = must(scene_.add_camera(camera));
+            must(scene_.add_light({}, look_at({0, 0, 0}, {-2, -4, -1})));
         }
     }
 
@@ -131,21 +132,21 @@ private:
     }
 
     void write(const Changes& changes) {
-        or_throw(scene_.set_transform(camera_, changes.camera));
+        must(scene_.set_transform(camera_, changes.camera));
         if (rear_camera_) {
-            or_throw(scene_.set_transform(rear_camera_, facing_backward(changes.camera)));
+            must(scene_.set_transform(rear_camera_, facing_backward(changes.camera)));
         }
         if (!movers_.empty()) {
-            or_throw(scene_.set_transforms(movers_, changes.moves, executor_));
+            must(scene_.set_transforms(movers_, changes.moves, executor_));
         }
         if (!newcomers_.empty()) {
             replace(changes.replacements);
         }
         if (!animations_.empty()) {
-            or_throw(scene_.set_animations(objects_, animations_));
+            must(scene_.set_animations(objects_, animations_));
         }
         if (!colors_.empty()) {
-            or_throw(scene_.set_parameters(materials_, base_color_, colors_));
+            must(scene_.set_parameters(materials_, base_color_, colors_));
         }
     }
 
@@ -153,8 +154,8 @@ private:
         for (std::size_t k = 0; k < replacements.size(); ++k) {
             replaced_[k] = objects_[replacements[k].site];
         }
-        or_throw(scene_.destroy(replaced_));
-        or_throw(scene_.create(newcomers_, replaced_));
+        must(scene_.destroy(replaced_));
+        must(scene_.create(newcomers_, replaced_));
         for (std::size_t k = 0; k < replacements.size(); ++k) {
             objects_[replacements[k].site] = replaced_[k];
         }
@@ -195,7 +196,7 @@ private:
     std::vector<ObjectId> movers_;
     CameraId camera_;
     CameraId rear_camera_;
-    ParameterId base_color_ = or_throw(pbr_layout()->parameter("base_color"));
+    ParameterId base_color_ = must(pbr_layout()->parameter("base_color"));
 
     std::vector<ObjectDesc> newcomers_;
     std::vector<ObjectId> replaced_;

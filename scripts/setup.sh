@@ -13,7 +13,7 @@ packages=(
     # The loader
     nlohmann-json3-dev libdraco-dev libspng-dev libturbojpeg0-dev libwebp-dev
     # The program and its viewer
-    libcli11-dev libstb-dev libsdl2-dev libimgui-dev
+    libcli11-dev libstb-dev libsdl2-dev libimgui-dev libfreetype-dev libfontconfig-dev
     # The OpenGL example
     libegl-dev libgl-dev libopengl-dev libegl-mesa0 libgl1-mesa-dri
     # The tests
@@ -64,5 +64,5 @@ install_peers() {
 # build PRESET [TARGET...]
 build() {
     cmake --preset "$1" --log-level=WARNING >/dev/null
-    cmake --build --preset "$1" --parallel "$(nproc)" --target "${2:-all}" "${@:3}"
+    cmake --build --preset "$1" --parallel "$(nproc)" --target "${2:-all}" "${@:3}" -- -k 0
 }
