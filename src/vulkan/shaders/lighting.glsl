@@ -26,10 +26,11 @@ vec3 reflected(Surface s, vec3 v, vec3 l) {
     return mix(dielectric, metal, s.metallic) * n_l;
 }
 
-// The specular lobe's albedo is f0 x + y. Karis's fit to the split-sum integral.
+// The specular lobe's albedo is f0 x + y. After Karis's fit to the split-sum integral.
 vec2 lobe_albedo(float roughness, float n_v) {
     vec4 r = roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
-    float edge = min(r.x * r.x, exp2(-9.28 * n_v)) * r.x + r.y;
+    float m = (1.0 - n_v) * (1.0 - n_v);
+    float edge = min(r.x * r.x, m * m * m) * r.x + r.y;
     return max(vec2(-1.04, 1.04) * edge + r.zw, 0.0);
 }
 
@@ -83,20 +84,26 @@ vec3 from_local(int record, Surface s, vec3 v) {
     return light.rgb * strength * reflected(s, v, l);
 }
 
+// Loops here test at the bottom. A software device leaves a loop only at its end, so a test at the
+// top would cost one more pass through the whole body.
 vec3 radiance(Surface s) {
     vec3 v = toward_viewer(s.position);
     vec3 sum = s.emissive * view.exposure + from_sky(s, v);
     if (HAS(directional_lights)) {
-        for (int i = 0; i < view.directional_count; ++i) {
+        int i = 0;
+        do {
             sum += from_directional(view.first_directional + i * directional_record_size, s, v);
-        }
+        } while (++i < view.directional_count);
     }
     if (HAS(local_lights)) {
         ivec2 cell = ivec2(gl_FragCoord.xy * view.cells_per_pixel);
         int entry = view.light_grid + cell.y * view.grid_columns + cell.x;
         int end = int(table_word(entry + 1));
-        for (int i = int(table_word(entry)); i < end; ++i) {
-            sum += from_local(int(table_word(i)), s, v);
+        int i = int(table_word(entry));
+        if (i < end) {
+            do {
+                sum += from_local(int(table_word(i)), s, v);
+            } while (++i < end);
         }
     }
     return sum;

@@ -17,7 +17,7 @@ float unshadowed(int map, Surface s, vec3 to_light, bool perspective) {
     point.xyz += s.face * texel * (0.3 + 2.0 * sqrt(max(1.0 - cosine * cosine, 0.0)));
 
     vec3 at = vec3(dot(table_vector(map), point), dot(table_vector(map + 1), point),
-                   dot(table_vector(map + 2), point)) / dot(row_w, point);
+                   dot(table_vector(map + 2), point)) * (1.0 / dot(row_w, point));
     vec4 tile = table_vector(map + 4);
     at = clamp(at, vec3(tile.xy, 0.0), vec3(tile.zw, 1.0));
 
@@ -35,13 +35,14 @@ float through_cascades(int first_map, int count, vec4 near_ends, vec4 far_ends, 
     int cascade = int(dot(step(near_ends, vec4(depth)) + step(far_ends, vec4(depth)), vec4(1.0)));
     float blocked = 0.0;
     float left = 1.0;
-    for (; cascade < count && left > 0.0; ++cascade) {
-        int map = first_map + cascade * shadow_record_size;
+    do {
+        int map = first_map + max(min(cascade, count - 1), 0) * shadow_record_size;
         float end = table_vector(map + 5).y;
         float share = end > 0.0 ? min((end - depth) / (end * (1.0 - cascade_overlap)), 1.0) : 1.0;
-        blocked += left * share * (1.0 - unshadowed(map, s, to_light, false));
+        float shade = 1.0 - unshadowed(map, s, to_light, false);
+        blocked += cascade < count ? left * share * shade : 0.0;
         left *= 1.0 - share;
-    }
+    } while (min(float(count - ++cascade), left) > 0.0);
     return 1.0 - blocked;
 }
 
