@@ -21,7 +21,7 @@ enum class FrameEnd : std::uint8_t {
 
 /// How a frame ended. It never starts again, and a consumer that ran is not undone.
 struct [[nodiscard]] Outcome {
-    FrameId frame;
+    FrameId frame{};
     FrameEnd end = FrameEnd::Completed;
     std::optional<Error> error;        ///< Why, unless it completed.
     std::uint32_t consumer = no_index; ///< The position of the consumer whose error that is.
