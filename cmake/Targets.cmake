@@ -32,5 +32,8 @@ endfunction()
 
 function(stillframe_add_program name)
     add_executable(${name} ${ARGN})
+    if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
+        target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests/support/driver_leaks.cpp)
+    endif()
     stillframe_configure(${name})
 endfunction()
