@@ -84,8 +84,6 @@ vec3 from_local(int record, Surface s, vec3 v) {
     return light.rgb * strength * reflected(s, v, l);
 }
 
-// Loops here test at the bottom. A software device leaves a loop only at its end, so a test at the
-// top would cost one more pass through the whole body.
 vec3 radiance(Surface s) {
     vec3 v = toward_viewer(s.position);
     vec3 sum = s.emissive * view.exposure + from_sky(s, v);
@@ -93,7 +91,7 @@ vec3 radiance(Surface s) {
         int i = 0;
         do {
             sum += from_directional(view.first_directional + i * directional_record_size, s, v);
-        } while (++i < view.directional_count);
+        } while (++i < times(view.directional_count));
     }
     if (HAS(local_lights)) {
         ivec2 cell = ivec2(gl_FragCoord.xy * view.cells_per_pixel);
@@ -103,7 +101,7 @@ vec3 radiance(Surface s) {
         if (i < end) {
             do {
                 sum += from_local(int(table_word(i)), s, v);
-            } while (++i < end);
+            } while (++i < times(end));
         }
     }
     return sum;

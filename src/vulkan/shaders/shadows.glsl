@@ -5,6 +5,14 @@ layout(set = 0, binding = 4) uniform sampler2DShadow shadow_atlas;
 const int shadow_record_size = 6;
 const float cascade_overlap = 0.85; // As in view.hpp.
 
+// How often to go round a loop. A software device cannot jump over code: it runs a loop's body at
+// least once, and once more if the test is at the top, so loops here test at the bottom. With
+// several samples it even shades fragments that have failed the depth test, but it marks them as
+// helpers, whose results nothing needs.
+int times(int count) {
+    return gl_HelperInvocation ? 0 : count;
+}
+
 // The share of a light that one of its maps lets through.
 float unshadowed(int map, Surface s, vec3 to_light, bool perspective) {
     vec4 point = vec4(s.position, 1.0);
@@ -21,11 +29,13 @@ float unshadowed(int map, Surface s, vec3 to_light, bool perspective) {
     vec4 tile = table_vector(map + 4);
     at = clamp(at, vec3(tile.xy, 0.0), vec3(tile.zw, 1.0));
 
-    vec2 d = 0.5 * view.shadow_texel;
-    return 0.25 * (textureLod(shadow_atlas, at + vec3(-d.x, -d.y, 0.0), 0.0) +
-                   textureLod(shadow_atlas, at + vec3(d.x, -d.y, 0.0), 0.0) +
-                   textureLod(shadow_atlas, at + vec3(-d.x, d.y, 0.0), 0.0) +
-                   textureLod(shadow_atlas, at + vec3(d.x, d.y, 0.0), 0.0));
+    float sum = 0.0;
+    int taps = times(4);
+    do {
+        vec2 corner = vec2(taps & 1, (taps >> 1) & 1) - 0.5;
+        sum += textureLod(shadow_atlas, vec3(at.xy + corner * view.shadow_texel, at.z), 0.0);
+    } while (--taps > 0);
+    return 0.25 * sum;
 }
 
 // Each cascade fades into the next, and the last into full light.
@@ -42,7 +52,7 @@ float through_cascades(int first_map, int count, vec4 near_ends, vec4 far_ends, 
         float shade = 1.0 - unshadowed(map, s, to_light, false);
         blocked += cascade < count ? left * share * shade : 0.0;
         left *= 1.0 - share;
-    } while (min(float(count - ++cascade), left) > 0.0);
+    } while (++cascade < (left > 0.0 ? times(count) : 0));
     return 1.0 - blocked;
 }
 
