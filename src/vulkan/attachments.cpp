@@ -16,14 +16,15 @@ bool serves(const ImageDesc& have, const ImageDesc& want) {
 
 } // namespace
 
-const DeviceImage& Attachments::get(const ImageDesc& desc, std::uint64_t fence) {
+const DeviceImage& Attachments::get(const ImageDesc& desc, AttachmentRole role,
+                                    std::uint64_t fence) {
     for (Entry& entry : entries_) {
-        if (serves(entry.image.desc(), desc)) {
+        if (entry.role == role && serves(entry.image.desc(), desc)) {
             entry.last_use = fence;
             return entry.image;
         }
     }
-    entries_.push_front({DeviceImage(device_, desc), fence});
+    entries_.push_front({DeviceImage(device_, desc), role, fence});
     return entries_.front().image;
 }
 

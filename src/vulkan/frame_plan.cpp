@@ -48,8 +48,8 @@ const PlannedMaterial& FramePlan::material(std::uint32_t index) {
     return materials_[index].emplace(planned);
 }
 
-const DeviceImage& FramePlan::attachment(const ImageDesc& desc) {
-    return resources.attachments.get(desc, submission.id.fence);
+const DeviceImage& FramePlan::attachment(const ImageDesc& desc, AttachmentRole role) {
+    return resources.attachments.get(desc, role, submission.id.fence);
 }
 
 vk::Pipeline FramePlan::pipeline(const PipelineKey& key) {

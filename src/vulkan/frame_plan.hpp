@@ -26,7 +26,8 @@ public:
     [[nodiscard]] const DeviceMesh& mesh(const MeshRef& mesh);
     [[nodiscard]] const DeviceMesh& stock_mesh(const MeshRef& mesh);
     [[nodiscard]] const PlannedMaterial& material(std::uint32_t index);
-    [[nodiscard]] const DeviceImage& attachment(const ImageDesc& desc);
+    [[nodiscard]] const DeviceImage& attachment(const ImageDesc& desc,
+                                                AttachmentRole role = AttachmentRole::Camera);
     [[nodiscard]] vk::Pipeline pipeline(const PipelineKey& key);
     [[nodiscard]] std::uint32_t add_view(const ViewBlock& block);
 

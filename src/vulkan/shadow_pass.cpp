@@ -11,7 +11,8 @@ ShadowPass::ShadowPass(FramePlan& plan, ShadowLayout layout)
     : layout_(std::move(layout)), size_(layout_.pack()),
       atlas_(&plan.attachment(
           {size_, depth_format,
-           vk::ImageUsageFlagBits::eDepthStencilAttachment | vk::ImageUsageFlagBits::eSampled})) {
+           vk::ImageUsageFlagBits::eDepthStencilAttachment | vk::ImageUsageFlagBits::eSampled},
+          AttachmentRole::Shadows)) {
     for (const auto& [index, tile] : layout_.tiles()) {
         const View& view = plan.frame.views()[index];
         DrawList casters = plan_draws(plan, view, {view.opaque, view.blended}, {Program::Shadow});
