@@ -3,6 +3,9 @@
 namespace stillframe::vulkan {
 namespace {
 
+/// An image that no frame has used for this many submissions is freed.
+constexpr std::uint64_t attachment_patience = 8;
+
 std::size_t pixels_in(Extent size) {
     return std::size_t{size.width} * size.height;
 }
@@ -24,8 +27,17 @@ const DeviceImage& Attachments::get(const ImageDesc& desc, AttachmentRole role,
             return entry.image;
         }
     }
+    for (Entry& entry : entries_) {
+        entry.outgrown |= entry.role == role && serves(desc, entry.image.desc());
+    }
     entries_.push_front({DeviceImage(device_, desc), role, fence});
     return entries_.front().image;
+}
+
+void Attachments::release_unwanted(std::uint64_t completed) {
+    entries_.remove_if([&](const Entry& entry) {
+        return entry.last_use + (entry.outgrown ? 0 : attachment_patience) <= completed;
+    });
 }
 
 void Attachments::release_through(std::uint64_t fence) {

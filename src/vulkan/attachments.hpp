@@ -18,6 +18,8 @@ public:
     /// An image of at least that size, which stays until that fence has completed.
     [[nodiscard]] const DeviceImage& get(const ImageDesc& desc, AttachmentRole role,
                                          std::uint64_t fence);
+    /// Frees those that the device has finished with, and that are outgrown or long unused.
+    void release_unwanted(std::uint64_t completed);
     /// Frees those that were last used no later than that fence, which must have completed.
     void release_through(std::uint64_t fence);
     [[nodiscard]] std::size_t byte_size() const;
@@ -27,6 +29,7 @@ private:
         DeviceImage image;
         AttachmentRole role;
         std::uint64_t last_use;
+        bool outgrown = false; ///< A later one serves in its place.
     };
 
     const Device& device_;

@@ -6,9 +6,6 @@
 namespace stillframe::vulkan {
 namespace {
 
-/// An attachment that no frame has used for this many submissions is freed.
-constexpr std::uint64_t attachment_patience = 8;
-
 UploadRing make_ring(UploadPages& pages, const RendererSettings& settings) {
     if (settings.frames_in_flight == 0) {
         raise(fail(ErrorCode::InvalidArgument, "a renderer needs at least one frame in flight"));
@@ -188,7 +185,7 @@ void Backend::collect() {
         or_raise(ring_.advance({.value = completed}));
     }
     resources_.scene.release_dead(completed);
-    resources_.attachments.release_through(completed - std::min(completed, attachment_patience));
+    resources_.attachments.release_unwanted(completed);
 }
 
 void Backend::recover(const Error& error) {
