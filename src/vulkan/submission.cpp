@@ -22,6 +22,8 @@ void Submission::end() const {
 }
 
 std::vector<Readback> Submission::finish() {
+    // Even an empty answer says that the frame was drawn, which ends the picks that it passed over.
+    reply.occlusion(0, {});
     queries.answer(reply);
     readbacks.answer(reply);
     std::vector<Readback> ready = readbacks.take();
