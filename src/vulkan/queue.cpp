@@ -13,6 +13,11 @@ std::vector<vk::SemaphoreSubmitInfo> copy_of(std::span<const VkSemaphoreSubmitIn
 
 } // namespace
 
+std::uint64_t Queue::completed() const {
+    const std::unique_lock paused = gate_.pause();
+    return timeline_.getCounterValue();
+}
+
 void Queue::submit(vk::CommandBuffer commands, const HostSemaphores& host) {
     const std::uint64_t fence = submitted_ + 1;
     const bool held = gate_.holds(fence);
@@ -52,6 +57,7 @@ void Queue::settle() noexcept {
 }
 
 vk::Result Queue::block_until(std::uint64_t fence) const noexcept {
+    gate_.wait_until_passed(fence);
     const vk::SemaphoreWaitInfo info{
         .semaphoreCount = 1, .pSemaphores = &*timeline_, .pValues = &fence};
     return (*device_.handle()).waitSemaphores(&info, std::numeric_limits<std::uint64_t>::max());

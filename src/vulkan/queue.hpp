@@ -11,7 +11,7 @@ public:
         : device_(device), timeline_(make_timeline(device)), gate_(device) {}
 
     [[nodiscard]] std::uint64_t submitted() const { return submitted_; }
-    [[nodiscard]] std::uint64_t completed() const { return timeline_.getCounterValue(); }
+    [[nodiscard]] std::uint64_t completed() const;
     [[nodiscard]] vk::Semaphore timeline() const { return *timeline_; }
     [[nodiscard]] QueueGate& gate() { return gate_; }
 

@@ -39,6 +39,11 @@ void QueueGate::submitted(std::uint64_t fence) {
     changed_.notify_all();
 }
 
+void QueueGate::wait_until_passed(std::uint64_t fence) const {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return held_.empty() || held_.front().fence > fence; });
+}
+
 void QueueGate::run(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
     const auto allowed = [&] { return !held_.empty() && held_.front().fence <= limit_; };
@@ -52,6 +57,7 @@ void QueueGate::run(const std::stop_token& stop) {
         // This fails only on a lost device, and whoever waits for the submission learns of that.
         const vk::SemaphoreSignalInfo signal{.semaphore = *semaphore_, .value = next.fence};
         static_cast<void>((*device_.handle()).signalSemaphore(&signal));
+        changed_.notify_all();
     }
 }
 

@@ -33,6 +33,14 @@ public:
     /// Starts the clock for one that it holds.
     void submitted(std::uint64_t fence);
 
+    // Validation layer 1.3.239 deadlocks if one thread learns that a submission has finished while
+    // another is still inside the signal that let it start. These two keep them apart.
+
+    /// Returns once every submission up to that fence has been let through.
+    void wait_until_passed(std::uint64_t fence) const;
+    /// Nothing is being let through while the lock is held.
+    [[nodiscard]] std::unique_lock<std::mutex> pause() const { return std::unique_lock(mutex_); }
+
 private:
     using Clock = std::chrono::steady_clock;
     struct Held {
@@ -44,8 +52,8 @@ private:
 
     const Device& device_;
     vk::raii::Semaphore semaphore_;
-    std::mutex mutex_;
-    std::condition_variable_any changed_;
+    mutable std::mutex mutex_;
+    mutable std::condition_variable_any changed_;
     std::chrono::milliseconds delay_{0};
     std::uint64_t limit_ = no_limit;
     std::deque<Held> held_;
