@@ -214,7 +214,8 @@ CLI::App& declare_demo(CLI::App& program, DemoOptions& options) {
                 {{"street", Path::Street}, {"aerial", Path::Aerial}, {"cuts", Path::Cuts}},
                 "How the camera moves (default street)");
     town.number("--seed", "N", options.town.seed, std::uint64_t{0},
-                std::numeric_limits<std::uint64_t>::max(), "Which town (default 1)");
+                std::numeric_limits<std::uint64_t>::max(),
+                fmt::format("Which town (default {})", options.town.seed));
     town.number("--blocks", "N", options.town.blocks, 1, 100,
                 fmt::format("Along each side (default {})", options.town.blocks));
     town.number("--walkers", "N", options.town.walkers, 0U, 1'000'000U,

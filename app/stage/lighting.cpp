@@ -130,7 +130,7 @@ Result<ObjectId> stage_model(Scene& scene, const ModelRef& model, const Transfor
         lamp.light.intensity =
             static_cast<float>(lamp.light.intensity * good_illuminance / *illuminance);
     }
-    STILLFRAME_TRY(scene.set_sky(backdrop(0.3F)));
+    STILLFRAME_TRY(scene.set_sky(backdrop(0.45F)));
     return Model::create(std::move(exposed)).and_then([&](const ModelRef& lit) {
         return scene.spawn(lit);
     });

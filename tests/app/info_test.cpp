@@ -1,0 +1,58 @@
+#include "app/program.hpp"
+
+#include <algorithm>
+
+namespace stillframe::test {
+namespace {
+
+using Info = Program;
+
+TEST_F(Info, GivesCountsAndPosedBoundsWithNoDriver) {
+    const Exit exit =
+        run("info triangle.gltf --json --animation Slide --time 0.5", "VK_ICD_FILENAMES=none.json");
+    ASSERT_EQ(exit.status, 0) << exit.err;
+    const auto info = nlohmann::json::parse(exit.out);
+    EXPECT_EQ(info["triangles"], 1);
+    EXPECT_EQ(info["animations"], nlohmann::json::parse(R"([{"name": "Slide", "duration": 1}])"));
+    EXPECT_EQ(info["bounds"], nlohmann::json::parse(R"({"min": [2, 0, 0], "max": [3, 1, 0]})"));
+    EXPECT_LE(info["culling_bounds"]["min"][0], 0);
+    EXPECT_GE(info["culling_bounds"]["max"][0], 5);
+}
+
+TEST_F(Info, ShowsTheLastKeyAtItsTimeAndLoopsAfterIt) {
+    const auto left_at = [&](const std::string& time) {
+        return nlohmann::json::parse(
+            succeed("info triangle.gltf --json --animation 0 --time " + time))["bounds"]["min"][0];
+    };
+    EXPECT_EQ(left_at("1"), 4);
+    EXPECT_EQ(left_at("1.25"), 1);
+    EXPECT_EQ(left_at("-0.25"), 3);
+}
+
+TEST_F(Info, KeepsNamesAsText) {
+    const std::string name = "\"Wave\"\n\x1b[2J\xc2\x9b \xc3\xa9";
+    nlohmann::json gltf = triangle_gltf();
+    gltf["animations"][0]["name"] = name;
+    write("named.gltf", gltf.dump());
+    const std::string json = succeed("info named.gltf --json");
+    EXPECT_EQ(nlohmann::json::parse(json)["animations"][0]["name"], name);
+    for (const std::string& text :
+         {json, succeed("info named.gltf"), run("info named.gltf --animation x").err}) {
+        EXPECT_NE(text.find("Wave"), std::string::npos);
+        EXPECT_EQ(text.find_first_of("\x1b\x9b"), std::string::npos);
+    }
+}
+
+TEST_F(Info, NotesAnIgnoredExtensionInOneLineApartFromTheJson) {
+    nlohmann::json gltf = triangle_gltf();
+    gltf["extensionsUsed"] = {"ACME_sparkle"};
+    write("sparkle.gltf", gltf.dump());
+    const Exit exit = run("info sparkle.gltf --json");
+    EXPECT_EQ(exit.status, 0);
+    EXPECT_TRUE(nlohmann::json::accept(exit.out));
+    EXPECT_EQ(std::ranges::count(exit.err, '\n'), 1);
+    EXPECT_NE(exit.err.find("ACME_sparkle"), std::string::npos);
+}
+
+} // namespace
+} // namespace stillframe::test
