@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 namespace stillframe {
 namespace {
@@ -96,7 +97,7 @@ void PoseEvaluator::adopt(const Model& model, std::span<const Matrix3x4> joints)
 
 void PoseEvaluator::sample(const Model& model, const Playback& playback, float* pose) {
     const detail::Rig& rig = model.rig();
-    std::ranges::copy(rig.rest, pose);
+    std::memcpy(pose, rig.rest.data(), rig.rest.size() * sizeof(float));
     if (playback.clip == no_index) {
         return;
     }

@@ -14,7 +14,7 @@ Box Box::transformed(const Affine& placement) const {
     }
     const glm::dmat3 m{placement.linear};
     const glm::dvec3 half =
-        glm::dmat3{glm::abs(m[0]), glm::abs(m[1]), glm::abs(m[2])} * size() * 0.5;
+        glm::dmat3{magnitudes(m[0]), magnitudes(m[1]), magnitudes(m[2])} * size() * 0.5;
     const glm::dvec3 middle = placement.apply(center());
     return {middle - half, middle + half};
 }

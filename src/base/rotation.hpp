@@ -7,6 +7,12 @@
 
 namespace stillframe {
 
+/// `glm::abs` compiles to branches, which mixed signs make slow.
+template <class T>
+glm::vec<3, T> magnitudes(const glm::vec<3, T>& v) {
+    return {std::abs(v.x), std::abs(v.y), std::abs(v.z)};
+}
+
 /// Scale, then rotation. The quaternion may have any length but zero.
 inline glm::mat3 basis_of(const glm::quat& q, const glm::vec3& scale) {
     const float twice = 2.0F / (q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);

@@ -15,30 +15,38 @@ public:
           perspective_(camera.lens.is_perspective()), above_(1.0F + hysteresis),
           below_(1.0F / above_), held_(held) {}
 
-    float measure(const Page& page, std::uint32_t lane) {
-        const Record& record = page.records[lane];
-        float density = at_one_metre_;
+    /// Call it before measuring a page's objects.
+    void turn_to(const Page& page) {
         if (perspective_) {
-            // Any of an object's several parts may be at the near side of it.
-            const float nearer = page.has(lane, Trait::Plain) ? 0.0F : page.radius[lane];
-            const float distance = glm::distance(page.sphere(lane).center, eye_) - nearer;
-            density /= std::max(distance - rounding_, 1e-12F);
+            inverse_distances(page, eye_, rounding_, at_one_metre_, at_centers_);
+        } else {
+            at_centers_.fill(at_one_metre_);
         }
-        return hold(record.id, density) * record.detail_bias;
+    }
+
+    float at_center(const Page& page, std::uint32_t lane) {
+        return hold(page.records[lane], at_centers_[lane]);
+    }
+
+    /// For an object of several parts, any of which may be there.
+    float at_near_side(const Page& page, std::uint32_t lane) {
+        const float distance =
+            at_one_metre_ / at_centers_[lane] - (perspective_ ? page.radius[lane] : 0.0F);
+        return hold(page.records[lane], at_one_metre_ / std::max(distance, least_distance));
     }
 
 private:
     /// The float's last byte gives way to the generation's, so a slot's next object starts afresh.
-    float hold(ObjectId object, float density) {
+    float hold(const Record& record, float density) {
         constexpr std::uint32_t tag_bits = 0xff;
-        std::uint32_t& held = held_[object.index];
-        const std::uint32_t tag = object.generation & tag_bits;
+        std::uint32_t& held = held_[record.id.index];
+        const std::uint32_t tag = record.id.generation & tag_bits;
         if (held != 0 && (held & tag_bits) == tag) {
             density = std::min(std::max(std::bit_cast<float>(held & ~tag_bits), density * below_),
                                density * above_);
         }
         held = (std::bit_cast<std::uint32_t>(density) & ~tag_bits) | tag;
-        return density;
+        return density * record.detail_bias;
     }
 
     glm::vec3 eye_;
@@ -48,15 +56,43 @@ private:
     float above_;
     float below_;
     std::span<std::uint32_t> held_;
+    Page::PerLane<float> at_centers_{};
 };
 
-Bucket bucket_for(std::span<const DrawOrder::Drawn> keys, Bucket current, float pixels,
-                  bool keep_finer) {
+/// `finest_so_far` says that the bucket holds another camera's choice.
+Bucket bucket_for(const DrawOrder::Drawn* keys, Bucket current, float pixels, bool finest_so_far) {
     std::uint32_t key = current.key() - keys[current.key()].level;
     while (pixels < keys[key].next_below) {
         ++key;
     }
-    return Bucket::of(keep_finer ? std::min(key, current.key()) : key, current.mirrored());
+    return Bucket::of(finest_so_far ? std::min(key, current.key()) : key, current.mirrored());
+}
+
+void choose_in_copy(const Extracted& frame, std::uint32_t copy, Lanes needed, Lanes chosen,
+                    DensityMeter& meter) {
+    const Page& page = *frame.selection.sources[frame.selection.copies[copy].source].page;
+    const DrawOrder::Drawn* keys = frame.work.world.order.keys().data();
+    Bucket* buckets = frame.instances.buckets.data();
+    const auto choose = [&](std::uint32_t lane, std::uint32_t instance, float radius,
+                            float density) {
+        buckets[instance] = bucket_for(keys, buckets[instance], 2.0F * radius * density,
+                                       (chosen & lane_bit(lane)) != 0);
+    };
+    meter.turn_to(page);
+    const Lanes plain = page.with(Trait::Plain);
+    frame.instances.for_each_object(
+        frame.selection, copy, needed & plain, [&](std::uint32_t lane, InstanceRange one) {
+            choose(lane, one.first, page.radius[lane], meter.at_center(page, lane));
+        });
+    frame.instances.for_each_object(
+        frame.selection, copy, needed & ~plain, [&](std::uint32_t lane, InstanceRange parts) {
+            const float density = meter.at_near_side(page, lane);
+            for (std::uint32_t part = parts.first; part < parts.end; ++part) {
+                choose(lane, part,
+                       static_cast<float>(frame.instances.sphere_of(frame.work, part).radius),
+                       density);
+            }
+        });
 }
 
 } // namespace
@@ -84,24 +120,11 @@ void Detail::choose(const Extracted& frame, std::uint32_t camera, CameraHistory&
     history.held_densities.resize(work.world.objects.entries().size());
     DensityMeter meter(plan.cameras[camera], work.settings.detail_hysteresis,
                        history.held_densities);
-    const std::span keys = work.world.order.keys();
     for (std::uint32_t copy = 0; copy < needed_.count(); ++copy) {
-        const Page& page = *selection.sources[selection.copies[copy].source].page;
-        const Lanes chosen = chosen_[copy];
-        instances.for_each_object(
-            selection, copy, needed_[copy], [&](std::uint32_t lane, InstanceRange range) {
-                const float density = meter.measure(page, lane);
-                for (std::uint32_t i = range.first; i < range.end; ++i) {
-                    const float radius =
-                        page.has(lane, Trait::Plain)
-                            ? page.radius[lane]
-                            : static_cast<float>(frame.instances.sphere_of(frame.work, i).radius);
-                    Bucket& bucket = frame.instances.buckets[i];
-                    bucket = bucket_for(keys, bucket, 2.0F * radius * density,
-                                        (chosen & lane_bit(lane)) != 0);
-                }
-            });
-        chosen_[copy] |= needed_[copy];
+        if (needed_[copy] != 0) {
+            choose_in_copy(frame, copy, needed_[copy], chosen_[copy], meter);
+            chosen_[copy] |= needed_[copy];
+        }
     }
 }
 

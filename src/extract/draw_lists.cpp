@@ -20,23 +20,47 @@ bool part_may_be_seen(const Extracted& frame, std::uint32_t view, std::uint32_t 
     return frame.plan.views[view].volume.may_touch(sphere);
 }
 
-/// Lengthens the last draw, if it is after `first_draw` and draws the same things.
-void add_draw(const FrameWork& work, Retention& retention, std::uint32_t first_draw, Bucket bucket,
-              std::uint32_t first, std::uint32_t count) {
-    const DrawOrder::Drawn& drawn = work.world.order.keys()[bucket.key()];
-    const Draw draw{.mesh = retention.mesh(work, drawn),
-                    .material = retention.material(work, drawn.material),
-                    .first = first,
-                    .count = count,
-                    .mirrored = bucket.mirrored()};
-    auto& draws = work.frame.draws;
-    if (draws.count() > first_draw && draws.back().mesh == draw.mesh &&
-        draws.back().material == draw.material && draws.back().mirrored == draw.mirrored) {
-        draws.back().count += count;
-    } else {
-        draws.push_back(draw);
+/// Appends one list's draws to the frame, and their instances' places in its order.
+class DrawWriter {
+public:
+    DrawWriter(const FrameWork& work, Retention& retention, std::size_t most_draws,
+               std::size_t instances)
+        : work_(work), retention_(retention), keys_(work.world.order.keys().data()),
+          first_draw_(work.frame.draws.count()), place_(work.frame.instance_order.count()),
+          next_(work.frame.draws.extend(most_draws)) {
+        work.frame.instance_order.extend(instances);
     }
-}
+
+    /// Returns the place of the first of these instances. They lengthen the last draw if they can.
+    std::uint32_t add(Bucket bucket, std::uint32_t count) {
+        const DrawOrder::Drawn& drawn = keys_[bucket.key()];
+        const std::uint32_t mesh = retention_.mesh(work_, drawn);
+        const std::uint32_t material = retention_.material(work_, drawn.material);
+        if (mesh == last_mesh_ && material == next_[-1].material &&
+            bucket.mirrored() == next_[-1].mirrored) {
+            next_[-1].count += count;
+        } else {
+            *next_++ = {mesh, material, place_, count, no_index, bucket.mirrored()};
+            last_mesh_ = mesh;
+        }
+        return std::exchange(place_, place_ + count);
+    }
+
+    [[nodiscard]] Slice<Draw> finish() const {
+        auto& draws = work_.frame.draws;
+        draws.resize(next_ - draws.begin());
+        return {first_draw_, draws.count() - first_draw_};
+    }
+
+private:
+    const FrameWork& work_;
+    Retention& retention_;
+    const DrawOrder::Drawn* keys_;
+    std::uint32_t first_draw_;
+    std::uint32_t place_;
+    Draw* next_;
+    std::uint32_t last_mesh_ = no_index;
+};
 
 /// The front face is state too, so it should change once and not with every mesh.
 void put_mirrored_last(FrameStorage& frame, Slice<Draw> draws) {
@@ -134,44 +158,41 @@ void DrawLists::take_out_blended(const Extracted& frame, InstanceList& list) {
 Slice<Draw> DrawLists::sort_by_bucket(const Extracted& frame, const InstanceList& list,
                                       Retention& retention) {
     FrameStorage& out = frame.work.frame;
-    const std::uint32_t first_draw = out.draws.count();
     if (list.empty()) {
-        return {first_draw, 0};
+        return {out.draws.count(), 0};
     }
-    const std::size_t bucket_count = 2 * frame.work.world.order.keys().size();
-    counts_.resize(bucket_count);
-    occupied_.resize(bucket_count / 64 + 1);
+    const std::size_t words = 2 * frame.work.world.order.keys().size() / 64 + 1;
+    counts_.resize(words * 64);
+    occupied_.resize(words);
     const Bucket* buckets = frame.instances.buckets.data();
     std::uint32_t* counts = counts_.data();
+    std::uint64_t* occupied = occupied_.data();
     std::uint32_t any_bits = 0;
     for (const std::uint32_t instance : list) {
         const std::uint32_t bucket = buckets[instance].bits;
         ++counts[bucket];
-        occupied_[bucket / 64] |= lane_bit(bucket % 64);
+        occupied[bucket / 64] |= lane_bit(bucket % 64);
         any_bits |= bucket;
     }
 
     // Each count becomes the place of its bucket's next instance.
-    std::uint32_t place = out.instance_order.count();
-    for (std::uint32_t word = 0; word < occupied_.size(); ++word) {
-        for (const std::uint32_t bit : EachLane(occupied_[word])) {
-            const std::uint32_t count = std::exchange(counts[word * 64 + bit], place);
-            add_draw(frame.work, retention, first_draw, {word * 64 + bit}, place, count);
-            place += count;
+    DrawWriter writer(frame.work, retention, std::min(list.size(), counts_.size()), list.size());
+    for (std::uint32_t word = 0; word < words; ++word) {
+        for (const std::uint32_t bit : EachLane(occupied[word])) {
+            counts[word * 64 + bit] = writer.add({word * 64 + bit}, counts[word * 64 + bit]);
         }
     }
-    out.instance_order.resize(place);
     std::uint32_t* sorted = out.instance_order.data();
     for (const std::uint32_t instance : list) {
         sorted[counts[buckets[instance].bits]++] = instance;
     }
-    for (std::uint32_t word = 0; word < occupied_.size(); ++word) {
-        if (std::exchange(occupied_[word], 0) != 0) {
-            std::fill_n(counts + word * 64, std::min<std::size_t>(64, bucket_count - word * 64), 0);
+    for (std::uint32_t word = 0; word < words; ++word) {
+        if (std::exchange(occupied[word], 0) != 0) {
+            std::fill_n(counts + word * 64, 64, 0);
         }
     }
 
-    const Slice<Draw> draws{first_draw, out.draws.count() - first_draw};
+    const Slice<Draw> draws = writer.finish();
     if (Bucket{any_bits}.mirrored()) {
         put_mirrored_last(out, draws);
     }
@@ -193,13 +214,11 @@ Slice<Draw> DrawLists::sort_back_to_front(const Extracted& frame, const View& vi
         return std::tuple{-entry.depth, entry.object, entry.instance};
     });
 
-    const std::uint32_t first_draw = out.draws.count();
+    DrawWriter writer(frame.work, retention, by_depth_.size(), by_depth_.size());
     for (const Distant& entry : by_depth_) {
-        add_draw(frame.work, retention, first_draw, frame.instances.buckets[entry.instance],
-                 out.instance_order.count(), 1);
-        out.instance_order.push_back(entry.instance);
+        out.instance_order[writer.add(frame.instances.buckets[entry.instance], 1)] = entry.instance;
     }
-    return {first_draw, out.draws.count() - first_draw};
+    return writer.finish();
 }
 
 /// The sort is stable, so within a draw each test's instances already lie together.

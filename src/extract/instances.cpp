@@ -1,5 +1,6 @@
 #include "extract/instances.hpp"
 
+#include "base/prefetch.hpp"
 #include "extract/parts.hpp"
 #include "extract/prefix_sum.hpp"
 
@@ -12,6 +13,16 @@ namespace {
 constexpr std::uint64_t plain_instance_cost = 6;
 constexpr std::uint64_t part_cost = 30;
 constexpr std::uint64_t joint_cost = 6;
+
+/// The processor follows a page that is read whole by itself, but not a few lanes here and there.
+void prefetch_scattered(const Selection::Source& source) {
+    const Page& page = *source.page;
+    if (count_lanes(source.lanes) <= page_capacity / 4) {
+        for (const std::uint32_t lane : EachLane(source.lanes)) {
+            prefetch(page.placements[lane], page.records[lane], page.layers[lane]);
+        }
+    }
+}
 
 } // namespace
 
@@ -34,6 +45,7 @@ Result<> Instances::extract(const FrameWork& work, const Plan& plan, const Selec
         workers_[task].evaluated = 0;
         const std::uint32_t end = first_source_of(task + 1);
         for (std::uint32_t source = first_source_of(task); source < end; ++source) {
+            prefetch_scattered(selection.sources[std::min(source + 2, end - 1)]);
             fill_source(work, plan, selection, source, workers_[task]);
         }
     }));
@@ -155,7 +167,7 @@ Sphere Instances::sphere_of(const FrameWork& work, std::uint32_t instance) const
     const Mesh& mesh = *work.world.catalog.meshes[drawn.mesh];
     Affine placed = work.frame.transforms[instance].affine();
     if (const std::uint32_t palette = work.frame.instances[instance].palette; palette != no_index) {
-        placed = placed * work.frame.palettes[palette + leading_joint(mesh)].affine();
+        placed = placed * work.frame.palettes[palette + drawn.leading_joint].affine();
     }
     return {placed.apply(mesh.sphere().center), mesh.sphere().radius * max_stretch(placed.linear)};
 }

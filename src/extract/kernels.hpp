@@ -5,7 +5,7 @@
 #include <stillframe/frame/contents.hpp>
 
 #include "extract/volume.hpp"
-#include "scene/page.hpp"
+#include "scene/spatial_index.hpp"
 
 namespace stillframe {
 
@@ -27,13 +27,26 @@ struct InstanceCursor {
     Bucket* bucket;
 };
 
-/// The lanes that are on one of `layers`, and not wholly outside any of `planes`. Lanes past the
-/// page's count may be among them.
+/// The lanes that are on one of `layers`, and not wholly outside any of `planes`. Empty lanes
+/// may be among them.
 [[nodiscard]] Lanes cull_page(const Page& page, const Volume& volume, Volume::PlaneSet planes,
                               std::uint32_t layers);
 
+/// Which of a volume's planes a box lies wholly outside, and which it is not wholly inside.
+struct BoxTest {
+    Volume::PlaneSet outside = 0;
+    Volume::PlaneSet cutting = 0;
+};
+[[nodiscard]] BoxTest test_box(const SpatialIndex::Bounds& box, const Volume& volume);
+
+inline constexpr float least_distance = 1e-12F;
+
+/// For each lane, `scale` over the distance from `eye` to its centre, less `nearer`.
+void inverse_distances(const Page& page, const glm::vec3& eye, float nearer, float scale,
+                       Page::PerLane<float>& out);
+
 /// Writes one instance for each of these lanes, which must be plain.
 void write_plain_instances(const Page& page, Lanes lanes, const glm::dvec3& origin,
-                           const std::uint32_t* shape_keys, InstanceCursor out);
+                           const std::uint32_t* shape_keys, const InstanceCursor& cursor);
 
 } // namespace stillframe

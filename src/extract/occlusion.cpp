@@ -41,7 +41,7 @@ public:
 
         const glm::dvec3 forward = camera_.viewpoint.forward();
         const double nearest =
-            glm::dot(offset, forward) - glm::dot(proxy.size() * 0.5, glm::abs(forward));
+            glm::dot(offset, forward) - glm::dot(proxy.size() * 0.5, magnitudes(forward));
         const Box overlap{glm::max(proxy.min - margin, window_.min),
                           glm::min(proxy.max + margin, window_.max)};
         if (nearest <= near_depth_ + margin && !overlap.empty()) {

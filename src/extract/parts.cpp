@@ -4,12 +4,6 @@
 
 namespace stillframe {
 
-std::uint32_t leading_joint(const Mesh& mesh) {
-    const std::span bounds = mesh.joint_bounds();
-    return static_cast<std::uint32_t>(std::ranges::find(bounds, false, &Box::empty) -
-                                      bounds.begin());
-}
-
 PartedObject::PartedObject(const World& world, const Page& page, std::uint32_t lane)
     : page_(page), lane_(lane), shape_(world.catalog.shape(page.records[lane].shape)),
       character_(character_of(world, page.records[lane])) {}
@@ -81,11 +75,12 @@ void PartedObject::write_instances(const FrameWork& work, const PoseRoom& at,
                           .user_data = record.user_data,
                           .part = index,
                           .layers = page_.layers[lane_]};
+        const std::uint32_t key = work.world.order.key_of_batch(shape_.batches[index]);
         bool mirrored = is_mirrored(placed.linear);
         if (skin_start != no_index) {
             instance.palette = static_cast<std::uint32_t>(at.joints) + skin_start;
             // A skeleton under a mirrored node turns its skin inside out.
-            const std::uint32_t joint = leading_joint(work.world.catalog.mesh_of(shape_, index));
+            const std::uint32_t joint = work.world.order.keys()[key].leading_joint;
             mirrored ^= is_mirrored(work.frame.palettes[instance.palette + joint]);
         }
         if (first_weight != no_index) {
@@ -93,8 +88,7 @@ void PartedObject::write_instances(const FrameWork& work, const PoseRoom& at,
         }
         out.transform[index] = Matrix3x4::from(placed, origin);
         out.instance[index] = instance;
-        out.bucket[index] =
-            Bucket::of(work.world.order.key_of_batch(shape_.batches[index]), mirrored);
+        out.bucket[index] = Bucket::of(key, mirrored);
     }
 }
 

@@ -53,7 +53,4 @@ private:
     const Character* character_;
 };
 
-/// The palette entry that stands for a skinned mesh as a whole: the first that moves any of it.
-[[nodiscard]] std::uint32_t leading_joint(const Mesh& mesh);
-
 } // namespace stillframe

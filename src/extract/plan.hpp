@@ -35,6 +35,11 @@ public:
     /// Adds the host's shadow volumes, and the whole scene if it was asked for.
     [[nodiscard]] Result<> add_requested_views(const FrameWork& work);
 
+    [[nodiscard]] bool may_need(const Sphere& sphere) const {
+        return std::ranges::any_of(
+            views, [&](const PlannedView& view) { return view.volume.may_touch(sphere); });
+    }
+
     struct Shadow {
         ViewKind kind{};
         std::uint32_t camera = no_index;

@@ -95,6 +95,7 @@ Result<Snapshot> Preparer::State::prepare(World& world, const FrameRequest& requ
     STILLFRAME_TRY(plan.freeze_cameras(work));
     lighting.select(work, plan);
     STILLFRAME_TRY(plan.add_requested_views(work));
+    world.reveal([&](const Sphere& tree) { return plan.may_need(tree); });
     STILLFRAME_TRY(selection.select(work, plan));
     STILLFRAME_TRY(instances.extract(work, plan, selection));
 
@@ -131,7 +132,7 @@ void Preparer::State::start_frame(const FrameWork& work) {
     frame.clip_space = settings.clip_space;
     frame.sky = work.world.sky;
     scratch.next_frame();
-    retention.start();
+    retention.start(work);
 
     // In exact mode a wrong guess costs only time, so one result is evidence enough.
     const std::size_t cameras = work.world.cameras.entries().size();

@@ -2,12 +2,25 @@
 
 namespace stillframe {
 
-void Retention::start() {
+void Retention::start(const FrameWork& work) {
+    frame_ = work.frame.id.sequence;
+    known_meshes_.resize(work.world.order.mesh_levels());
     for (VersionTable* table : {&meshes_, &materials_, &textures_, &layouts_}) {
         table->clear();
     }
     blocks_.clear();
     last_slot_ = no_index;
+}
+
+std::uint32_t Retention::retain_mesh(const FrameWork& work, const DrawOrder::Drawn& drawn) {
+    const MeshRef& finest = work.world.catalog.meshes[drawn.mesh];
+    const MeshRef& mesh = drawn.level == 0 ? finest : finest->desc().coarser[drawn.level - 1].mesh;
+    const std::uint32_t index = meshes_.number_of(mesh->version());
+    if (index == work.frame.meshes.count()) {
+        work.frame.meshes.push_back(mesh);
+    }
+    known_meshes_[drawn.mesh_level] = {frame_, index};
+    return index;
 }
 
 std::uint32_t Retention::retain(FrameStorage& frame, const Material& material) {

@@ -12,17 +12,12 @@ public:
         : meshes_(ledger), materials_(ledger), textures_(ledger), layouts_(ledger),
           blocks_(ledger) {}
 
-    void start();
+    void start(const FrameWork& work);
 
     /// The index in the frame of what a key draws.
     [[nodiscard]] std::uint32_t mesh(const FrameWork& work, const DrawOrder::Drawn& drawn) {
-        const std::uint32_t index = meshes_.number_of(drawn.mesh_version);
-        if (index == work.frame.meshes.count()) {
-            const MeshRef& finest = work.world.catalog.meshes[drawn.mesh];
-            work.frame.meshes.push_back(
-                drawn.level == 0 ? finest : finest->desc().coarser[drawn.level - 1].mesh);
-        }
-        return index;
+        const KnownMesh& known = known_meshes_[drawn.mesh_level];
+        return known.frame == frame_ ? known.index : retain_mesh(work, drawn);
     }
 
     /// The index in the frame of the version that is now in a slot.
@@ -38,6 +33,12 @@ public:
     [[nodiscard]] Result<> finish(FrameStorage& frame);
 
 private:
+    struct KnownMesh {
+        std::uint64_t frame = 0;
+        std::uint32_t index = 0;
+    };
+
+    std::uint32_t retain_mesh(const FrameWork& work, const DrawOrder::Drawn& drawn);
     std::uint32_t retain(FrameStorage& frame, const Material& material);
 
     VersionTable meshes_;
@@ -45,6 +46,8 @@ private:
     VersionTable textures_;
     VersionTable layouts_;
     ReusedArray<const std::byte*> blocks_; ///< By material. They are the scene's, until `finish`.
+    std::vector<KnownMesh> known_meshes_;  ///< By mesh level, to spare most draws a look-up.
+    std::uint64_t frame_ = 0;
     std::uint32_t last_slot_ = no_index;
     std::uint32_t last_material_ = 0;
 };

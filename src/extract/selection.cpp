@@ -1,8 +1,7 @@
 #include "extract/selection.hpp"
 
+#include "base/prefetch.hpp"
 #include "extract/kernels.hpp"
-
-#include <optional>
 
 namespace stillframe {
 namespace {
@@ -16,23 +15,19 @@ Lanes lanes_for(const View& view, const Page& page, const Volume& volume, Volume
     return wanted & cull_page(page, volume, planes, view.layers);
 }
 
-/// Those of `planes` that cut the box, or nothing if it lies outside one of them.
-std::optional<Volume::PlaneSet> planes_cutting(const SpatialIndex::Bounds& box,
-                                               const Volume& volume, Volume::PlaneSet planes) {
-    const glm::vec3 center = (box.min + box.max) * 0.5F;
-    const glm::vec3 half = (box.max - box.min) * 0.5F;
-    const glm::vec3 size = glm::abs(center) + half;
-    const float allowance = (size.x + size.y + size.z) * (2.0F * rounding_allowance);
-    Volume::PlaneSet cutting = 0;
-    bool outside = false;
-    for (const std::uint32_t index : EachLane(planes)) {
-        const glm::vec4& plane = volume.rounded_plane(index);
-        const float distance = glm::dot(glm::vec3(plane), center) + plane.w;
-        const float reach = glm::dot(glm::abs(glm::vec3(plane)), half);
-        outside |= distance + reach < -allowance;
-        cutting |= (distance < reach ? 1U : 0U) << index;
+/// Pages lie apart, so the processor cannot tell where the next starts. The later one's traits say
+/// whether the nearer one's spheres are needed.
+void prefetch_for_culling(const ObjectStore& objects, std::span<const std::uint32_t> coming) {
+    if (coming.size() <= 8) {
+        return;
     }
-    return outside ? std::nullopt : std::optional(cutting);
+    prefetch(objects.page(coming[8]).traits);
+    if (const Page& page = objects.page(coming[3]); page.shown() != 0) {
+        prefetch(page.common_layers);
+        for (std::size_t lane = 0; lane < page_capacity; lane += 16) {
+            prefetch(page.x[lane], page.y[lane], page.z[lane], page.radius[lane]);
+        }
+    }
 }
 
 } // namespace
@@ -68,6 +63,7 @@ Result<> Selection::cull_loose_pages(const FrameWork& work, const Plan& plan) {
         for (std::size_t i = pages.size() * task / tasks; i < pages.size() * (task + 1) / tasks;
              ++i) {
             const Page& page = work.world.objects.page(pages[i]);
+            prefetch_for_culling(work.world.objects, pages.subspan(i));
             for (std::size_t view = 0; view < plan.views.size(); ++view) {
                 const Volume& volume = plan.views[view].volume;
                 loose_lanes_[view * pages.size() + i] =
@@ -77,11 +73,11 @@ Result<> Selection::cull_loose_pages(const FrameWork& work, const Plan& plan) {
     });
 }
 
-/// A plane that a node is wholly inside is not tested again below it.
+/// Nothing is tested below a node that is wholly inside.
 void Selection::walk_index(const World& world, const PlannedView& planned, const View& view) {
     struct Pending {
         std::uint32_t node;
-        Volume::PlaneSet planes;
+        Volume::PlaneSet cutting;
     };
     std::array<Pending, SpatialIndex::max_depth + 1> stack;
     std::size_t depth = 0;
@@ -91,17 +87,18 @@ void Selection::walk_index(const World& world, const PlannedView& planned, const
     while (depth > 0) {
         const Pending next = stack[--depth];
         const SpatialIndex::Node& node = world.index.node(next.node);
-        const auto planes = planes_cutting(node.bounds, planned.volume, next.planes);
-        if (!planes) {
+        const BoxTest test = next.cutting == 0 ? BoxTest{} : test_box(node.bounds, planned.volume);
+        if (test.outside != 0) {
             continue;
         }
         if (node.is_leaf()) {
             const Page& page = world.objects.page(node.page);
             add_hit(page, node.page, planned.origin,
-                    lanes_for(view, page, planned.volume, *planes));
+                    lanes_for(view, page, planned.volume, test.cutting));
         } else {
-            stack[depth++] = {node.children[1], *planes};
-            stack[depth++] = {node.children[0], *planes};
+            prefetch(world.index.node(node.children[1]));
+            stack[depth++] = {node.children[1], test.cutting};
+            stack[depth++] = {node.children[0], test.cutting};
         }
     }
 }

@@ -22,24 +22,26 @@ public:
 
     /// A version that is new gets the next number.
     [[nodiscard]] std::uint32_t number_of(Version version) {
-        const std::uint32_t known = slot_of(version);
-        if (known != no_index) {
-            return known;
-        }
         if (2 * versions_.size() >= slots_.size()) {
             rehash(versions_.size());
         }
-        slot_of(version) = versions_.count();
-        versions_.push_back(version);
-        return versions_.count() - 1;
+        std::uint32_t& slot = slot_of(version);
+        if (slot == no_index) {
+            slot = versions_.count();
+            versions_.push_back(version);
+        }
+        return slot;
     }
 
 private:
     std::uint32_t& slot_of(Version version) {
+        // Versions that were made together are met together, so runs of them share a cache line.
+        constexpr std::size_t run = 16;
         const std::size_t mask = slots_.size() - 1;
-        std::size_t at = version.value * 0x9e3779b97f4a7c15 >> 32 & mask;
+        const std::uint64_t mixed = version.value / run * 0x9e3779b97f4a7c15;
+        std::size_t at = ((mixed >> 32) ^ version.value % run) & mask;
         while (slots_[at] != no_index && versions_[slots_[at]] != version) {
-            at = (at + 1) & mask;
+            at = (at + run + 1) & mask;
         }
         return slots_[at];
     }

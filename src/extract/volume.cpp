@@ -30,7 +30,11 @@ Volume Volume::seen_through(const Lens& lens, const Viewpoint& viewpoint, NearPl
 void Volume::add_plane(const glm::dvec3& normal, const glm::dvec3& through) {
     if (count_ < max_planes) {
         planes_[count_] = {normal, -glm::dot(normal, through)};
-        rounded_[count_] = planes_[count_];
+        const glm::vec4 plane = planes_[count_];
+        rounded_.x[count_] = plane.x;
+        rounded_.y[count_] = plane.y;
+        rounded_.z[count_] = plane.z;
+        rounded_.w[count_] = plane.w;
         ++count_;
     }
 }

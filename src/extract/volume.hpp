@@ -27,9 +27,11 @@ public:
     void add_plane(const glm::dvec3& normal, const glm::dvec3& through);
 
     [[nodiscard]] std::span<const glm::dvec4> planes() const { return {planes_.data(), count_}; }
-    [[nodiscard]] const glm::vec4& rounded_plane(std::size_t index) const {
-        return rounded_[index];
-    }
+    /// The planes in floats, for the kernels. The spare ones are zero, and exclude nothing.
+    struct Rounded {
+        std::array<float, 16> x{}, y{}, z{}, w{};
+    };
+    [[nodiscard]] const Rounded& rounded() const { return rounded_; }
     [[nodiscard]] PlaneSet all_planes() const { return (1U << count_) - 1; }
 
     /// It may be true for a sphere just outside a corner, and is never false for one that touches.
@@ -37,7 +39,7 @@ public:
 
 private:
     std::array<glm::dvec4, max_planes> planes_{};
-    std::array<glm::vec4, max_planes> rounded_{};
+    Rounded rounded_;
     std::uint32_t count_ = 0;
 };
 

@@ -4,6 +4,7 @@ target_sources(stillframe_core PRIVATE
     draw_order.cpp
     edit_checks.cpp
     hierarchy.cpp
+    hierarchy_resolve.cpp
     object_store.cpp
     page.cpp
     placement.cpp

@@ -123,7 +123,7 @@ std::uint32_t Catalog::shape_of_model(const ModelRef& model) {
     return entry->second;
 }
 
-std::uint32_t Catalog::add_shape(Shape shape) {
+std::uint32_t Catalog::add_shape(Shape&& shape) {
     for (const std::uint32_t batch : shape.batches) {
         ++batches_[batch].users;
     }
@@ -133,6 +133,8 @@ std::uint32_t Catalog::add_shape(Shape shape) {
 }
 
 void Catalog::measure(Shape& shape) {
+    shape.drawable = !shape.batches.empty();
+    shape.lit = shape.model && !shape.model->desc().lights.empty();
     shape.levelled = false;
     for (std::size_t part = 0; part < shape.batches.size(); ++part) {
         shape.levelled |= !mesh_of(shape, part).desc().coarser.empty();

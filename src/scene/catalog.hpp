@@ -21,8 +21,10 @@ struct Batch {
 };
 
 /// What any number of objects look like, with all that can be worked out once for them.
-struct Shape {
+struct alignas(64) Shape {
     std::uint32_t users = 0;
+    bool drawable = false; ///< It has a part.
+    bool lit = false;      ///< Its model has lights.
     bool plain = false;    ///< See `Trait::Plain`.
     bool levelled = false; ///< See `Trait::Levelled`.
     bool outdated = false; ///< Its mesh was replaced, and its objects have not yet heard.
@@ -81,7 +83,7 @@ private:
     [[nodiscard]] std::uint32_t batch_of(std::uint32_t mesh, std::uint32_t material);
     [[nodiscard]] std::uint32_t shape_of_batch(std::uint32_t batch);
     [[nodiscard]] std::uint32_t shape_of_model(const ModelRef& model);
-    [[nodiscard]] std::uint32_t add_shape(Shape shape);
+    [[nodiscard]] std::uint32_t add_shape(Shape&& shape);
     void measure(Shape& shape);
     void release_batch(std::uint32_t batch);
 

@@ -17,6 +17,12 @@ std::uint32_t vertex_format_of(const Mesh& mesh) {
     return format;
 }
 
+std::uint32_t leading_joint_of(const Mesh& mesh) {
+    const std::span bounds = mesh.joint_bounds();
+    return static_cast<std::uint32_t>(std::ranges::find(bounds, false, &Box::empty) -
+                                      bounds.begin());
+}
+
 } // namespace
 
 DrawOrder::Ranked DrawOrder::rank(const Catalog& catalog, std::uint32_t batch) {
@@ -74,15 +80,22 @@ void DrawOrder::sort_batches(const Catalog& catalog) {
 
 void DrawOrder::number_levels(const Catalog& catalog) {
     keys_.clear();
-    first_blended_ = 0;
+    first_blended_ = mesh_levels_ = 0;
+    first_levels_.assign(catalog.meshes.size(), no_index);
     for (const Ranked& batch : sorted_) {
         const Mesh& finest = *catalog.meshes[batch.mesh];
         batch_keys_[batch.batch] = static_cast<std::uint32_t>(keys_.size());
-        keys_.push_back({finest.version(), batch.mesh, batch.material, 0, finest.triangle_count()});
+        if (first_levels_[batch.mesh] == no_index) {
+            first_levels_[batch.mesh] = mesh_levels_;
+            mesh_levels_ += 1 + static_cast<std::uint32_t>(finest.desc().coarser.size());
+        }
+        keys_.push_back({first_levels_[batch.mesh], batch.mesh, batch.material, 0,
+                         finest.triangle_count(), leading_joint_of(finest)});
         for (const DetailLevel& level : finest.desc().coarser) {
             keys_.back().next_below = level.below_pixels;
-            keys_.push_back({level.mesh->version(), batch.mesh, batch.material,
-                             keys_.back().level + 1, level.mesh->triangle_count()});
+            keys_.push_back({keys_.back().mesh_level + 1, batch.mesh, batch.material,
+                             keys_.back().level + 1, level.mesh->triangle_count(),
+                             keys_.back().leading_joint});
         }
         if (batch.alpha != AlphaMode::Blend) {
             first_blended_ = static_cast<std::uint32_t>(keys_.size());

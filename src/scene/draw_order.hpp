@@ -15,11 +15,14 @@ class DrawOrder {
 public:
     /// What a key draws.
     struct Drawn {
-        Version mesh_version;
+        std::uint32_t mesh_level =
+            0;                      ///< Numbers each level of each mesh slot, below `mesh_levels`.
         std::uint32_t mesh = 0;     ///< A slot.
         std::uint32_t material = 0; ///< A slot.
         std::uint32_t level = 0;
         std::uint32_t triangles = 0;
+        /// The palette entry that stands for a skinned mesh: the first that moves any of it.
+        std::uint32_t leading_joint = 0;
         /// The next key, if this is not zero, is the same mesh's next level, and is for sizes on
         /// screen below this.
         float next_below = 0.0F;
@@ -28,6 +31,7 @@ public:
     void rebuild(const Catalog& catalog);
 
     [[nodiscard]] std::span<const Drawn> keys() const { return keys_; }
+    [[nodiscard]] std::uint32_t mesh_levels() const { return mesh_levels_; }
     /// Keys from this one on are blended.
     [[nodiscard]] std::uint32_t first_blended() const { return first_blended_; }
     /// The key of a batch's finest level.
@@ -62,6 +66,8 @@ private:
     std::vector<Drawn> keys_;
     std::vector<std::uint32_t> batch_keys_;
     std::vector<std::uint32_t> shape_keys_;
+    std::vector<std::uint32_t> first_levels_; ///< By mesh slot.
+    std::uint32_t mesh_levels_ = 0;
     std::uint32_t first_blended_ = 0;
 };
 

@@ -13,8 +13,8 @@ inline constexpr double max_magnitude = 1e15;
 
 [[nodiscard]] inline bool is_usable(const Transform& transform) {
     // NaN passes through the sum and fails the comparison.
-    const glm::dvec3 position = glm::abs(transform.position);
-    const glm::vec3 scale = glm::abs(transform.scale);
+    const glm::dvec3 position = magnitudes(transform.position);
+    const glm::vec3 scale = magnitudes(transform.scale);
     return position.x + position.y + position.z + (scale.x + scale.y + scale.z) <= max_magnitude &&
            is_rotation(transform.rotation);
 }

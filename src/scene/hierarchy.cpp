@@ -8,6 +8,7 @@ std::uint32_t Hierarchy::add(std::uint32_t object, const Placement& local) {
 
 void Hierarchy::remove(std::uint32_t node) {
     detach(node);
+    forget_tree(node);
     nodes_.remove(node);
 }
 
@@ -26,6 +27,7 @@ void Hierarchy::detach(std::uint32_t node) {
 // memory.
 void Hierarchy::set_parent(std::uint32_t node, std::uint32_t parent) {
     detach(node);
+    forget_tree(node);
     if (parent != no_index) {
         std::uint32_t& first = nodes_[parent].first_child;
         if (first == no_index) {
@@ -92,14 +94,6 @@ void Hierarchy::mark_dirty(std::uint32_t node) {
     if (!std::exchange(nodes_[node].dirty, true)) {
         dirty_.push_back(node);
     }
-}
-
-std::uint32_t Hierarchy::highest_dirty(std::uint32_t node) const {
-    std::uint32_t highest = node;
-    for (std::uint32_t at = nodes_[node].parent; at != no_index; at = nodes_[at].parent) {
-        highest = nodes_[at].dirty ? at : highest;
-    }
-    return highest;
 }
 
 } // namespace stillframe

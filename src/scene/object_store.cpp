@@ -26,6 +26,7 @@ std::uint32_t ObjectStore::open_page() {
         spare_pages_.pop_back();
         page->common_layers = ~0U;
         page->cell = no_index;
+        page->slack = 0.0F;
     }
     page->serial = ++last_serial_;
     return pages_.add(std::move(page));
@@ -40,38 +41,29 @@ void ObjectStore::close_page(std::uint32_t number) {
     pages_.remove(number);
 }
 
-void ObjectStore::append(std::uint32_t number, const Resident& resident) {
-    entries_[resident.record.id.index].slot = number * page_capacity + page(number).count;
-    page(number).append(resident);
-}
-
-void ObjectStore::remove(std::uint32_t number, std::uint32_t lane) {
-    Page& from = page(number);
-    from.remove(lane);
-    if (lane < from.count) {
-        entries_[from.records[lane].id.index].slot = number * page_capacity + lane;
-    }
+void ObjectStore::insert(std::uint32_t number, const Resident& resident) {
+    entries_[resident.record.id.index].slot = number * page_capacity + page(number).free_lane();
+    page(number).insert(resident);
 }
 
 void ObjectStore::transfer(std::uint32_t from, std::uint32_t lane, std::uint32_t to) {
-    const Resident resident = page(from).read(lane);
-    remove(from, lane);
-    append(to, resident);
+    insert(to, page(from).read(lane));
+    page(from).remove(lane);
 }
 
 void ObjectStore::add_loose(const Resident& resident) {
     if (loose_pages_.empty() || page(loose_pages_.back()).count == page_capacity) {
         loose_pages_.push_back(open_page());
     }
-    append(loose_pages_.back(), resident);
+    insert(loose_pages_.back(), resident);
 }
 
 void ObjectStore::remove_loose(std::uint32_t object) {
     const std::uint32_t number = entries_[object].slot / page_capacity;
     const std::uint32_t last = loose_pages_.back();
-    remove(number, entries_[object].slot % page_capacity);
+    page(number).remove(entries_[object].slot % page_capacity);
     if (number != last) {
-        transfer(last, page(last).count - 1, number);
+        transfer(last, page(last).any_lane(), number);
     }
     if (page(last).count == 0) {
         close_page(last);

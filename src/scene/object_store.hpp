@@ -60,9 +60,7 @@ public:
     [[nodiscard]] std::uint32_t open_page();
     void close_page(std::uint32_t number);
 
-    void append(std::uint32_t number, const Resident& resident);
-    void remove(std::uint32_t number, std::uint32_t lane);
-    /// From one page to the end of another.
+    void insert(std::uint32_t number, const Resident& resident);
     void transfer(std::uint32_t from, std::uint32_t lane, std::uint32_t to);
 
     /// The pages outside the spatial index. All but the last are full.

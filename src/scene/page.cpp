@@ -26,8 +26,10 @@ Resident Page::read(std::uint32_t lane) const {
     return resident;
 }
 
-void Page::append(const Resident& resident) {
-    const std::uint32_t lane = count++;
+void Page::insert(const Resident& resident) {
+    const std::uint32_t lane = free_lane();
+    occupied |= lane_bit(lane);
+    ++count;
     placements[lane] = resident.placement;
     records[lane] = resident.record;
     set_sphere(lane, resident.sphere);
@@ -39,13 +41,10 @@ void Page::append(const Resident& resident) {
 }
 
 void Page::remove(std::uint32_t lane) {
-    const std::uint32_t last = --count;
-    placements[lane] = placements[last];
-    records[lane] = records[last];
-    set_sphere(lane, sphere(last));
-    layers[lane] = layers[last];
+    occupied &= ~lane_bit(lane);
+    --count;
     for (Lanes& lanes : traits) {
-        lanes = ((lanes & ~lane_bit(lane)) | (lanes >> last & 1U) << lane) & ~lane_bit(last);
+        lanes &= occupied;
     }
     ++revision;
 }

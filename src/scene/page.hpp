@@ -51,9 +51,10 @@ enum class Trait : std::uint8_t {
     Drawable, ///< It has at least one part.
     Plain,    ///< It is one rigid part at its own origin, so its placement is its one instance.
     Levelled, ///< One of its meshes has detail levels.
-    Attached, ///< It may be a camera, a light or a decal, or carry its model's lights.
+    Attached, ///< It may be a camera, a light or a decal, or shine its model's lights.
+    Parked,   ///< Its whole tree is out of every view, so its placement has been left out of date.
 };
-inline constexpr std::size_t trait_count = 7;
+inline constexpr std::size_t trait_count = 8;
 
 class Traits {
 public:
@@ -94,27 +95,33 @@ struct Resident {
     Traits traits;
 };
 
-/// Up to 64 objects, with no gaps. It is either a cell of the spatial index, or a run of the
-/// objects that every frame tests. Placements are what the next frame will show.
+/// Up to 64 objects. It is either a cell of the spatial index, or a run of the objects that every
+/// frame tests. Placements are what the next frame will show.
 struct alignas(64) Page {
     template <class T>
     using PerLane = std::array<T, page_capacity>;
 
-    PerLane<float> x{}, y{}, z{}, radius{};
-    PerLane<std::uint32_t> layers{};
-    PerLane<Placement> placements;
-    PerLane<Record> records;
-
     std::array<Lanes, trait_count> traits{};
+    Lanes occupied = 0;
+    std::uint64_t revision = 0; ///< Rises with its membership, and with any member's revision.
+    std::uint32_t serial = 0;   ///< Tells it from earlier pages with the same number.
     std::uint32_t count = 0;
     std::uint32_t common_layers = ~0U; ///< Layers that all of them are sure to be on.
 
     std::uint32_t cell = no_index; ///< Its leaf in the spatial index, if it is one.
-    std::uint32_t serial = 0;      ///< Tells it from earlier pages with the same number.
-    std::uint64_t revision = 0;    ///< Rises with its membership, and with any member's revision.
+    /// The radii of what has left since that leaf's box was fitted may add up to this.
+    float slack = 0.0F;
+
+    alignas(64) PerLane<float> x{};
+    PerLane<float> y{}, z{}, radius{};
+    PerLane<std::uint32_t> layers{};
+    PerLane<Record> records;
+    PerLane<Placement> placements;
 
     [[nodiscard]] Lanes with(Trait trait) const { return traits[std::size_t(trait)]; }
-    [[nodiscard]] Lanes shown() const { return with(Trait::Visible) & with(Trait::Drawable); }
+    [[nodiscard]] Lanes shown() const {
+        return with(Trait::Visible) & with(Trait::Drawable) & ~with(Trait::Parked);
+    }
     [[nodiscard]] bool has(std::uint32_t lane, Trait trait) const {
         return (with(trait) & lane_bit(lane)) != 0;
     }
@@ -138,8 +145,10 @@ struct alignas(64) Page {
     }
 
     [[nodiscard]] Resident read(std::uint32_t lane) const;
-    void append(const Resident& resident);
-    /// Fills the gap with the last lane.
+    /// Where the next object goes. The page must not be full.
+    [[nodiscard]] std::uint32_t free_lane() const { return std::countr_zero(~occupied); }
+    [[nodiscard]] std::uint32_t any_lane() const { return std::countr_zero(occupied); }
+    void insert(const Resident& resident);
     void remove(std::uint32_t lane);
 };
 

@@ -5,6 +5,7 @@
 #include "base/rotation.hpp"
 
 #include <array>
+#include <bit>
 #include <cstring>
 
 namespace stillframe {
@@ -15,10 +16,15 @@ class Placement {
 public:
     Placement() = default;
     explicit Placement(const Transform& transform) { assign(transform); }
-    explicit Placement(const Affine& affine) : position_(affine.position), is_affine_(true) {
-        std::memcpy(numbers_.data(), &affine.linear, sizeof affine.linear);
-    }
+    explicit Placement(const Affine& affine) { assign(affine); }
 
+    void assign(const Affine& affine) {
+        position_ = affine.position;
+        for (glm::length_t i = 0; i < 9; ++i) {
+            numbers_[i] = affine.linear[i / 3][i % 3];
+        }
+        is_affine_ = true;
+    }
     void assign(const Transform& transform) {
         position_ = transform.position;
         std::memcpy(&numbers_[0], &transform.rotation, sizeof transform.rotation);
@@ -29,11 +35,16 @@ public:
     [[nodiscard]] bool is_affine() const { return is_affine_; }
     [[nodiscard]] const glm::dvec3& position() const { return position_; }
 
-    // These three are for a placement that is not affine.
+    // These four are for a placement that is not affine.
     [[nodiscard]] glm::quat rotation() const {
         return {numbers_[3], numbers_[0], numbers_[1], numbers_[2]};
     }
     [[nodiscard]] glm::vec3 scale() const { return {numbers_[4], numbers_[5], numbers_[6]}; }
+    /// Whether an odd number of its scales are negative, which mirrors it.
+    [[nodiscard]] bool has_odd_scale() const {
+        const auto bits = [&](std::size_t i) { return std::bit_cast<std::uint32_t>(numbers_[i]); };
+        return (bits(4) ^ bits(5) ^ bits(6)) >> 31 != 0;
+    }
     [[nodiscard]] Transform transform() const { return {position_, rotation(), scale()}; }
 
     [[nodiscard]] glm::mat3 basis() const {
@@ -54,7 +65,7 @@ public:
     [[nodiscard]] const float* numbers() const { return numbers_.data(); }
 
 private:
-    glm::dvec3 position_{0.0};
+    glm::dvec3 position_{0.0}; ///< First, for the kernels.
     std::array<float, 9> numbers_{0.0F, 0.0F, 0.0F, 1.0F, 1.0F, 1.0F, 1.0F};
     bool is_affine_ = false;
 };

@@ -83,9 +83,7 @@ Result<> Scene::create(std::span<const ObjectDesc> descs, std::span<ObjectId> cr
                                      : fail_in(checked.error(), "new object {} of the batch", i);
         }
     }
-    for (std::size_t i = 0; i < descs.size(); ++i) {
-        created[i] = world_->create(descs[i]);
-    }
+    world_->create(descs, created);
     return {};
 }
 
@@ -105,12 +103,7 @@ Result<> Scene::destroy(std::span<const ObjectId> ids) {
     for (const ObjectId id : ids) {
         STILLFRAME_TRY(check_object(*world_, id));
     }
-    for (const ObjectId id : ids) {
-        // It may have gone already, with an ancestor earlier in the batch.
-        if (contains(id)) {
-            world_->destroy(id.index);
-        }
-    }
+    world_->destroy(ids);
     return {};
 }
 

@@ -3,6 +3,7 @@
 #include <stillframe/scene/scene.hpp>
 
 #include "base/batch.hpp"
+#include "base/prefetch.hpp"
 #include "scene/edit_checks.hpp"
 
 #include <algorithm>
@@ -43,14 +44,26 @@ bool are_valid_and_direct(const ObjectStore& objects, Moves moves) {
 }
 
 void write_directly(const ObjectStore& objects, Moves moves) {
-    const std::span entries = objects.entries();
+    constexpr std::size_t ahead = 32;
+    constexpr std::size_t beyond_the_cache = 8192;
+    const ObjectStore::Entry* entries = objects.entries().data();
+    const std::size_t prefetched =
+        moves.ids.size() >= beyond_the_cache ? moves.ids.size() - ahead : 0;
     for (std::size_t i = 0; i < moves.ids.size(); ++i) {
+        if (i < prefetched) {
+            const auto [page, lane] = objects.seat(moves.ids[i + ahead].index);
+            prefetch(page.placements[lane]);
+            if (lane % 16 == 0) {
+                prefetch(page.x[lane], page.y[lane], page.z[lane], page.radius[lane]);
+            }
+        }
         const Transform& transform = moves.transforms[i];
-        const float radius =
-            entries[moves.ids[i].index].direct_radius * max_stretch(transform.scale);
-        const Seat seat = objects.seat(moves.ids[i].index);
-        seat.page.set_sphere(seat.lane, {transform.position, radius});
-        seat.placement().assign(transform);
+        const ObjectStore::Entry entry = entries[moves.ids[i].index];
+        Page& page = objects.page(entry.slot / page_capacity);
+        const std::uint32_t lane = entry.slot % page_capacity;
+        page.set_sphere(lane,
+                        {transform.position, entry.direct_radius * max_stretch(transform.scale)});
+        page.placements[lane].assign(transform);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "scene/spatial_index.hpp"
 
+#include "base/prefetch.hpp"
+
 #include <algorithm>
 
 namespace stillframe {
@@ -30,10 +32,11 @@ unsigned first_difference(const Key& a, const Key& b) {
     return in_position < position_bits ? in_position : position_bits + agreed(3);
 }
 
+/// For a full page.
 unsigned first_difference_in(const Page& page) {
     const Key first = key_of(page, 0);
     unsigned bit = SpatialIndex::max_depth;
-    for (std::uint32_t lane = 1; lane < page.count; ++lane) {
+    for (const std::uint32_t lane : EachLane(page.occupied)) {
         bit = std::min(bit, first_difference(first, key_of(page, lane)));
     }
     return bit;
@@ -49,10 +52,49 @@ NodeBounds joined(const NodeBounds& a, const NodeBounds& b) {
 
 } // namespace
 
-void SpatialIndex::insert(ObjectStore& store, const Resident& resident) {
-    const std::uint32_t leaf =
-        leaf_with_room(store, key_of(resident.sphere.center, resident.record.id.index));
-    store.append(nodes_[leaf].page, resident);
+SpatialIndex::Guesses SpatialIndex::guess_leaves(const ObjectStore& store,
+                                                 std::span<const ObjectDesc> objects) const {
+    Guesses at;
+    at.fill(root_);
+    if (root_ == no_index) {
+        return at;
+    }
+    std::array<Key, guesses_at_once> keys{};
+    for (std::size_t i = 0; i < objects.size(); ++i) {
+        keys[i] = key_of(objects[i].transform.position, 0);
+    }
+    // A leaf's children are itself, so a descent that has arrived stays where it is.
+    for (std::uint32_t moved = 1; moved != 0;) {
+        moved = 0;
+        for (std::size_t i = 0; i < objects.size(); ++i) {
+            const Node& node = nodes_[at[i]];
+            const std::uint32_t next = node.children[node.side_of(keys[i])];
+            moved |= next ^ std::exchange(at[i], next);
+        }
+    }
+    for (std::size_t i = 0; i < objects.size(); ++i) {
+        const Page& page = store.page(nodes_[at[i]].page);
+        const std::uint32_t lane = page.free_lane() % page_capacity;
+        prefetch(page.traits, page.x[lane], page.y[lane], page.z[lane], page.radius[lane],
+                 page.layers[lane], page.placements[lane], page.records[lane]);
+    }
+    return at;
+}
+
+bool SpatialIndex::takes(const ObjectStore& store, std::uint32_t node, const Key& key) const {
+    if (node == no_index || !nodes_[node].is_leaf() || nodes_[node].parent == no_index) {
+        return false;
+    }
+    const Node& parent = nodes_[nodes_[node].parent];
+    return parent.children[parent.side_of(key)] == node &&
+           first_difference(key, parent.prefix) >= parent.bit &&
+           store.page(nodes_[node].page).count < page_capacity;
+}
+
+void SpatialIndex::insert(ObjectStore& store, const Resident& resident, std::uint32_t guess) {
+    const Key key = key_of(resident.sphere.center, resident.record.id.index);
+    const std::uint32_t leaf = takes(store, guess, key) ? guess : leaf_with_room(store, key);
+    store.insert(nodes_[leaf].page, resident);
 
     const NodeBounds added = bounds_of(resident.sphere);
     for (std::uint32_t at = leaf; at != no_index; at = nodes_[at].parent) {
@@ -97,7 +139,9 @@ std::uint32_t SpatialIndex::leaf_with_room(ObjectStore& store, const Key& key) {
 
 std::uint32_t SpatialIndex::add_leaf(ObjectStore& store) {
     const std::uint32_t page = store.open_page();
-    return store.page(page).cell = nodes_.add({.page = page});
+    const std::uint32_t leaf = nodes_.add({.page = page});
+    nodes_[leaf].children = {leaf, leaf};
+    return store.page(page).cell = leaf;
 }
 
 std::uint32_t SpatialIndex::branch(ObjectStore& store, std::uint32_t sibling, const Key& key,
@@ -124,7 +168,7 @@ void SpatialIndex::split(ObjectStore& store, std::uint32_t leaf, unsigned bit) {
     const Key first = key_of(page, 0);
     const std::uint32_t other = branch(store, leaf, first, bit);
     const Node& fork = nodes_[nodes_[leaf].parent];
-    for (std::uint32_t lane = page.count; lane-- > 0;) {
+    for (const std::uint32_t lane : EachLane(page.occupied)) {
         if (fork.side_of(key_of(page, lane)) == fork.side_of(first)) {
             store.transfer(number, lane, nodes_[other].page);
         }
@@ -137,31 +181,24 @@ void SpatialIndex::remove(ObjectStore& store, std::uint32_t object) {
     // Two pages merge well short of full, so that one object coming and going cannot make them
     // merge and split by turns.
     constexpr std::uint32_t merge_below = page_capacity * 5 / 8;
-    constexpr std::uint8_t removals_per_refit = 32;
 
     const auto [page, lane] = store.seat(object);
     const std::uint32_t leaf = page.cell;
-    const std::uint32_t number = nodes_[leaf].page;
-    const float diameter = 2.0F * page.radius[lane];
-    store.remove(number, lane);
+    page.slack -= page.radius[lane];
+    page.remove(lane);
 
-    if (const std::uint32_t parent = nodes_[leaf].parent;
-        parent != no_index && page.count < merge_below) {
-        const auto [left, right] = nodes_[parent].children;
+    if (page.count < merge_below && nodes_[leaf].parent != no_index) {
+        const auto [left, right] = nodes_[nodes_[leaf].parent].children;
         const Node& sibling = nodes_[left == leaf ? right : left];
         if (sibling.is_leaf() && page.count + store.page(sibling.page).count < merge_below) {
-            while (page.count > 0) {
-                store.transfer(number, page.count - 1, sibling.page);
+            for (const std::uint32_t left_behind : EachLane(page.occupied)) {
+                store.transfer(nodes_[leaf].page, left_behind, sibling.page);
             }
         }
     }
     if (page.count == 0) {
         drop_leaf(store, leaf);
-        return;
-    }
-    const glm::vec3 size = nodes_[leaf].bounds.max - nodes_[leaf].bounds.min;
-    const bool was_large = 2.0F * diameter > std::max({size.x, size.y, size.z});
-    if (was_large || ++nodes_[leaf].removals == removals_per_refit) {
+    } else if (page.slack < 0.0F) {
         refit(store, leaf);
     }
 }
@@ -194,16 +231,23 @@ void SpatialIndex::relink(std::uint32_t from, std::uint32_t to) {
 
 void SpatialIndex::refit(const ObjectStore& store, std::uint32_t node) {
     if (Node& leaf = nodes_[node]; leaf.is_leaf()) {
-        const Page& page = store.page(leaf.page);
-        leaf.bounds = {};
-        leaf.removals = 0;
-        for (std::uint32_t lane = 0; lane < page.count; ++lane) {
-            leaf.bounds = joined(leaf.bounds, bounds_of(page.sphere(lane)));
+        Page& page = store.page(leaf.page);
+        NodeBounds bounds;
+        float radii = 0.0F;
+        for (const std::uint32_t lane : EachLane(page.occupied)) {
+            bounds = joined(bounds, bounds_of(page.sphere(lane)));
+            radii += page.radius[lane];
         }
+        leaf.bounds = bounds;
+        // So the next fit comes when all of the small objects have been replaced, or one large one.
+        page.slack = radii;
     }
     for (std::uint32_t at = nodes_[node].parent; at != no_index; at = nodes_[at].parent) {
         const auto [left, right] = nodes_[at].children;
-        nodes_[at].bounds = joined(nodes_[left].bounds, nodes_[right].bounds);
+        const NodeBounds fitted = joined(nodes_[left].bounds, nodes_[right].bounds);
+        if (std::exchange(nodes_[at].bounds, fitted) == fitted) {
+            break;
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stillframe/scene/object.hpp>
+
 #include "base/pool.hpp"
 #include "scene/object_store.hpp"
 
@@ -39,7 +41,6 @@ public:
         std::uint8_t bit = 0;          ///< at which the two children differ.
         std::uint8_t word = 0;         ///< Where that bit lies in a key.
         std::uint8_t shift = 0;
-        std::uint8_t removals = 0; ///< From a leaf, since its box was last fitted.
 
         [[nodiscard]] bool is_leaf() const { return page != no_index; }
         [[nodiscard]] std::uint32_t side_of(const Key& key) const {
@@ -47,13 +48,23 @@ public:
         }
     };
 
-    void insert(ObjectStore& store, const Resident& resident);
+    /// Guesses the leaf for each of these places. The descents overlap, so that many cost little
+    /// more
+    /// than one; and the pages are fetched meanwhile.
+    static constexpr std::size_t guesses_at_once = 16;
+    using Guesses = std::array<std::uint32_t, guesses_at_once>;
+    [[nodiscard]] Guesses guess_leaves(const ObjectStore& store,
+                                       std::span<const ObjectDesc> objects) const;
+
+    /// A guess that is wrong or out of date does no harm.
+    void insert(ObjectStore& store, const Resident& resident, std::uint32_t guess = no_index);
     void remove(ObjectStore& store, std::uint32_t object);
 
     [[nodiscard]] std::uint32_t root() const { return root_; }
     [[nodiscard]] const Node& node(std::uint32_t index) const { return nodes_[index]; }
 
 private:
+    [[nodiscard]] bool takes(const ObjectStore& store, std::uint32_t node, const Key& key) const;
     [[nodiscard]] std::uint32_t leaf_with_room(ObjectStore& store, const Key& key);
     [[nodiscard]] std::uint32_t add_leaf(ObjectStore& store);
     /// Gives `sibling` a new parent that branches at `bit`, with a new leaf on the side of `key`.

@@ -1,5 +1,8 @@
 #include "scene/world.hpp"
 
+#include "base/finite.hpp"
+#include "base/prefetch.hpp"
+
 #include <cmath>
 
 namespace stillframe {
@@ -11,16 +14,25 @@ std::uint32_t first_generation_of(SceneGeneration scene) {
     return static_cast<std::uint32_t>(scene.value * 0x9e3779b97f4a7c15 >> 32);
 }
 
-bool has_lights(const Shape& shape) {
-    return shape.model && !shape.model->desc().lights.empty();
-}
-
 } // namespace
 
 World::World()
     : objects(first_generation_of(generation)), catalog(first_generation_of(generation)) {}
 
-ObjectId World::create(const ObjectDesc& desc) {
+void World::create(std::span<const ObjectDesc> descs, std::span<ObjectId> created) {
+    for (std::size_t first = 0; first < descs.size(); first += SpatialIndex::guesses_at_once) {
+        const std::span some =
+            descs.subspan(first, std::min(SpatialIndex::guesses_at_once, descs.size() - first));
+        const bool worth_guessing = some.size() > 1 && some[0].mobility == Mobility::Still;
+        const auto guesses =
+            index.guess_leaves(objects, some.first(worth_guessing ? some.size() : 0));
+        for (std::size_t i = 0; i < some.size(); ++i) {
+            created[first + i] = create_one(some[i], guesses[i]);
+        }
+    }
+}
+
+ObjectId World::create_one(const ObjectDesc& desc, std::uint32_t guessed_leaf) {
     Resident resident{.placement = Placement(desc.transform),
                       .record = {.id = objects.open_handle(),
                                  .user_data = desc.settings.user_data,
@@ -32,7 +44,7 @@ ObjectId World::create(const ObjectDesc& desc) {
     resident.traits.set(Trait::Still, desc.mobility == Mobility::Still);
     derive_traits(resident);
     enter_shape(resident.record);
-    house(resident);
+    house(resident, guessed_leaf);
 
     const ObjectId id = resident.record.id;
     if (desc.parent) {
@@ -44,7 +56,21 @@ ObjectId World::create(const ObjectDesc& desc) {
     return id;
 }
 
-void World::destroy(std::uint32_t object) {
+void World::destroy(std::span<const ObjectId> ids) {
+    constexpr std::size_t ahead = 8;
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        if (i + ahead < ids.size() && objects.contains(ids[i + ahead])) {
+            const auto [page, lane] = objects.seat(ids[i + ahead].index);
+            prefetch(page.traits, page.occupied, page.radius[lane], page.records[lane]);
+        }
+        // It may have gone already, with an ancestor earlier in the batch.
+        if (objects.contains(ids[i])) {
+            destroy_tree(ids[i].index);
+        }
+    }
+}
+
+void World::destroy_tree(std::uint32_t object) {
     const std::uint32_t top = objects.entry(object).node;
     for (std::uint32_t at = top; at != no_index;) {
         while (hierarchy[at].first_child != no_index) {
@@ -91,8 +117,8 @@ void World::enter_shape(const Record& record) {
         return;
     }
     const Shape& shape = catalog.shape(record.shape);
-    drawable_objects += shape.batches.empty() ? 0 : 1;
-    if (has_lights(shape)) {
+    drawable_objects += shape.drawable ? 1 : 0;
+    if (shape.lit) {
         lit_models.add(record.id, {});
     }
 }
@@ -102,8 +128,8 @@ void World::leave_shape(const Record& record) {
         return;
     }
     const Shape& shape = catalog.shape(record.shape);
-    drawable_objects -= shape.batches.empty() ? 0 : 1;
-    if (has_lights(shape)) {
+    drawable_objects -= shape.drawable ? 1 : 0;
+    if (shape.lit) {
         lit_models.remove(record.id);
     }
     catalog.release(record.shape);
@@ -147,17 +173,44 @@ const Placement& World::local_placement(std::uint32_t object) const {
     return node == no_index ? objects.seat(object).placement() : hierarchy[node].local;
 }
 
-void World::show(std::uint32_t object, const Placement& placement, bool jumped) {
+CullSphere World::show(std::uint32_t object, const Placement& placement, bool jumped) {
+    constexpr CullSphere everywhere{.radius = std::numeric_limits<float>::infinity()};
     const Seat seat = objects.seat(object);
     seat.placement() = placement;
+    seat.page.set(seat.lane, Trait::Parked, false);
     if (seat.has(Trait::Still)) {
-        refresh(object);
-        return;
+        rehouse(object);
+        return everywhere;
     }
-    seat.page.set_sphere(seat.lane, CullSphere::of(local_sphere(seat.record()), placement));
+    const float radius = objects.entry(object).direct_radius;
+    const CullSphere sphere = CullSphere::of(
+        radius >= 0.0F ? Sphere{.radius = radius} : local_sphere(seat.record()), placement);
+    seat.page.set_sphere(seat.lane, sphere);
     if (jumped) {
         revise(object);
     }
+    // Views and lights are planned before any tree is revealed.
+    return seat.has(Trait::Attached) ? everywhere : sphere;
+}
+
+/// The same for a descendant. There are many, so the usual kind takes a short cut.
+CullSphere World::show(std::uint32_t object, const Affine& placement, bool jumped) {
+    const Seat seat = objects.seat(object);
+    const float radius = objects.entry(object).direct_radius;
+    const CullSphere sphere{placement.position, radius * max_stretch(placement.linear)};
+    if (radius < 0.0F || jumped || seat.has(Trait::Attached) ||
+        !is_finite(glm::vec4{sphere.center, sphere.radius})) {
+        return show(object, Placement(placement), jumped);
+    }
+    seat.placement().assign(placement);
+    seat.page.set_sphere(seat.lane, sphere);
+    seat.page.set(seat.lane, Trait::Parked, false);
+    return sphere;
+}
+
+void World::park(std::uint32_t object) {
+    const Seat seat = objects.seat(object);
+    seat.page.set(seat.lane, Trait::Parked, true);
 }
 
 Character& World::character_of(std::uint32_t object) {
@@ -185,14 +238,17 @@ Box World::local_box(const Record& record) const {
 void World::derive_traits(Resident& resident) const {
     const Record& record = resident.record;
     const Shape* shape = record.shape == no_index ? nullptr : &catalog.shape(record.shape);
-    const bool drawable = shape != nullptr && !shape->batches.empty();
+    const bool drawable = shape != nullptr && shape->drawable;
     resident.traits.set(Trait::Drawable, drawable);
+    if (shape != nullptr && shape->lit) {
+        resident.traits.set(Trait::Attached, true);
+    }
     resident.traits.set(Trait::Plain, drawable && shape->plain && record.character == no_index);
     resident.traits.set(Trait::Levelled, drawable && shape->levelled);
     resident.sphere = CullSphere::of(local_sphere(record), resident.placement);
 }
 
-void World::house(const Resident& resident) {
+void World::house(const Resident& resident, std::uint32_t guessed_leaf) {
     float& direct_radius = objects.entry(resident.record.id.index).direct_radius;
     direct_radius = -1.0F;
     if (!resident.traits.has(Trait::Still)) {
@@ -202,7 +258,7 @@ void World::house(const Resident& resident) {
             direct_radius = radius;
         }
     } else if (resident.sphere.radius <= SpatialIndex::max_radius) {
-        index.insert(objects, resident);
+        index.insert(objects, resident, guessed_leaf);
         return;
     }
     objects.add_loose(resident);
@@ -217,6 +273,13 @@ void World::evict(std::uint32_t object) {
 }
 
 void World::refresh(std::uint32_t object) {
+    rehouse(object);
+    if (const std::uint32_t node = objects.entry(object).node; node != no_index) {
+        hierarchy.mark_dirty(node);
+    }
+}
+
+void World::rehouse(std::uint32_t object) {
     const Seat seat = objects.seat(object);
     Resident resident = seat.page.read(seat.lane);
     ++resident.record.revision;
@@ -234,11 +297,7 @@ void World::revise(std::uint32_t object) {
 void World::settle(float blend) {
     catalog.collect();
     apply_replaced_meshes();
-    hierarchy.resolve(
-        blend, [&](std::uint32_t object) { return objects.seat(object).placement(); },
-        [&](std::uint32_t object, const Placement& placement, bool jumped) {
-            show(object, placement, jumped);
-        });
+    hierarchy.resolve(*this, blend);
     if (std::exchange(catalog.order_changed, false)) {
         order.rebuild(catalog);
     }

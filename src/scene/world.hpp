@@ -39,9 +39,9 @@ public:
     /// True while a frame reads the world. It is atomic so that a stray edit from a worker is seen.
     std::atomic<bool> being_read{false};
 
-    ObjectId create(const ObjectDesc& desc);
-    /// With its descendants.
-    void destroy(std::uint32_t object);
+    void create(std::span<const ObjectDesc> descs, std::span<ObjectId> created);
+    /// With their descendants.
+    void destroy(std::span<const ObjectId> ids);
     /// Takes over one use of `shape`.
     void set_shape(std::uint32_t object, std::uint32_t shape);
     void set_parent(std::uint32_t object, ObjectId parent);
@@ -61,14 +61,32 @@ public:
     void revise(std::uint32_t object);
 
     /// Finishes pending edits, and leaves in the pages what a frame at `blend` shows.
+    /// Trees that have only moved as a whole are left for `reveal`.
     void settle(float blend);
+    /// Resolves each of those trees if `may_be_seen` accepts a sphere around it, and otherwise
+    /// parks it.
+    template <class MayBeSeen>
+    void reveal(const MayBeSeen& may_be_seen) {
+        hierarchy.reveal(*this, may_be_seen);
+    }
+
+    // What the hierarchy calls.
+    [[nodiscard]] const Placement& shown(std::uint32_t object) const {
+        return objects.seat(object).placement();
+    }
+    /// Returns its sphere, or an infinite one if it must never be parked.
+    CullSphere show(std::uint32_t object, const Placement& placement, bool jumped);
+    CullSphere show(std::uint32_t object, const Affine& placement, bool jumped);
+    void park(std::uint32_t object);
 
 private:
     [[nodiscard]] std::uint32_t node_of(std::uint32_t object);
     void derive_traits(Resident& resident) const;
-    void house(const Resident& resident);
+    void house(const Resident& resident, std::uint32_t guessed_leaf = no_index);
+    void rehouse(std::uint32_t object);
     void evict(std::uint32_t object);
-    void show(std::uint32_t object, const Placement& placement, bool jumped);
+    [[nodiscard]] ObjectId create_one(const ObjectDesc& desc, std::uint32_t guessed_leaf);
+    void destroy_tree(std::uint32_t object);
     void erase(std::uint32_t object);
     void enter_shape(const Record& record);
     void leave_shape(const Record& record);

@@ -2,6 +2,7 @@ stillframe_add_tests(extract
     SOURCES
         detail_test.cpp
         draws_test.cpp
+        kernels_test.cpp
         memory_test.cpp
         occlusion_test.cpp
         parallel_test.cpp

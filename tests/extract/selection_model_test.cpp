@@ -72,6 +72,13 @@ public:
 
     /// From new viewpoints: all that is in sight is drawn, once, where it is, and little else is.
     void check() {
+        for (auto& [id, listed] : list_) {
+            if (!listed.parent && dice_.one_in(3)) {
+                const Transform transform = random_transform({});
+                ok(stage_.scene.set_transform(id, transform));
+                listed.local = Affine(transform);
+            }
+        }
         for (const CameraId camera : cameras_) {
             const Projection projection =
                 dice_.one_in(3) ? Projection{Orthographic{60, -10, 80}}
@@ -209,6 +216,8 @@ RC_GTEST_PROP(Selection, NeverLosesWhatIsVisible,
             scene.check();
         }
     }
+    scene.check();
+    scene.check();
     scene.check();
 }
 

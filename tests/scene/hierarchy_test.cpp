@@ -28,6 +28,36 @@ TEST(Hierarchy, ChildrenFollowTheirParentAndGoWithIt) {
     EXPECT_TRUE(stage.seal().lights().empty());
 }
 
+TEST(Hierarchy, ATreeMovedOutOfSightLeavesNoGhostAndIsThereWhenLookedAt) {
+    Stage stage;
+    const ObjectId root = stage.add_cube({0, 0, -50});
+    const ObjectId arm = ok(stage.scene.create({.transform = {{5, 0, 0}}, .parent = root}));
+    const ObjectId tip = stage.add_cube({5, 0, 0});
+    ok(stage.scene.set_parent(tip, arm));
+    const auto hide_behind_the_camera = [&] {
+        for (const double z : {-50, 40, 30}) {
+            ok(stage.scene.set_transform(root, {{0, 0, z}}));
+            EXPECT_EQ(entry_of(stage.seal(), tip).has_value(), z < 0);
+        }
+    };
+
+    hide_behind_the_camera();
+    expect_shown_at(stage.seal({.whole_scene = true}), tip, {10, 0, 30});
+    hide_behind_the_camera();
+    ok(stage.scene.set_transform(root, {{0, 0, 30}, quarter_turn, glm::vec3{4.0F}}));
+    expect_shown_at(stage.seal(), tip, {0, 0, -10});
+    hide_behind_the_camera();
+    ok(stage.scene.set_transform(tip, {{-5, 0, -90}}));
+    expect_shown_at(stage.seal(), tip, {0, 0, -60});
+    ok(stage.scene.set_transform(tip, {{5, 0, 0}}));
+    hide_behind_the_camera();
+    ok(stage.scene.set_appearance(
+        tip,
+        {ok(Model::create({.parts = {{.mesh = cube_mesh(),
+                                      .mount = {.offset = Affine(Transform{{0, 0, -80}})}}}}))}));
+    expect_shown_at(stage.seal(), tip, {10, 0, -50});
+}
+
 TEST(Hierarchy, ACycleIsRefused) {
     Stage stage;
     const ObjectId a = stage.add_cube({});

@@ -25,7 +25,7 @@ void survey(const World& world, std::uint32_t at, std::size_t depth, IndexShape&
     }
     const Page& page = world.objects.page(node.page);
     ASSERT_GT(page.count, 0U);
-    for (std::uint32_t lane = 0; lane < page.count; ++lane) {
+    for (const std::uint32_t lane : EachLane(page.occupied)) {
         const CullSphere sphere = page.sphere(lane);
         ASSERT_TRUE(box.contains(sphere.center - sphere.radius) &&
                     box.contains(sphere.center + sphere.radius));
@@ -39,8 +39,11 @@ struct IndexedWorld {
     Appearance cube{.model = ok(Model::create({.parts = {{.mesh = cube_mesh()}}}))};
 
     ObjectId add(const glm::dvec3& position) {
-        return world.create(
-            {.appearance = cube, .transform = {position}, .mobility = Mobility::Still});
+        const ObjectDesc desc{
+            .appearance = cube, .transform = {position}, .mobility = Mobility::Still};
+        ObjectId id;
+        world.create({&desc, 1}, {&id, 1});
+        return id;
     }
     [[nodiscard]] IndexShape shape() const {
         IndexShape shape;
@@ -80,7 +83,7 @@ TEST(SpatialIndex, StaysSoundAndShrinksAsObjectsComeAndGo) {
                 alive.push_back(indexed.add(dice.within(dice.one_in(3) ? 3.0F : 2000.0F)));
             } else {
                 std::swap(alive[dice.below(alive.size())], alive.back());
-                indexed.world.destroy(alive.back().index);
+                indexed.world.destroy({&alive.back(), 1});
                 alive.pop_back();
             }
         }
