@@ -18,8 +18,8 @@ stillframe_add_tests(gltf
         materials_test.cpp saved_files_test.cpp scenes_test.cpp uris_test.cpp
     LIBRARIES gltf_samples)
 
-stillframe_add_program(make_gltf_files make_files.cpp)
-target_link_libraries(make_gltf_files PRIVATE gltf_samples)
+stillframe_add_program(gltf_files files_tool.cpp)
+target_link_libraries(gltf_files PRIVATE gltf_samples)
 
 # The fuzz target is compiled in every build, so that it cannot rot.
 add_library(gltf_fuzz_target OBJECT fuzz_load.cpp)

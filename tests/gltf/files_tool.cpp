@@ -1,7 +1,8 @@
-// Writes the fuzzer's seeds, and large files for timing.
+// Writes the fuzzer's seeds and large files, and times the loader on a file.
 
 #include "gltf/samples.hpp"
 
+#include <chrono>
 #include <cmath>
 #include <filesystem>
 #include <fstream>
@@ -12,7 +13,15 @@ bool write_whole(const std::filesystem::path& path, const std::string& bytes) {
     return static_cast<bool>(std::ofstream(path, std::ios::binary) << bytes << std::flush);
 }
 
-bool make(const std::vector<std::string>& words) {
+bool time_load(const std::filesystem::path& path) {
+    const auto start = std::chrono::steady_clock::now();
+    const auto asset = stillframe::gltf::load(path);
+    const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
+    fmt::print("{}\n", asset ? fmt::format("{:.0f} ms", took.count()) : asset.error().message);
+    return asset.has_value();
+}
+
+bool run_command(const std::vector<std::string>& words) {
     using namespace stillframe::test;
     if (words.size() == 2 && words[0] == "seeds") {
         const std::filesystem::path folder = words[1];
@@ -31,15 +40,15 @@ bool make(const std::vector<std::string>& words) {
     if (words.size() == 3 && words[0] == "nodes") {
         return write_whole(words[2], chain_file(std::stoi(words[1])).glb());
     }
-    return false;
+    return words.size() == 2 && words[0] == "load" && time_load(words[1]);
 }
 
 } // namespace
 
 int main(int count, char** words) {
-    if (!make({words + 1, words + count})) {
-        fmt::print(stderr, "Nothing was made. Usage: make_gltf_files seeds FOLDER | "
-                           "triangles COUNT FILE | nodes COUNT FILE\n");
+    if (!run_command({words + 1, words + count})) {
+        fmt::print(stderr, "That failed. Usage: gltf_files seeds FOLDER | "
+                           "triangles COUNT FILE | nodes COUNT FILE | load FILE\n");
         return 1;
     }
     return 0;
