@@ -97,7 +97,7 @@ std::vector<std::uint32_t> DracoMesh::indices() const {
     std::vector<std::uint32_t> indices;
     indices.reserve(std::size_t{3} * mesh_->num_faces());
     for (draco::FaceIndex face(0); face < mesh_->num_faces(); ++face) {
-        for (const draco::PointIndex corner : mesh_->face(face)) {
+        for (const draco::PointIndex& corner : mesh_->face(face)) {
             indices.push_back(corner.value());
         }
     }
