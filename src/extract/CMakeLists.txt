@@ -2,6 +2,7 @@ target_sources(stillframe_core PRIVATE
     camera_history.cpp
     detail.cpp
     draw_lists.cpp
+    held_densities.cpp
     inbox.cpp
     instances.cpp
     kernels.cpp

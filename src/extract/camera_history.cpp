@@ -5,10 +5,14 @@
 namespace stillframe {
 
 bool OcclusionAccount::is_active(std::uint64_t camera_revision) {
-    if (camera_revision != camera_revision_) {
-        *this = {};
-        camera_revision_ = camera_revision;
+    if (std::exchange(camera_revision_, camera_revision) != camera_revision) {
+        // A camera that is revised in every frame, as in a zoom, can never use a result.
+        if (std::exchange(frames_unrevised_, 0) >= frames_per_verdict) {
+            *this = {};
+            camera_revision_ = camera_revision;
+        }
     }
+    frames_unrevised_ = std::min(frames_unrevised_ + 1, frames_per_verdict);
     if (rest_left_ > 0) {
         --rest_left_;
         return false;

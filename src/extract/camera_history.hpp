@@ -2,6 +2,8 @@
 
 #include <stillframe/extract/preparer.hpp>
 
+#include "extract/held_densities.hpp"
+
 #include <optional>
 #include <unordered_map>
 #include <vector>
@@ -23,6 +25,7 @@ private:
     static constexpr std::uint32_t longest_rest = 256;
 
     std::uint64_t camera_revision_ = 0;
+    std::uint32_t frames_unrevised_ = 0;
     std::uint32_t active_frames_ = 0;
     std::uint32_t rest_left_ = 0;
     std::uint32_t next_rest_ = shortest_rest;
@@ -31,9 +34,7 @@ private:
 
 /// All that a preparer remembers about one camera.
 struct CameraHistory {
-    /// By object index: what `Detail` holds of its size on screen. It stays empty until the camera
-    /// sees an object with levels.
-    std::vector<std::uint32_t> held_densities;
+    HeldDensities held_densities;
     OcclusionAccount occlusion;
     std::optional<CameraFigures> figures;
     std::uint64_t newest_pick = 0; ///< The frame for which the newest answered pick was asked.

@@ -9,7 +9,7 @@ namespace {
 /// One camera's measure of the objects that it needs.
 class DensityMeter {
 public:
-    DensityMeter(const PlannedCamera& camera, float hysteresis, std::span<std::uint32_t> held)
+    DensityMeter(const PlannedCamera& camera, float hysteresis, HeldDensities& held)
         : eye_(camera.viewpoint.position), rounding_(glm::length(eye_) * rounding_allowance),
           at_one_metre_(static_cast<float>(camera.lens.pixels_per_metre())),
           perspective_(camera.lens.is_perspective()), above_(1.0F + hysteresis),
@@ -39,7 +39,7 @@ private:
     /// The float's last byte gives way to the generation's, so a slot's next object starts afresh.
     float hold(const Record& record, float density) {
         constexpr std::uint32_t tag_bits = 0xff;
-        std::uint32_t& held = held_[record.id.index];
+        std::uint32_t& held = held_.of(record.id.index);
         const std::uint32_t tag = record.id.generation & tag_bits;
         if (held != 0 && (held & tag_bits) == tag) {
             density = std::min(std::max(std::bit_cast<float>(held & ~tag_bits), density * below_),
@@ -55,7 +55,7 @@ private:
     bool perspective_;
     float above_;
     float below_;
-    std::span<std::uint32_t> held_;
+    HeldDensities& held_;
     Page::PerLane<float> at_centers_{};
 };
 
@@ -101,8 +101,32 @@ void Detail::start(const Extracted& frame) {
     chosen_.assign(frame.selection.copies.size(), 0);
 }
 
+void Detail::agree_across_origins(const Extracted& frame) {
+    const Selection& selection = frame.selection;
+    Bucket* buckets = frame.instances.buckets.data();
+    for (std::uint32_t copy = 0; copy < selection.copies.count(); ++copy) {
+        for (std::uint32_t other = selection.copies[copy].next; other != no_index;
+             other = selection.copies[other].next) {
+            const Lanes in_both = chosen_[copy] & chosen_[other];
+            Page::PerLane<std::uint32_t> twins{};
+            frame.instances.for_each_object(
+                selection, other, in_both,
+                [&](std::uint32_t lane, InstanceRange range) { twins[lane] = range.first; });
+            frame.instances.for_each_object(
+                selection, copy, in_both, [&](std::uint32_t lane, InstanceRange range) {
+                    for (std::uint32_t i = range.first, twin = twins[lane]; i < range.end;
+                         ++i, ++twin) {
+                        buckets[i].bits = buckets[twin].bits =
+                            std::min(buckets[i].bits, buckets[twin].bits);
+                    }
+                });
+        }
+    }
+}
+
 void Detail::choose(const Extracted& frame, std::uint32_t camera, CameraHistory& history) {
     const auto& [work, plan, selection, instances] = frame;
+    history.held_densities.next_frame(work.world.objects.entries().size());
     needed_.assign(selection.copies.size(), 0);
     Lanes any = 0;
     for (std::uint32_t view = 0; view < plan.views.count(); ++view) {
@@ -117,7 +141,6 @@ void Detail::choose(const Extracted& frame, std::uint32_t camera, CameraHistory&
         return;
     }
 
-    history.held_densities.resize(work.world.objects.entries().size());
     DensityMeter meter(plan.cameras[camera], work.settings.detail_hysteresis,
                        history.held_densities);
     for (std::uint32_t copy = 0; copy < needed_.count(); ++copy) {

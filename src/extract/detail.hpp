@@ -19,6 +19,9 @@ public:
     /// For all that a camera's views hold. Where a camera since `start` chose finer, that stays.
     void choose(const Extracted& frame, std::uint32_t camera, CameraHistory& history);
 
+    /// Gives an object that is seen from several origins the finest level chosen at any of them.
+    void agree_across_origins(const Extracted& frame);
+
 private:
     ReusedArray<Lanes> needed_; ///< By copy: what the camera's views hold.
     ReusedArray<Lanes> chosen_; ///< By copy: what has a level already.

@@ -41,9 +41,11 @@ void Inbox::expect(const FrameWork& work, const Plan& plan, PickDesk& picks) {
     std::ranges::transform(plan.cameras, std::back_inserter(asked.cameras), &PlannedCamera::id);
     asked.picks.clear();
     picks.send(work, plan, asked.picks);
-    asked.instances = asked.picks.empty()
-                          ? std::vector<Instance>{}
-                          : std::vector<Instance>(frame.instances.begin(), frame.instances.end());
+    if (asked.picks.empty()) {
+        asked.instances = std::vector<Instance>{};
+    } else {
+        asked.instances.assign(frame.instances.begin(), frame.instances.end());
+    }
 
     // Nobody else has this mailbox yet.
     auto& mailbox = asked.mailbox.as<Mailbox>();

@@ -1,5 +1,7 @@
 #include "extract/lens.hpp"
 
+#include <glm/mat2x2.hpp>
+
 #include <cmath>
 #include <limits>
 
@@ -63,13 +65,12 @@ double Lens::depth_at(double clip_depth) const {
 }
 
 glm::dvec3 Lens::point_at(const glm::dvec2& screen, double depth) const {
-    const auto unproject = [&](double clip_depth) {
-        const glm::dvec4 point = inverse_ * glm::dvec4{screen, clip_depth, 1.0};
-        return glm::dvec3(point) / point.w;
-    };
-    const glm::dvec3 start = unproject(1.0);
-    const glm::dvec3 along = unproject(0.5) - start;
-    return start + along * ((-depth - start.z) / along.z);
+    // It lies on one plane for each of the screen's axes, neither of which involves clip depth.
+    const glm::dmat4 rows = glm::transpose(matrix_);
+    const glm::dvec4 across = rows[0] - screen.x * rows[3];
+    const glm::dvec4 up = rows[1] - screen.y * rows[3];
+    const glm::dvec2 known{across.z * depth - across.w, up.z * depth - up.w};
+    return {glm::inverse(glm::dmat2{across.x, up.x, across.y, up.y}) * known, -depth};
 }
 
 std::array<glm::dvec3, 4> Lens::corners_at(double depth) const {

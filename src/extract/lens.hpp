@@ -15,6 +15,9 @@ public:
     [[nodiscard]] glm::mat4 matrix_for(ClipSpace clip) const;
 
     [[nodiscard]] bool is_perspective() const { return matrix_[2][3] != 0.0; }
+    /// Whether its near plane is tilted, as for a mirror or water. It then has no one near or far
+    /// depth.
+    [[nodiscard]] bool is_oblique() const { return matrix_[0][2] != 0.0 || matrix_[1][2] != 0.0; }
     [[nodiscard]] double near_depth() const { return depth_at(1.0); }
     [[nodiscard]] double far_depth() const { return depth_at(0.0); } ///< May be infinite.
     /// How many pixels a metre covers: at a distance of one metre, if that matters.

@@ -32,7 +32,7 @@ void Lighting::gather(const FrameWork& work) {
     candidates_.clear();
     for (const auto& [object, light] : world.lights.entries()) {
         if (const Seat seat = world.objects.seat(object.index); seat.has(Trait::Visible)) {
-            add_candidate(object, light, seat.placement());
+            add_candidate(object, light, {seat.placement().position(), world.facing(object.index)});
         }
     }
     for (const auto& entry : world.lit_models.entries()) {
@@ -46,16 +46,16 @@ void Lighting::gather(const FrameWork& work) {
             pose_object(work, model, character_of(world, seat.record()), evaluator_);
         }
         for (const ModelLight& light : model.desc().lights) {
-            add_candidate(entry.object, light.light,
-                          Placement(seat.placement().affine() * evaluator_.place(light.mount)));
+            const Affine placed = seat.placement().affine() * evaluator_.place(light.mount);
+            add_candidate(entry.object, light.light, {placed.position, facing_of(placed.linear)});
         }
     }
 }
 
-void Lighting::add_candidate(ObjectId object, const Light& light, const Placement& placement) {
-    FrameLight placed{.object = object, .light = light, .position = placement.position()};
+void Lighting::add_candidate(ObjectId object, const Light& light, const Viewpoint& place) {
+    FrameLight placed{.object = object, .light = light, .position = place.position};
     // A light that is scaled to nothing still shines, and keeps the default direction.
-    if (const glm::vec3 direction = -placement.facing()[2]; is_finite(direction)) {
+    if (const glm::vec3 direction = place.forward(); is_finite(direction)) {
         placed.direction = direction;
     }
     if (is_finite(placed.position)) {

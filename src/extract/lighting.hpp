@@ -20,7 +20,7 @@ private:
     };
 
     void gather(const FrameWork& work);
-    void add_candidate(ObjectId object, const Light& light, const Placement& placement);
+    void add_candidate(ObjectId object, const Light& light, const Viewpoint& place);
     void light_camera(const FrameWork& work, Plan& plan, std::uint32_t camera);
 
     ReusedArray<Candidate> candidates_;

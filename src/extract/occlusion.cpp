@@ -19,8 +19,13 @@ Box box_of_object(const World& world, const Page& page, std::uint32_t lane) {
 class ProxyMaker {
 public:
     explicit ProxyMaker(const PlannedCamera& camera)
-        : camera_(camera), near_depth_(camera.lens.near_depth()) {
-        for (const glm::dvec3& corner : camera.lens.corners_at(near_depth_)) {
+        : camera_(camera),
+          near_plane_(Volume::seen_through(camera.lens, camera.viewpoint).planes().back()) {
+        if (camera.lens.is_oblique()) {
+            window_ = Box::unbounded();
+            return;
+        }
+        for (const glm::dvec3& corner : camera.lens.corners_at(camera.lens.near_depth())) {
             window_.add(camera.viewpoint.to_world(corner));
         }
     }
@@ -39,12 +44,11 @@ public:
             std::max(1.5 * distance / camera_.lens.pixels_per_metre(), size * 1e-3);
         const Box proxy{box.min - margin, box.max + margin};
 
-        const glm::dvec3 forward = camera_.viewpoint.forward();
-        const double nearest =
-            glm::dot(offset, forward) - glm::dot(proxy.size() * 0.5, magnitudes(forward));
+        const double clearance = glm::dot(near_plane_, glm::dvec4{proxy.center(), 1.0}) -
+                                 glm::dot(proxy.size() * 0.5, magnitudes(glm::dvec3(near_plane_)));
         const Box overlap{glm::max(proxy.min - margin, window_.min),
                           glm::min(proxy.max + margin, window_.max)};
-        if (nearest <= near_depth_ + margin && !overlap.empty()) {
+        if (clearance <= margin && !overlap.empty()) {
             return std::nullopt;
         }
         return proxy;
@@ -52,7 +56,7 @@ public:
 
 private:
     const PlannedCamera& camera_;
-    double near_depth_;
+    glm::dvec4 near_plane_;
     Box window_; ///< Around the near plane.
 };
 

@@ -45,6 +45,11 @@ void PickDesk::send(const FrameWork& work, const Plan& plan, std::vector<OpenPic
     waiting_.clear();
 }
 
+void PickDesk::send_again(OpenPick open) {
+    constexpr std::uint32_t max_dropped_frames = 256;
+    (++open.dropped_frames < max_dropped_frames ? waiting_ : ended_).push_back(open);
+}
+
 void PickDesk::answer(const OpenPick& open, const PickSample& sample,
                       std::span<const Instance> instances, CameraHistories& histories) {
     Pick& pick = ended_.emplace_back(open).pick;

@@ -13,6 +13,8 @@ struct OpenPick {
     SceneGeneration scene;
     std::uint64_t asked_for = 0; ///< The first frame that could carry it.
 
+    std::uint32_t dropped_frames = 0;
+
     // Of the frame that carries it, since the camera will have moved on when the answer comes.
     Viewpoint viewpoint;
     Lens lens;
@@ -31,8 +33,8 @@ public:
     void answer(const OpenPick& open, const PickSample& sample, std::span<const Instance> instances,
                 CameraHistories& histories);
     void cancel(const OpenPick& open) { ended_.push_back(open); }
-    /// Its frame was never drawn, so it goes with the next.
-    void send_again(const OpenPick& open) { waiting_.push_back(open); }
+    /// Its frame was never drawn, so it goes with the next, unless that has happened too often.
+    void send_again(OpenPick open);
 
     /// An answer is judged when the host takes it, as that is when it will be acted on.
     [[nodiscard]] std::vector<Pick> take_ended(const World& world);

@@ -17,12 +17,12 @@ Result<> Plan::freeze_cameras(const FrameWork& work) {
         const PlannedCamera frozen{
             .id = {object},
             .revision = seat.record().revision,
-            .viewpoint = {seat.placement().position(), seat.placement().facing()},
+            .viewpoint = {seat.placement().position(), work.world.facing(object.index)},
             .lens = {camera.projection, camera.size},
             .cascades = camera.cascades};
         if (!is_finite(Affine(frozen.viewpoint.facing, frozen.viewpoint.position))) {
             return fail(ErrorCode::DegenerateCamera,
-                        "camera {} faces no way: its matrix, or an ancestor's scale, flattens it",
+                        "camera {} faces no way: a matrix or a scale of zero flattens it",
                         object.index);
         }
         add_view(work,

@@ -156,6 +156,7 @@ Result<> Preparer::State::build_draws(const Extracted& frame) {
         for (std::uint32_t camera = 0; camera < plan.cameras.count(); ++camera) {
             detail.choose(frame, camera, history_of(camera));
         }
+        detail.agree_across_origins(frame);
     }
     for (std::uint32_t camera = 0; camera < plan.cameras.count(); ++camera) {
         if (settings.detail == DetailPolicy::PerView) {
@@ -192,7 +193,11 @@ void Preparer::State::count_figures(const FrameWork& work) {
 }
 
 std::size_t Preparer::State::scratch_bytes() const {
-    return scratch.bytes() + instances.evaluator_bytes();
+    std::size_t bytes = scratch.bytes() + instances.evaluator_bytes();
+    for (const auto& [camera, history] : histories) {
+        bytes += history.held_densities.bytes();
+    }
+    return bytes;
 }
 
 Preparer::Preparer(const PreparerSettings& settings) : state_(std::make_unique<State>()) {

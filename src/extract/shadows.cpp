@@ -81,8 +81,10 @@ Volume casters_of(const SliceCorners& corners, const Viewpoint& camera, const gl
 Slice<View> plan_cascades(const FrameWork& work, Plan& plan, std::uint32_t camera,
                           const FrameLight& light) {
     const PlannedCamera& viewer = plan.cameras[camera];
-    const double start = viewer.lens.near_depth();
-    const double end = std::min<double>(viewer.lens.far_depth(), viewer.cascades.distance);
+    const bool oblique = viewer.lens.is_oblique();
+    const double distance = viewer.cascades.distance;
+    const double start = oblique ? distance * 1e-4 : viewer.lens.near_depth();
+    const double end = oblique ? distance : std::min(viewer.lens.far_depth(), distance);
     if (!(start < end)) {
         return {};
     }

@@ -19,6 +19,7 @@ public:
 
     enum class NearPlane : std::uint8_t { Kept, Dropped };
 
+    /// A near plane that is kept comes last.
     [[nodiscard]] static Volume seen_through(const Lens& lens, const Viewpoint& viewpoint,
                                              NearPlane near_plane = NearPlane::Kept);
 

@@ -72,13 +72,18 @@ std::uint32_t Catalog::acquire(const Appearance& appearance) {
 std::uint32_t Catalog::acquire_variant(std::uint32_t shape, std::uint32_t part,
                                        std::uint32_t material) {
     const std::uint32_t batch = batch_of(batches_[shapes_[shape].batches[part]].mesh, material);
-    std::uint32_t variant = no_index;
-    if (shapes_[shape].model) {
-        Shape copy{.batches = shapes_[shape].batches, .model = shapes_[shape].model};
-        copy.batches[part] = batch;
-        variant = add_shape(std::move(copy));
-    } else {
+    std::uint32_t variant = shape;
+    if (!shapes_[shape].model) {
         variant = shape_of_batch(batch);
+    } else {
+        if (shapes_[shape].base == no_index) {
+            variant = add_shape(
+                {.batches = shapes_[shape].batches, .model = shapes_[shape].model, .base = shape});
+            ++shapes_[shape].users;
+        }
+        ++batches_[batch].users;
+        release_batch(std::exchange(shapes_[variant].batches[part], batch));
+        order_changed = true;
     }
     ++shapes_[variant].users;
     return variant;
@@ -112,13 +117,15 @@ std::uint32_t Catalog::shape_of_model(const ModelRef& model) {
     if (is_new) {
         BorrowedSlots mesh_slots(meshes);
         BorrowedSlots material_slots(materials);
-        Shape shape{.model = model};
+        Shape shape{.model = model, .model_version = model->version()};
         for (const Part& part : model->desc().parts) {
             shape.batches.push_back(
                 batch_of(mesh_slots.slot_of(part.mesh->version(), part.mesh),
                          material_slots.slot_of(part.material.version(), part.material)));
         }
         entry->second = add_shape(std::move(shape));
+    } else if (!shapes_[entry->second].model) {
+        shapes_[entry->second].model = model;
     }
     return entry->second;
 }
@@ -195,24 +202,50 @@ void Catalog::collect() {
     std::ranges::sort(unused_shapes_);
     const auto repeats = std::ranges::unique(unused_shapes_);
     unused_shapes_.erase(repeats.begin(), repeats.end());
-    for (const std::uint32_t index : unused_shapes_) {
-        const Shape& shape = shapes_[index];
-        if (shape.users > 0) {
-            continue;
+    // Variants go first, since one may be the last user of its model's shape.
+    for (std::uint32_t& index : unused_shapes_) {
+        if (const Shape& shape = shapes_[index]; shape.users == 0 && shape.base != no_index) {
+            --shapes_[shape.base].users;
+            drop(std::exchange(index, shape.base));
         }
-        if (!shape.model) {
-            batches_[shape.batches[0]].lone_shape = no_index;
-        } else if (const auto entry = shape_by_model_.find(shape.model->version().value);
-                   entry != shape_by_model_.end() && entry->second == index) {
-            shape_by_model_.erase(entry);
-        }
-        for (const std::uint32_t batch : shape.batches) {
-            release_batch(batch);
-        }
-        shapes_.remove(index);
-        order_changed = true;
     }
-    unused_shapes_.clear();
+    std::erase_if(unused_shapes_, [&](std::uint32_t index) {
+        Shape& shape = shapes_[index];
+        const bool exists = shape.model_version || !shape.batches.empty();
+        if (shape.users > 0 || !exists) {
+            return true;
+        }
+        // Edits to a model's materials must outlast its objects, for as long as it can be spawned.
+        if (shape.model && has_edits(shape)) {
+            shape.idle_model = std::exchange(shape.model, nullptr);
+        }
+        if (!shape.model && !shape.idle_model.expired()) {
+            return false;
+        }
+        drop(index);
+        return true;
+    });
+}
+
+bool Catalog::has_edits(const Shape& shape) const {
+    return !std::ranges::equal(
+        shape.batches, shape.model->desc().parts, [&](std::uint32_t batch, const Part& part) {
+            return materials[batches_[batch].material].version() == part.material.version();
+        });
+}
+
+void Catalog::drop(std::uint32_t index) {
+    const Shape& shape = shapes_[index];
+    if (shape.model_version) {
+        shape_by_model_.erase(shape.model_version.value);
+    } else if (shape.base == no_index) {
+        batches_[shape.batches[0]].lone_shape = no_index;
+    }
+    for (const std::uint32_t batch : shape.batches) {
+        release_batch(batch);
+    }
+    shapes_.remove(index);
+    order_changed = true;
 }
 
 void Catalog::release_batch(std::uint32_t batch) {

@@ -33,6 +33,11 @@ struct alignas(64) Shape {
 
     std::vector<std::uint32_t> batches; ///< One for each part.
     ModelRef model;                     ///< Null for a lone mesh.
+    Version model_version;              ///< Only for a model's own shape.
+    std::uint32_t base =
+        no_index; ///< For one object's variant, the model's own shape, which it uses.
+    /// Takes the place of `model` while no object uses the shape, but its materials have edits.
+    std::weak_ptr<const Model> idle_model;
     std::map<ClipPair, Sphere> reaches; ///< Of the animations that have been played on it.
 };
 
@@ -85,6 +90,8 @@ private:
     [[nodiscard]] std::uint32_t shape_of_model(const ModelRef& model);
     [[nodiscard]] std::uint32_t add_shape(Shape&& shape);
     void measure(Shape& shape);
+    [[nodiscard]] bool has_edits(const Shape& shape) const;
+    void drop(std::uint32_t index);
     void release_batch(std::uint32_t batch);
 
     Pool<Batch> batches_;

@@ -12,7 +12,7 @@ Playback playback_between(const Model& model, const Playback& from, Playback to,
     double elapsed = to.time - from.time;
     // A host may wrap a looping clip's time itself. That is a small step on, not a long one back.
     if (const double duration = model.desc().clips[to.clip]->duration();
-        to.ending == Ending::Loop && duration > 0.0) {
+        to.ending == Ending::Loop && duration > 0.0 && elapsed < 0.0) {
         elapsed = std::remainder(elapsed, duration);
     }
     to.time -= elapsed * (1.0 - share);
@@ -22,7 +22,7 @@ Playback playback_between(const Model& model, const Playback& from, Playback to,
 } // namespace
 
 Animation Character::shown(const Model& model, std::uint32_t current_step, float blend) const {
-    if (step != current_step || step == 0 || blend >= 1.0F) {
+    if (step != current_step || step == cut_step || blend >= 1.0F) {
         return animation;
     }
     // Only a clip that was playing in both steps has a time in between.
@@ -36,7 +36,9 @@ Animation Character::shown(const Model& model, std::uint32_t current_step, float
             *now = playback_between(model, before, *now, blend);
         }
     }
-    if (ClipPair::of(before_step) == ClipPair::of(animation)) {
+    if (before_step.playing.clip == animation.playing.clip &&
+        before_step.fading_in.clip == animation.fading_in.clip &&
+        ClipPair::of(before_step) == ClipPair::of(animation)) {
         between.fade = std::lerp(before_step.fade, animation.fade, blend);
     }
     return between;

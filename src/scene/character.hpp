@@ -14,8 +14,9 @@ struct Character {
     PoseSource source = PoseSource::Clips;
     Animation animation;
     Animation before_step;
-    std::uint32_t step = 0; ///< The step in which `animation` was last set.
-    Sphere bounds;          ///< In the object's space. It holds every pose that a frame may show.
+    std::uint32_t step = 0;     ///< The step in which `animation` was last set.
+    std::uint32_t cut_step = 0; ///< The last step that has nothing to blend from.
+    Sphere bounds; ///< In the object's space. It holds every pose that a frame may show.
 
     std::vector<Matrix3x4> host_matrices; ///< Joints or palettes, as `source` says.
     std::vector<float> host_weights;      ///< If there are any, they replace those of the clips.

@@ -27,9 +27,16 @@ public:
         std::uint32_t generation = 0;
         std::uint32_t slot = no_index; ///< The page's number × 64, plus the lane.
         std::uint32_t node = no_index; ///< In the hierarchy, if it needs one.
-        /// For a moving object whose bounds are centred on its origin, their radius; and otherwise
-        /// negative. With this and no node, a move is just a write.
-        float direct_radius = -1.0F;
+        /// For a moving object whose bounds are centred on its origin, their radius.
+        float direct_radius = not_moving;
+
+        static constexpr float off_center = -1.0F;
+        static constexpr float not_moving = -2.0F;
+
+        /// Whether a move touches nothing but the object's own lane.
+        [[nodiscard]] bool moves_directly() const {
+            return node == no_index && direct_radius >= off_center;
+        }
     };
 
     static constexpr std::size_t max_objects = std::size_t{1} << 26;

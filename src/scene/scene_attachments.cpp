@@ -8,11 +8,13 @@
 namespace stillframe {
 namespace {
 
-Result<> check_decal(const World& world, const Decal& decal) {
+/// `held` is the material that the decal has now, which it may keep after the host has removed it.
+Result<> check_decal(const World& world, const Decal& decal, MaterialId held = {}) {
     if (!is_finite(decal.size) || std::min({decal.size.x, decal.size.y, decal.size.z}) <= 0.0F) {
         return fail(ErrorCode::InvalidArgument, "a decal's size must be finite and above zero");
     }
-    return check_material_handle(world, decal.material);
+    return held && decal.material == held ? Result<>{}
+                                          : check_material_handle(world, decal.material);
 }
 
 template <class Id, class Value>
@@ -93,7 +95,7 @@ Result<> Scene::set_light(LightId id, const Light& light) {
 Result<> Scene::set_decal(DecalId id, const Decal& decal) {
     STILLFRAME_TRY(check_editable(*world_));
     STILLFRAME_TRY(this->decal(id));
-    STILLFRAME_TRY(check_decal(*world_, decal));
+    STILLFRAME_TRY(check_decal(*world_, decal, world_->decals.at(id).material));
     world_->catalog.materials.retain(decal.material.index);
     world_->catalog.materials.release(std::exchange(world_->decals.at(id), decal).material.index);
     return {};

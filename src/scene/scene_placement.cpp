@@ -23,10 +23,6 @@ struct Moves {
     }
 };
 
-bool is_direct(const ObjectStore::Entry& entry) {
-    return entry.node == no_index && entry.direct_radius >= 0.0F;
-}
-
 /// Whether every move is valid and is just a write. It does not branch on what it finds.
 bool are_valid_and_direct(const ObjectStore& objects, Moves moves) {
     const std::span entries = objects.entries();
@@ -37,13 +33,14 @@ bool are_valid_and_direct(const ObjectStore& objects, Moves moves) {
             return false;
         }
         all &= entries[id.index].generation == id.generation;
-        all &= is_direct(entries[id.index]);
+        all &= entries[id.index].moves_directly();
         all &= is_usable(moves.transforms[i]);
     }
     return all;
 }
 
-void write_directly(const ObjectStore& objects, Moves moves) {
+void write_directly(const World& world, Moves moves) {
+    const ObjectStore& objects = world.objects;
     constexpr std::size_t ahead = 32;
     constexpr std::size_t beyond_the_cache = 8192;
     const ObjectStore::Entry* entries = objects.entries().data();
@@ -61,15 +58,20 @@ void write_directly(const ObjectStore& objects, Moves moves) {
         const ObjectStore::Entry entry = entries[moves.ids[i].index];
         Page& page = objects.page(entry.slot / page_capacity);
         const std::uint32_t lane = entry.slot % page_capacity;
-        page.set_sphere(lane,
-                        {transform.position, entry.direct_radius * max_stretch(transform.scale)});
         page.placements[lane].assign(transform);
+        if (entry.direct_radius >= 0.0F) {
+            page.set_sphere(
+                lane, {transform.position, entry.direct_radius * max_stretch(transform.scale)});
+        } else {
+            page.set_sphere(lane, CullSphere::of(world.local_sphere(page.records[lane]),
+                                                 page.placements[lane]));
+        }
     }
 }
 
 /// Tries the batch on the executor. After a false, any of the moves may have been made, but only if
 /// all are valid; and making one twice does no harm.
-bool write_in_parallel(const ObjectStore& objects, Moves moves, Executor& executor) {
+bool write_in_parallel(const World& world, Moves moves, Executor& executor) {
     constexpr std::size_t min_moves_per_task = 8192;
     const std::size_t tasks =
         std::min(executor.concurrency(), moves.ids.size() / min_moves_per_task);
@@ -83,11 +85,11 @@ bool write_in_parallel(const ObjectStore& objects, Moves moves, Executor& execut
         const Moves mine = moves.share(task, tasks);
         const std::span with_next{mine.ids.data(), mine.ids.size() + (task + 1 < tasks ? 1 : 0)};
         if (std::ranges::adjacent_find(with_next, not_rising) != with_next.end() ||
-            !are_valid_and_direct(objects, mine)) {
+            !are_valid_and_direct(world.objects, mine)) {
             refused = true;
         }
     });
-    const auto write = [&](std::size_t task) { write_directly(objects, moves.share(task, tasks)); };
+    const auto write = [&](std::size_t task) { write_directly(world, moves.share(task, tasks)); };
     return checked == BatchOutcome::Completed && !refused &&
            run_batch(executor, tasks, {}, write) == BatchOutcome::Completed;
 }
@@ -116,11 +118,11 @@ Result<> Scene::set_transforms(std::span<const ObjectId> ids, std::span<const Tr
     STILLFRAME_TRY(check_batch_sizes(ids.size(), transforms.size()));
     if (world_->hierarchy.step() == 0) {
         const Moves moves{ids, transforms};
-        if (executor != nullptr && write_in_parallel(world_->objects, moves, *executor)) {
+        if (executor != nullptr && write_in_parallel(*world_, moves, *executor)) {
             return {};
         }
         if (are_valid_and_direct(world_->objects, moves)) {
-            write_directly(world_->objects, moves);
+            write_directly(*world_, moves);
             return {};
         }
     }

@@ -159,6 +159,10 @@ void World::move(std::uint32_t object, const Placement& local) {
 }
 
 void World::teleport(std::uint32_t object, const Placement& local) {
+    if (const std::uint32_t character = objects.seat(object).record().character;
+        character != no_index) {
+        characters[character].cut_step = hierarchy.step();
+    }
     const bool may_blend = hierarchy.step() > 0 && !objects.seat(object).has(Trait::Still);
     if (objects.entry(object).node != no_index || may_blend) {
         hierarchy.jump(node_of(object), local);
@@ -171,6 +175,19 @@ void World::teleport(std::uint32_t object, const Placement& local) {
 const Placement& World::local_placement(std::uint32_t object) const {
     const std::uint32_t node = objects.entries()[object].node;
     return node == no_index ? objects.seat(object).placement() : hierarchy[node].local;
+}
+
+glm::dmat3 World::facing(std::uint32_t object) const {
+    const Placement& local = local_placement(object);
+    if (local.is_affine() || !shown(object).is_affine()) {
+        return shown(object).facing();
+    }
+    // Its own scale has been multiplied in with its ancestors'. Only its signs would matter.
+    glm::mat3 basis = shown(object).basis();
+    for (glm::length_t axis = 0; axis < 3; ++axis) {
+        basis[axis] *= std::copysign(1.0F, local.scale()[axis]);
+    }
+    return facing_of(basis);
 }
 
 CullSphere World::show(std::uint32_t object, const Placement& placement, bool jumped) {
@@ -219,6 +236,7 @@ Character& World::character_of(std::uint32_t object) {
     if (record.character == no_index) {
         record.character = characters.add({.bounds = local_sphere(record)});
         seat.page.set(seat.lane, Trait::Plain, false);
+        revise(object); // Its box is now the one around its sphere.
     }
     return characters[record.character];
 }
@@ -250,13 +268,12 @@ void World::derive_traits(Resident& resident) const {
 
 void World::house(const Resident& resident, std::uint32_t guessed_leaf) {
     float& direct_radius = objects.entry(resident.record.id.index).direct_radius;
-    direct_radius = -1.0F;
+    direct_radius = ObjectStore::Entry::not_moving;
     if (!resident.traits.has(Trait::Still)) {
         const Sphere local = local_sphere(resident.record);
         const auto radius = static_cast<float>(std::max(local.radius, 0.0));
-        if (local.center == glm::dvec3{0.0} && std::isfinite(radius)) {
-            direct_radius = radius;
-        }
+        const bool centered = local.center == glm::dvec3{0.0} && std::isfinite(radius);
+        direct_radius = centered ? radius : ObjectStore::Entry::off_center;
     } else if (resident.sphere.radius <= SpatialIndex::max_radius) {
         index.insert(objects, resident, guessed_leaf);
         return;

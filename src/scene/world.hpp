@@ -50,6 +50,9 @@ public:
     void teleport(std::uint32_t object, const Placement& local);
     [[nodiscard]] const Placement& local_placement(std::uint32_t object) const;
 
+    /// Where it faces in the frame, as a camera or a light.
+    [[nodiscard]] glm::dmat3 facing(std::uint32_t object) const;
+
     /// Its pose, which starts at rest.
     [[nodiscard]] Character& character_of(std::uint32_t object);
     [[nodiscard]] Sphere local_sphere(const Record& record) const;

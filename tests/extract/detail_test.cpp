@@ -70,6 +70,23 @@ TEST_F(TreeWithLevels, IsChosenByCamerasAndNeverByALamp) {
     EXPECT_EQ(entries_in(each, each.views()[2]).size(), 1U);
 }
 
+TEST_F(TreeWithLevels, IsAtItsFinestForAllEvenFromAnotherOrigin) {
+    ok(stage.scene.add_camera({}, {.position = {0, 0, 3000}}));
+    EXPECT_EQ(level_from(10), 0);
+    EXPECT_EQ(level_in(stage.seal(), 1), 0);
+}
+
+TEST_F(TreeWithLevels, AndAForestThatHasGoneLeaveNoHistoryBehind) {
+    std::vector<ObjectId> forest(100'000);
+    ok(stage.scene.create(std::vector(forest.size(), stage.cube_at({0, 0, -10})), forest));
+    stage.seal();
+    ok(stage.scene.destroy(forest));
+    for (int i = 0; i < 200; ++i) {
+        stage.seal();
+    }
+    EXPECT_LT(stage.preparer.retained_bytes(), 300'000U);
+}
+
 TEST_F(TreeWithLevels, CanBePinnedOrSwitchedOff) {
     ok(stage.scene.set_settings(tree, {.detail_bias = INFINITY}));
     EXPECT_EQ(level_from(500), 0);

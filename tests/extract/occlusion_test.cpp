@@ -188,6 +188,51 @@ TEST_F(HeavyCrate, ExactModeStandsDownWhileNothingIsHiddenAndWakesAtACut) {
     }
 }
 
+TEST_F(HeavyCrate, ExactModeStandsDownForACameraThatIsRevisedInEveryFrame) {
+    stage.preparer.set_settings({});
+    std::size_t active_frames = 0;
+    for (int i = 0; i < 200; ++i) {
+        ok(stage.scene.set_camera(stage.camera,
+                                  {.eye = i % 2 == 0 ? StereoEye::Left : StereoEye::Right}));
+        const Snapshot frame = stage.seal();
+        active_frames += frame.occlusion_tests().size();
+        answer_all(frame, 0);
+    }
+    EXPECT_LT(active_frames, 40U);
+}
+
+TEST_F(HeavyCrate, CutByATiltedNearPlaneGetsNoProxyAndKeepsItsShadow) {
+    // Only what is above y = 1 is drawn, as in a reflection in water.
+    glm::mat4 rows = glm::transpose(stage.seal().views()[0].projection);
+    rows[2] = rows[3] - glm::vec4{0, 1, 0, -1};
+    ok(stage.scene.set_camera(stage.camera,
+                              {.projection = CustomProjection{glm::transpose(rows)}}));
+    ok(stage.scene.set_transform(crate, {{0, 1, -20}}));
+    const ObjectId clear = stage.add_cube({0, 2.5, -5});
+    stage.add_sun();
+    const Snapshot frame = stage.seal();
+    ASSERT_EQ(frame.occlusion_tests().size(), 1U);
+    EXPECT_EQ(frame.occlusion_tests()[0].ticket.object().id, clear.bits());
+    EXPECT_TRUE(casts_shadow(frame, crate) && casts_shadow(frame, clear));
+}
+
+TEST_F(HeavyCrate, GivenAPaletteWidensItsCellsProxy) {
+    MeshDesc pole = cube_desc(100);
+    for (glm::vec3& position : pole.positions) {
+        position *= glm::vec3{0.2F, 10.0F, 0.2F};
+    }
+    pole.influences = 1;
+    pole.joints.assign(8, 0);
+    pole.weights.assign(8, 1.0F);
+    ok(stage.scene.replace_mesh(stage.cube, ok(Mesh::create(pole))));
+    ok(stage.scene.set_mobility(crate, Mobility::Still));
+    stage.add_cube({0, 0, -21}, Mobility::Still);
+    EXPECT_LT(stage.seal().occlusion_tests()[0].max.x, 1.0F);
+    ok(stage.scene.set_palette(crate, std::array<Matrix3x4, 1>{},
+                               {{-4.5, -0.1, -0.1}, {4.5, 0.1, 0.1}}));
+    EXPECT_GT(stage.seal().occlusion_tests()[0].max.x, 4.5F);
+}
+
 TEST_F(HeavyCrate, GetsTheBudgetAheadOfLighterThings) {
     stage.preparer.set_settings({.occlusion_budget = 1});
     stage.cube = ok(stage.scene.add_mesh(cube_mesh(30)));

@@ -83,6 +83,14 @@ TEST_F(Picking, RidesWithTheNextFrameIfItsOwnIsDropped) {
     EXPECT_EQ(outcomes(), std::vector{PickOutcome::Miss});
 }
 
+TEST_F(Picking, IsCancelledInTheEndIfNoFrameIsEverDrawn) {
+    ask();
+    for (int i = 0; i < 300; ++i) {
+        stage.seal();
+    }
+    EXPECT_EQ(outcomes(), std::vector{PickOutcome::Cancelled});
+}
+
 TEST_F(Picking, AnOlderAnswerNeverReplacesANewerOne) {
     const std::array frames{ask(), ask()};
     frames[1].reply().pick(0, {});

@@ -155,6 +155,31 @@ TEST(Resources, OneSpawnCanHaveAMaterialOfItsOwn) {
     EXPECT_EQ(stage.seal().materials().size(), 3U);
 }
 
+TEST(Resources, AModelsMaterialsStaySharedAndEditedWhileItCanBeSpawned) {
+    Stage stage;
+    ModelRef figure = figure_model(2, 2);
+    const std::weak_ptr mesh = figure->desc().parts[0].mesh;
+    const ObjectId first = ok(stage.scene.spawn(figure));
+    ok(stage.scene.set_material(first, 0, stage.white));
+    ok(stage.scene.set_parameter(ok(stage.scene.material_of(first, 1)), "metallic", 0.5F));
+    stage.seal();
+    const ObjectId second = ok(stage.scene.spawn(figure));
+    const MaterialId shared = ok(stage.scene.material_of(second, 1));
+    EXPECT_EQ(ok(stage.scene.material_of(first, 1)), shared);
+
+    ok(stage.scene.destroy(std::array{first, second}));
+    stage.seal();
+    const ObjectId third = ok(stage.scene.spawn(figure));
+    EXPECT_EQ(ok(stage.scene.material_of(third, 1)), shared);
+    EXPECT_EQ(std::get<float>(ok(ok(stage.scene.material(shared)).get("metallic"))), 0.5F);
+
+    ok(stage.scene.destroy(third));
+    stage.seal();
+    figure = nullptr;
+    stage.seal();
+    EXPECT_TRUE(mesh.expired());
+}
+
 TEST(Resources, APaletteThatNoLongerFitsItsReplacedMeshIsDropped) {
     Stage stage;
     ok(stage.scene.replace_mesh(stage.cube, figure_model(2)->desc().parts[0].mesh));

@@ -136,6 +136,32 @@ TEST(Steps, SelectionTestsWhatIsShownAndNotEitherStep) {
     EXPECT_FALSE(entry_of(stage.seal({.blend = 1.0F}), id));
 }
 
+TEST(Steps, AClipThatFadedIntoItselfOrRestartedShowsNothingInBetween) {
+    Stage stage;
+    const ObjectId id = ok(stage.scene.spawn(figure_model(), {.position = {0, 0, -50}}));
+    ok(stage.scene.set_animation(id, {{0, 0.8}, {0, 0.8}, 0.95F}));
+    ok(stage.scene.begin_step());
+    ok(stage.scene.set_animation(id, {{0, 0.8}}));
+    EXPECT_NEAR(stage.seal({.blend = 0.25F}).palettes()[0].translation().x, 20.0F, 1e-4F);
+
+    ok(stage.scene.begin_step());
+    ok(stage.scene.set_animation(id, {{0, 0.0, Ending::Clamp}}));
+    ok(stage.scene.teleport(id, {.position = {0, 0, -40}}));
+    EXPECT_EQ(stage.seal({.blend = 0.5F}).palettes()[0].translation().x, 0.0F);
+}
+
+TEST(Hierarchy, ACameraOrLightIgnoresItsOwnScaleUnderAParentToo) {
+    Stage stage;
+    const ObjectId ahead = stage.add_cube({0, 0, -5});
+    for (const ObjectId id : {ObjectId{stage.camera}, ObjectId{ok(stage.scene.add_light({}))}}) {
+        ok(stage.scene.set_parent(id, ok(stage.scene.create({}))));
+        ok(stage.scene.set_transform(id, {.scale = {2, 1, -1}}));
+    }
+    const Snapshot frame = stage.seal();
+    EXPECT_TRUE(entry_of(frame, ahead));
+    EXPECT_EQ(frame.lights()[0].direction.z, -1.0F);
+}
+
 TEST(Steps, ClipTimeIsBlendedForwardsAcrossAWrap) {
     Stage stage;
     const ObjectId id = ok(stage.scene.spawn(figure_model(), {.position = {0, 0, -50}}));
