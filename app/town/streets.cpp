@@ -197,7 +197,7 @@ private:
         }
         lay(dashes_, {street_middle, 0, to_road_middle});
         if (between_houses) {
-            lay(props_.bunting, {-3.5F, 0.3F, to_road_middle});
+            lay(props_.bunting, {-4.5F, 0.3F, to_road_middle});
         }
     }
 

@@ -14,8 +14,8 @@
 namespace stillframe::app {
 
 struct TownSettings {
-    std::uint64_t seed = 3;
-    int blocks = 6; ///< Along each side. At least 1.
+    std::uint64_t seed = 1;
+    int blocks = 7; ///< Along each side. At least 1.
     std::size_t walkers = 300;
     glm::dvec3 origin{0.0};
     // From guests.hpp, in place of the town's own.
