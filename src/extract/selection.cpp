@@ -15,6 +15,18 @@ Lanes lanes_for(const View& view, const Page& page, const Volume& volume, Volume
     return wanted & cull_page(page, volume, planes, view.layers);
 }
 
+/// In nanoseconds, from a sample of the loose pages. One with nothing shown costs next to nothing.
+std::uint64_t cost_of_a_view(const ObjectStore& objects) {
+    constexpr std::uint64_t cost_of_a_page = 100;
+    constexpr std::size_t samples = 16;
+    const std::span pages = objects.loose_pages();
+    std::uint64_t shown = 0;
+    for (std::size_t i = 0; i < samples && !pages.empty(); ++i) {
+        shown += objects.page(pages[pages.size() * i / samples]).shown() != 0 ? 1 : 0;
+    }
+    return pages.size() * cost_of_a_page * shown / samples;
+}
+
 /// Pages lie apart, so the processor cannot tell where the next starts. The later one's traits say
 /// whether the nearer one's spheres are needed.
 void prefetch_for_culling(const ObjectStore& objects, std::span<const std::uint32_t> coming) {
@@ -55,10 +67,11 @@ Result<> Selection::select(const FrameWork& work, const Plan& plan) {
 
 /// Tests all views while a page is in the cache.
 Result<> Selection::cull_loose_pages(const FrameWork& work, const Plan& plan) {
-    constexpr std::uint64_t nanoseconds_per_test = 80;
+
     const std::span pages = work.world.objects.loose_pages();
     loose_lanes_.resize(pages.size() * plan.views.size());
-    const std::size_t tasks = work.tasks_for(loose_lanes_.size() * nanoseconds_per_test);
+    const std::size_t tasks =
+        work.tasks_for(cost_of_a_view(work.world.objects) * plan.views.size());
     return work.run(tasks, [&](std::size_t task) {
         for (std::size_t i = pages.size() * task / tasks; i < pages.size() * (task + 1) / tasks;
              ++i) {

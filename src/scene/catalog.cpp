@@ -161,6 +161,9 @@ void Catalog::measure(Shape& shape) {
 }
 
 Sphere Catalog::reach(std::uint32_t shape, ClipPair clips) {
+    if (shapes_[shape].base != no_index) {
+        shape = shapes_[shape].base;
+    }
     const auto [entry, is_new] = shapes_[shape].reaches.try_emplace(clips);
     if (is_new) {
         entry->second = solver_.of_clips(*shapes_[shape].model, clips);

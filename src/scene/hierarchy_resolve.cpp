@@ -27,9 +27,9 @@ void Hierarchy::resolve(World& world, float blend) {
             mark_dirty(node);
         }
     }
-    // The list may gain roots meanwhile. They have no tree around them.
-    for (std::size_t i = 0, edited = dirty_.size(); i < edited; ++i) {
-        forget_tree_around(dirty_[i]);
+    // By index, as the list may gain roots meanwhile. Those have no tree around them.
+    for (std::size_t left = dirty_.size(); left > 0; --left) {
+        forget_tree_around(dirty_[left - 1]);
     }
     for (const std::uint32_t node : dirty_) {
         if (nodes_[node].dirty) {
