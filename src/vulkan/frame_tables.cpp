@@ -25,7 +25,7 @@ std::vector<PaletteRun> palette_runs(const Snapshot& frame) {
 
 FrameTables::FrameTables(const Snapshot& frame, const Limits& limits)
     : frame_(frame), limits_(limits), instances_(1), commands_(1), blocks_(sizeof(ViewBlock)),
-      vectors_(sizeof(glm::vec4)), words_(frame.morph_weights().size() + 1) {
+      vectors_(sizeof(ShadowRecord)), words_(frame.morph_weights().size() + 1) {
     instances_.reserve(frame.instance_order().size() + frame.occlusion_tests().size() + 1);
     std::ranges::transform(frame.morph_weights(), words_.begin(),
                            [](float weight) { return std::bit_cast<std::uint32_t>(weight); });

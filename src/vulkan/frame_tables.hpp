@@ -59,7 +59,7 @@ private:
     std::vector<std::uint32_t> skinned_; ///< Which of those have a palette.
     std::vector<Command> commands_;
     std::vector<std::byte> blocks_;
-    std::vector<std::byte> vectors_;
+    std::vector<std::byte> vectors_; ///< A blank shadow record comes first.
     std::vector<std::uint32_t> words_;
 };
 

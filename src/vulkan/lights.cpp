@@ -13,7 +13,7 @@ static_assert(cascade_overlap == 0.85F, "shadows.glsl has its own copy");
 struct SeenLight {
     const FrameLight& source;
     std::span<const View> maps;
-    std::uint32_t first_map;
+    std::uint32_t first_map; ///< With no maps, the blank record: a shader may still read it.
 
     [[nodiscard]] glm::vec3 strength(const ViewBlock& block) const {
         return source.light.color * (source.light.intensity * block.exposure);
@@ -62,7 +62,7 @@ Features plan_shading(FramePlan& plan, const View& camera, const ShadowPass& sha
     std::vector<LightReach> local;
     for (const ViewLight& seen : plan.frame[camera.lights]) {
         const SeenLight light{plan.frame.lights()[seen.light], plan.frame[seen.shadows],
-                              plan.tables.vector_count()};
+                              seen.shadows.count > 0 ? plan.tables.vector_count() : 0};
         for (std::uint32_t i = 0; i < seen.shadows.count; ++i) {
             plan.tables.add_record(shadows.record_of(plan.frame, seen.shadows.first + i, camera));
         }

@@ -42,6 +42,16 @@ TEST(Shadows, EachKindOfLightCastsOneUnlessToldNotTo) {
     }
 }
 
+TEST(Shadows, ASunThatCastsNoneShinesIntoTheShadowOfOneThatDoes) {
+    Yard yard;
+    yard.add(cube(), {}, {.position = {0, 3, 0}});
+    yard.shine({.color = red, .intensity = 2.0F}, {0, 6, 0});
+    yard.shine({.color = green, .intensity = 2.0F, .casts_shadows = false}, {0, 6, 0});
+    const Shot shot = yard.shoot();
+    EXPECT_TRUE(near(shot.at({0, 0, 0}), {0, 0.62F, 0, 1}, 0.02F));
+    EXPECT_TRUE(near(shot.at({2, 0, 0}), {0.62F, 0.62F, 0, 1}, 0.02F));
+}
+
 TEST(Shadows, APointLightCastsThemOnAllSixSides) {
     Studio studio;
     studio.lens.projection = Perspective{};
