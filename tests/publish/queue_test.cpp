@@ -113,6 +113,18 @@ TEST_F(QueuedFrames, CapacityOneMeansThreePayloadsAndAProducerThatWaits) {
     EXPECT_EQ(picture.frames, (Numbers{1, 2, 3}));
 }
 
+TEST_F(QueuedFrames, AChangeOfPolicyReachesEvenAWaitingProducer) {
+    Queue queue(publisher);
+    ok(push(queue));
+    auto blocked = push_and_block(queue);
+    queue.set_policy(QueuePolicy::Replace);
+    EXPECT_EQ(ok(blocked.get()), Pushed::Replaced);
+    queue.set_policy(QueuePolicy::Drop);
+    EXPECT_EQ(ok(push(queue)), Pushed::Dropped);
+    finish(queue);
+    EXPECT_EQ(picture.frames, Numbers{2});
+}
+
 TEST_F(QueuedFrames, ClosingWakesAWaitingProducer) {
     Queue queue(publisher);
     ok(push(queue));

@@ -63,15 +63,16 @@ public:
         if (Result<> admitted = publisher_.gate_.admit(snapshot.id()); !admitted) {
             return tl::unexpected(std::move(admitted.error()));
         }
-        if (policy_ == QueuePolicy::Wait) {
-            changed_.wait(lock, [&] { return !full() || state_ != State::Open; });
-            if (state_ != State::Open) {
-                return tl::unexpected(detail::queue_closed_error());
-            }
-        } else if (full() && policy_ == QueuePolicy::Drop) {
+        changed_.wait(
+            lock, [&] { return !full() || policy_ != QueuePolicy::Wait || state_ != State::Open; });
+        if (state_ != State::Open) {
+            return tl::unexpected(detail::queue_closed_error());
+        }
+        if (full() && policy_ == QueuePolicy::Drop) {
             publisher_.gate_.count(&RunFigures::dropped);
             return Pushed::Dropped;
-        } else if (full()) {
+        }
+        if (full()) {
             publisher_.gate_.count(&RunFigures::replaced);
             replaced.emplace(waiting_.pop());
         }
@@ -104,6 +105,13 @@ public:
         const std::lock_guard relock(mutex_);
         consuming_ = nullptr;
         return outcome;
+    }
+
+    /// For every push from now on, and for one that is waiting.
+    void set_policy(QueuePolicy policy) {
+        const std::lock_guard lock(mutex_);
+        policy_ = policy;
+        changed_.notify_all();
     }
 
     /// Takes no more frames. The publishing thread finishes those that wait, then the events.
@@ -162,12 +170,12 @@ private:
 
     Publisher<Consumers...>& publisher_;
     const std::size_t capacity_;
-    const QueuePolicy policy_;
 
     mutable std::mutex mutex_;
     std::condition_variable changed_;
     detail::Fifo<Frame> waiting_;
     const Snapshot* consuming_ = nullptr;
+    QueuePolicy policy_;
     State state_ = State::Open;
 };
 
