@@ -14,10 +14,17 @@ stillframe_configure(stillframe_scenery)
 target_include_directories(stillframe_scenery PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(stillframe_scenery PUBLIC stillframe::core PRIVATE fmt::fmt)
 
+# How the commands and the viewer open a file.
+add_library(stillframe_model_file STATIC cli/model_file.cpp)
+stillframe_configure(stillframe_model_file)
+target_link_libraries(stillframe_model_file PUBLIC stillframe_scenery stillframe::gltf fmt::fmt)
+
+add_subdirectory(viewer)
+
 stillframe_add_program(stillframe
-    cli/demo.cpp cli/info.cpp cli/main.cpp cli/model_file.cpp cli/pending_output.cpp cli/player.cpp
+    cli/demo.cpp cli/info.cpp cli/main.cpp cli/pending_output.cpp cli/player.cpp
     cli/render.cpp cli/report.cpp cli/show.cpp cli/terminal.cpp cli/values.cpp)
 target_compile_definitions(stillframe PRIVATE STILLFRAME_VERSION="${PROJECT_VERSION}")
 target_link_libraries(stillframe PRIVATE
-    stillframe_scenery stillframe::gltf stillframe::tbb stillframe::vulkan
+    stillframe_model_file stillframe_viewer stillframe::tbb stillframe::vulkan
     CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json PkgConfig::stb)

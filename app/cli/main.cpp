@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/values.hpp"
+#include "viewer/viewer.hpp"
 
 #include <stillframe/gltf/load.hpp>
 
@@ -207,19 +208,23 @@ CLI::App& declare_info(CLI::App& program, InfoOptions& options) {
     return command;
 }
 
+void declare_town(OptionGroup& town, TownSettings& settings) {
+    town.number("--seed", "N", settings.seed, std::uint64_t{0},
+                std::numeric_limits<std::uint64_t>::max(),
+                fmt::format("Which town (default {})", settings.seed));
+    town.number("--blocks", "N", settings.blocks, 1, 100,
+                fmt::format("Along each side (default {})", settings.blocks));
+    town.number("--walkers", "N", settings.walkers, 0U, 1'000'000U,
+                fmt::format("How many people (default {})", settings.walkers));
+}
+
 CLI::App& declare_demo(CLI::App& program, DemoOptions& options) {
     CLI::App& command = *program.add_subcommand("demo", "Draw the built-in town");
     OptionGroup town(command, "Town");
     town.choice("--path", options.path,
                 {{"street", Path::Street}, {"aerial", Path::Aerial}, {"cuts", Path::Cuts}},
                 "How the camera moves (default street)");
-    town.number("--seed", "N", options.town.seed, std::uint64_t{0},
-                std::numeric_limits<std::uint64_t>::max(),
-                fmt::format("Which town (default {})", options.town.seed));
-    town.number("--blocks", "N", options.town.blocks, 1, 100,
-                fmt::format("Along each side (default {})", options.town.blocks));
-    town.number("--walkers", "N", options.town.walkers, 0U, 1'000'000U,
-                fmt::format("How many people (default {})", options.town.walkers));
+    declare_town(town, options.town);
     town.number("--rebuild", "N", options.rebuild, 0U, 1'000'000U,
                 "Buildings to destroy and remake in each frame");
     town.value("--origin", "X,Y,Z", options.town.origin, parse_point,
@@ -229,6 +234,37 @@ CLI::App& declare_demo(CLI::App& program, DemoOptions& options) {
     declare_outside_files(town, options.allow_outside_files);
     declare_picture(command, options.play);
     declare_engine(command, options.play);
+    return command;
+}
+
+CLI::App& declare_view(CLI::App& program, ViewOptions& options) {
+    CLI::App& command = *program.add_subcommand("view", "Open a window on a file, or on the town");
+    PlayOptions& play = options.play;
+    declare_model(command, options.model);
+    OptionGroup town(command, "Town");
+    declare_town(town, options.town);
+    command.get_option("file")->required(false)->excludes("--seed", "--blocks", "--walkers");
+    command.get_option("--scene")->needs("file");
+    command.get_option("--animation")->needs("file")->description("The one to play (default 0)");
+
+    OptionGroup window(command, "Window");
+    window.value("--size", "WxH", play.size, parse_size, "To open at (default 1280x800)");
+    window.choice("--samples", play.renderer.samples, {{"1", 1}, {"4", 4}},
+                  "Multisampling (default 4)");
+    declare_time(window, play.time);
+    window.number("--frames", "N", play.frames, 1U, 100'000'000U, "Close after this many");
+    window.flag("--mute", options.muted, "Start with the sound off");
+
+    declare_engine(command, play);
+    for (const char* name : {"--pick", "--stats", "--pipeline"}) {
+        command.remove_option(command.get_option(name));
+    }
+    OptionGroup(command, "Engine")
+        .choice("--pipeline", play.pipeline,
+                {{"wait", QueuePolicy::Wait},
+                 {"replace", QueuePolicy::Replace},
+                 {"drop", QueuePolicy::Drop}},
+                "What a full queue of frames does (default wait)");
     return command;
 }
 
@@ -244,10 +280,12 @@ int run_program(int argc, char** argv) {
     RenderOptions render;
     DemoOptions demo;
     InfoOptions info;
+    ViewOptions view;
     Result<> result = fail(ErrorCode::InvalidArgument, "name a command; --help lists them");
     declare_render(program, render).callback([&] { result = run_render(render); });
     declare_demo(program, demo).callback([&] { result = run_demo(demo); });
     declare_info(program, info).callback([&] { result = run_info(info); });
+    declare_view(program, view).callback([&] { result = run_view(view); });
     try {
         program.parse(argc, argv);
     } catch (const CLI::Success& help) {

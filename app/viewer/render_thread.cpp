@@ -1,0 +1,81 @@
+#include "viewer/render_thread.hpp"
+
+#include "base/fail.hpp"
+
+namespace stillframe::app {
+namespace {
+
+/// Frames of a window or a scene that has been replaced are expected to be lost.
+bool is_routine(const Error& error) {
+    return error.code == ErrorCode::StaleTarget || error.code == ErrorCode::StaleFrame ||
+           error.code == ErrorCode::Cancelled || error.code == ErrorCode::QueueClosed;
+}
+
+void append_new_sample(std::vector<float>& samples, const Distribution& before,
+                       const Distribution& after) {
+    if (after.count() == before.count()) {
+        return;
+    }
+    if (samples.size() == Timings::length) {
+        samples.erase(samples.begin());
+    }
+    samples.push_back(static_cast<float>(after.sum() - before.sum()));
+}
+
+} // namespace
+
+RenderThread::RenderThread(ProducerId producer, const std::shared_ptr<Screen>& screen, Sound& sound)
+    : picture_(screen), sound_(sound), ui_(*screen), publisher_(producer, picture_, sound_, ui_),
+      queue_(publisher_, {.capacity = queue_capacity}),
+      thread_(std::async(std::launch::async, [this] {
+          Result<> ended = detail::guarded([this] { return publish_all(); });
+          queue_.close();
+          return ended;
+      })) {}
+
+RenderThread::~RenderThread() {
+    static_cast<void>(queue_.abort());
+    thread_.wait();
+}
+
+Result<> RenderThread::push(const Snapshot& frame, UiFrame ui,
+                            std::chrono::milliseconds device_delay, InputTime input) {
+    const Result<Pushed> pushed =
+        queue_.push(frame, {picture_.binding(), device_delay}, sound_.mark(), std::move(ui), input);
+    if (!pushed) {
+        STILLFRAME_TRY(finish());
+        return Failure(pushed.error());
+    }
+    return {};
+}
+
+Result<> RenderThread::finish() {
+    queue_.close();
+    return thread_.get();
+}
+
+Timings RenderThread::timings() const {
+    const std::lock_guard lock(mutex_);
+    return timings_;
+}
+
+Result<> RenderThread::publish_all() {
+    RunFigures before;
+    while (const std::optional<Outcome> outcome = queue_.publish_next()) {
+        if (outcome->error && !is_routine(*outcome->error)) {
+            return Failure(*outcome->error);
+        }
+        const RunFigures after = publisher_.figures();
+        note_timings(before, after);
+        before = after;
+    }
+    return {};
+}
+
+void RenderThread::note_timings(const RunFigures& before, const RunFigures& after) {
+    const std::lock_guard lock(mutex_);
+    append_new_sample(timings_.frame, before.frame_milliseconds, after.frame_milliseconds);
+    append_new_sample(timings_.latency, before.latency_milliseconds, after.latency_milliseconds);
+}
+
+} // namespace stillframe::app

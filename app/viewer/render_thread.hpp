@@ -1,0 +1,62 @@
+#pragma once
+
+#include "viewer/consumers.hpp"
+#include "viewer/sound.hpp"
+
+#include <stillframe/publish/frame_queue.hpp>
+
+#include <future>
+#include <mutex>
+#include <vector>
+
+namespace stillframe::app {
+
+/// The latest completed frames, oldest first, in milliseconds.
+struct Timings {
+    static constexpr std::size_t length = 120;
+
+    std::vector<float> frame;
+    std::vector<float> latency;
+};
+
+/// A thread that takes frames from a queue, and publishes each to picture, sound and UI. Its calls
+/// belong to the thread that produces the frames.
+class RenderThread {
+public:
+    static constexpr std::uint32_t queue_capacity = 1;
+
+    /// `sound` is borrowed.
+    RenderThread(ProducerId producer, const std::shared_ptr<Screen>& screen, Sound& sound);
+    /// Drops the frames that wait, and waits for the one in progress.
+    ~RenderThread();
+
+    /// Frames that were pushed before this go no further.
+    void resize(Extent window) { picture_.resize(window); }
+    void set_scene(SceneGeneration scene) { publisher_.set_scene(scene); }
+    void set_policy(QueuePolicy policy) { queue_.set_policy(policy); }
+
+    /// Fails, with the cause, once the thread has stopped.
+    [[nodiscard]] Result<> push(const Snapshot& frame, UiFrame ui,
+                                std::chrono::milliseconds device_delay, InputTime input);
+    /// Lets the frames that wait finish, and ends the thread.
+    [[nodiscard]] Result<> finish();
+
+    [[nodiscard]] RunFigures figures() const { return publisher_.figures(); }
+    [[nodiscard]] Timings timings() const;
+
+private:
+    [[nodiscard]] Result<> publish_all();
+    void note_timings(const RunFigures& before, const RunFigures& after);
+
+    PictureConsumer picture_;
+    Sound& sound_;
+    UiConsumer ui_;
+    Publisher<PictureConsumer, Sound, UiConsumer> publisher_;
+    FrameQueue<PictureConsumer, Sound, UiConsumer> queue_;
+
+    mutable std::mutex mutex_;
+    Timings timings_;
+    std::shared_future<Result<>> thread_; ///< Last, so that it is joined first.
+};
+
+} // namespace stillframe::app

@@ -1,0 +1,92 @@
+#include "viewer/screen.hpp"
+
+#include "viewer/overlay.hpp"
+#include "vulkan/errors.hpp"
+
+namespace stillframe::app {
+
+using vulkan::or_raise;
+
+struct Screen::State {
+    State(const Window& window, const vulkan::RendererSettings& settings)
+        : gpu(window, settings.device),
+          // With a turn to spare, it is the upload ring that holds the thread back.
+          overlay(gpu, settings.frames_in_flight + 1),
+          renderer(or_raise(vulkan::adopt_device(gpu.host(), settings))),
+          burst(2 * settings.frames_in_flight) {}
+
+    ~State() {
+        renderer.set_device_delay({});
+        // A device that is lost is as idle as it will ever be.
+        static_cast<void>(vkDeviceWaitIdle(*gpu.device));
+    }
+
+    void fit_swapchain(Extent size) {
+        if (swapchain && swapchain->size() == size && !swapchain->outdated()) {
+            return;
+        }
+        or_raise(renderer.wait_idle());
+        gpu.device.waitIdle();
+        const std::unique_ptr<Swapchain> old = std::move(swapchain);
+        swapchain = std::make_unique<Swapchain>(gpu, renderer, overlay.pass(), size, old.get());
+    }
+
+    void draw(const Snapshot& frame, Extent size) {
+        fit_swapchain(size);
+        // An image that was drawn into and not shown is still ours, and is drawn over.
+        std::vector<VkSemaphoreSubmitInfo> waits;
+        if (swapchain->acquired() == nullptr) {
+            const vk::Semaphore available = overlay.await_turn();
+            swapchain->acquire(available);
+            waits.push_back(vk::SemaphoreSubmitInfo{.semaphore = available,
+                                                    .stageMask = vulkan::Stage::eAllCommands});
+        }
+        const vulkan::Output output{frame.cameras().front().camera, swapchain->acquired()->target};
+        or_raise(vulkan::draw(renderer, frame, {output}, {.wait = waits}));
+    }
+
+    void present(const UiFrame& ui) {
+        if (delayed && held < burst) {
+            return;
+        }
+        if (std::exchange(held, 0) > 0) {
+            or_raise(renderer.wait_idle());
+        }
+        overlay.submit(ui, *swapchain);
+        swapchain->present();
+    }
+
+    WindowDevice gpu;
+    Overlay overlay;
+    std::unique_ptr<Swapchain> swapchain;
+    vulkan::Renderer renderer;
+
+    const std::uint32_t burst;
+    std::uint32_t held = 0; ///< Frames that were held back since one was last shown.
+    bool delayed = false;   ///< Whether the latest was.
+};
+
+Screen::Screen(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Screen::Screen(Screen&&) noexcept = default;
+Screen::~Screen() = default;
+
+Result<Screen> Screen::open(const Window& window, const vulkan::RendererSettings& settings) {
+    return vulkan::attempt([&] { return Screen(std::make_unique<State>(window, settings)); });
+}
+
+vulkan::Renderer& Screen::renderer() const {
+    return state_->renderer;
+}
+
+Result<> Screen::draw(const Snapshot& frame, Extent size, std::chrono::milliseconds delay) {
+    state_->renderer.set_device_delay(delay);
+    state_->delayed = delay.count() > 0;
+    state_->held += state_->delayed ? 1 : 0;
+    return vulkan::attempt([&] { state_->draw(frame, size); });
+}
+
+Result<> Screen::present(const UiFrame& ui) {
+    return vulkan::attempt([&] { state_->present(ui); });
+}
+
+} // namespace stillframe::app

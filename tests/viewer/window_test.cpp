@@ -1,0 +1,193 @@
+// These open real windows, on whatever display there is.
+
+#include "cli/validation_log.hpp"
+#include "support/stage.hpp"
+#include "viewer/consumers.hpp"
+#include "viewer/input.hpp"
+#include "viewer/queue_families.hpp"
+#include "viewer/theme.hpp"
+
+#include <stillframe/publish/frame_queue.hpp>
+
+#include <SDL.h>
+
+#include <array>
+
+namespace stillframe::app {
+namespace {
+
+using namespace std::chrono_literals;
+using test::ok;
+
+/// The viewer's picture and UI behind a queue, which the test publishes from by hand.
+struct Showing {
+    explicit Showing(ValidationLog& log)
+        : screen(std::make_shared<Screen>(ok(Screen::open(
+              window, {.device = {.validate = true,
+                                  .on_message = [&log](auto message) { log.add(message); }},
+                       .samples = 1})))) {
+        stage.preparer.set_settings({.occlusion = OcclusionMode::Latent});
+        for (int i = 0; i < 40; ++i) {
+            stage.add_cube({0, 0, -3.0 - 2 * i}, Mobility::Still);
+        }
+        picture.resize(window.pixels());
+    }
+
+    /// With no pixels, the window is hidden.
+    void resize_window(Extent size) const {
+        if (size == Extent{}) {
+            SDL_HideWindow(window.handle());
+        } else {
+            SDL_ShowWindow(window.handle());
+            SDL_SetWindowSize(window.handle(), static_cast<int>(size.width),
+                              static_cast<int>(size.height));
+        }
+        SDL_PumpEvents();
+        ASSERT_EQ(window.pixels(), size);
+    }
+    void resize(Extent size) {
+        resize_window(size);
+        picture.resize(size);
+    }
+
+    /// The frame is sealed for the last size that had pixels.
+    void push(std::chrono::milliseconds delay = {}) {
+        if (picture.binding().size != Extent{}) {
+            ok(stage.scene.set_camera(stage.camera, {.size = picture.binding().size}));
+        }
+        ok(queue.push(stage.seal(), {picture.binding(), delay}, UiFrame()));
+    }
+    [[nodiscard]] Result<> publish() {
+        const Outcome outcome = *queue.publish_next();
+        return outcome.error ? Failure(*outcome.error) : Result<>();
+    }
+    [[nodiscard]] std::vector<Pick> picks() {
+        ok(screen->renderer().wait_idle());
+        return stage.preparer.take_picks(stage.scene);
+    }
+
+    Window window = ok(Window::open({64, 64}));
+    UiContext context{1};
+    std::shared_ptr<Screen> screen;
+    test::Stage stage;
+    PictureConsumer picture{screen};
+    UiConsumer ui{*screen};
+    Publisher<PictureConsumer, UiConsumer> publisher{stage.preparer.id(), picture, ui};
+    FrameQueue<PictureConsumer, UiConsumer> queue{publisher};
+};
+
+class InAWindow : public testing::Test {
+protected:
+    void TearDown() override {
+        showing.reset();
+        ok(log.verdict());
+    }
+
+    ValidationLog log;
+    std::optional<Showing> showing{std::in_place, log};
+};
+
+TEST_F(InAWindow, AFrameQueuedForAnotherSizeIsReleasedAndDrawingResumes) {
+    showing->resize({1920, 1080});
+    ok(showing->stage.preparer.request_pick(showing->stage.scene, showing->stage.camera, {0, 0}));
+    for (const Extent size : {Extent{1280, 720}, Extent{1, 1}, Extent{0, 0}, Extent{96, 64}}) {
+        showing->push();
+        showing->resize(size);
+        EXPECT_TRUE(test::fails(showing->publish(), ErrorCode::StaleTarget));
+        EXPECT_TRUE(showing->picks().empty());
+    }
+    const OcclusionCounts& tickets = showing->stage.preparer.occlusion_counts();
+    EXPECT_GT(tickets.issued, 0U);
+    EXPECT_EQ(tickets.returned, tickets.issued);
+    EXPECT_EQ(showing->publisher.figures().cancelled, 4U);
+    EXPECT_EQ(showing->screen->renderer().figures().upload.in_flight_bytes, 0U);
+
+    showing->push();
+    ok(showing->publish());
+    EXPECT_EQ(showing->picks().at(0).outcome, PickOutcome::Miss);
+}
+
+TEST_F(InAWindow, ItDrawsAtEverySizeDownToOnePixel) {
+    for (const Extent size : {Extent{200, 100}, Extent{1, 1}, Extent{1, 90}, Extent{64, 64}}) {
+        showing->resize(size);
+        for (int frame = 0; frame < 5; ++frame) {
+            showing->push();
+            ok(showing->publish());
+        }
+    }
+    EXPECT_EQ(showing->screen->renderer().figures().submitted_fence, 20U);
+}
+
+TEST_F(InAWindow, AResizeThatTheProducerHasNotHeardOfLosesOnlyThatFrame) {
+    showing->push();
+    showing->resize_window({80, 40});
+    EXPECT_TRUE(test::fails(showing->publish(), ErrorCode::StaleTarget));
+    showing->resize({80, 40});
+    showing->push();
+    ok(showing->publish());
+}
+
+TEST_F(InAWindow, HeldFramesPileUpInTheRingAndClosingDoesNotWaitForThem) {
+    showing->screen->renderer().set_upload_policy(UploadPolicy::Grow);
+    for (int frame = 0; frame < 3; ++frame) {
+        showing->push(1h);
+        ok(showing->publish());
+    }
+    const vulkan::RendererFigures figures = showing->screen->renderer().figures();
+    EXPECT_EQ(figures.in_flight.size(), 3U);
+    EXPECT_EQ(figures.upload.slots_added, 1U);
+}
+
+TEST_F(InAWindow, AClickBetweenTwoSlowFramesLandsWhereItWasMade) {
+    const auto post = [](SDL_Event event) { SDL_PushEvent(&event); };
+    const auto button = [](SDL_EventType type, Uint8 state) {
+        return SDL_Event{
+            .button = {.type = type, .button = SDL_BUTTON_LEFT, .state = state, .x = 10, .y = 20}};
+    };
+    post(button(SDL_MOUSEBUTTONDOWN, SDL_PRESSED));
+    post(button(SDL_MOUSEBUTTONUP, SDL_RELEASED));
+    post({.motion = {.type = SDL_MOUSEMOTION, .x = 30, .y = 30}});
+    post({.drop = {.type = SDL_DROPFILE, .file = SDL_strdup("a b/ü.glb")}});
+
+    Input input;
+    EXPECT_EQ(input.poll().dropped, "a b/ü.glb");
+    ImGui::GetIO().DisplaySize = {128, 128};
+    std::vector<glm::uvec2> clicks;
+    for (int frame = 0; frame < 5; ++frame) {
+        input.feed_ui(2);
+        ImGui::NewFrame();
+        const Pointing pointing = Input::pointing({128, 128});
+        EXPECT_EQ(pointing.gesture, Gesture{});
+        if (pointing.click) {
+            clicks.push_back(*pointing.click);
+        }
+        ImGui::EndFrame();
+    }
+    EXPECT_EQ(clicks, (std::vector{glm::uvec2{20, 40}}));
+}
+
+TEST_F(InAWindow, TheUisPayloadIsUntouchedByTheFramesAfterIt) {
+    const auto paint = [](ImU32 color) {
+        ImGui::GetIO().DisplaySize = {64, 64};
+        ImGui::NewFrame();
+        ImGui::GetForegroundDrawList()->AddRectFilled({0, 0}, {9, 9}, color);
+        ImGui::Render();
+        return UiFrame(*ImGui::GetDrawData());
+    };
+    const UiFrame first = paint(inks::red);
+    const UiFrame second = paint(inks::blue);
+    EXPECT_EQ(first.draw_data().CmdLists[0]->VtxBuffer[0].col, inks::red);
+    EXPECT_EQ(second.draw_data().CmdLists[0]->VtxBuffer[0].col, inks::blue);
+}
+
+TEST(QueueChoice, OneFamilyIsPreferredAndASeparateOneForPresentingIsFound) {
+    constexpr FamilyAbilities draws{.draws = true};
+    constexpr FamilyAbilities presents{.presents = true};
+    constexpr FamilyAbilities both{true, true};
+    EXPECT_EQ(choose_families(std::array{draws, presents, both}), (QueueFamilies{2, 2}));
+    EXPECT_EQ(choose_families(std::array{presents, draws}), (QueueFamilies{1, 0}));
+    EXPECT_EQ(choose_families(std::array{draws, draws}), std::nullopt);
+}
+
+} // namespace
+} // namespace stillframe::app
