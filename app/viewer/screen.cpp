@@ -31,7 +31,21 @@ struct Screen::State {
         swapchain = std::make_unique<Swapchain>(gpu, renderer, overlay.pass(), size, old.get());
     }
 
-    void draw(const Snapshot& frame, Extent size) {
+    void draw_held(const Snapshot& frame, std::chrono::milliseconds delay) {
+        const View& view = frame.cameras().front();
+        if (!unseen || unseen->size() != view.size) {
+            unseen = or_raise(renderer.create_image(view.size));
+        }
+        renderer.set_device_delay(delay);
+        or_raise(renderer.draw(frame, {{view.camera, unseen}}));
+        ++held;
+    }
+
+    void draw_shown(const Snapshot& frame, Extent size) {
+        if (std::exchange(held, 0) > 0) {
+            or_raise(renderer.wait_idle());
+        }
+        renderer.set_device_delay({});
         fit_swapchain(size);
         // An image that was drawn into and not shown is still ours, and is drawn over.
         std::vector<VkSemaphoreSubmitInfo> waits;
@@ -46,14 +60,10 @@ struct Screen::State {
     }
 
     void present(const UiFrame& ui) {
-        if (delayed && held < burst) {
-            return;
+        if (held == 0) {
+            overlay.submit(ui, *swapchain);
+            swapchain->present();
         }
-        if (std::exchange(held, 0) > 0) {
-            or_raise(renderer.wait_idle());
-        }
-        overlay.submit(ui, *swapchain);
-        swapchain->present();
     }
 
     WindowDevice gpu;
@@ -62,8 +72,8 @@ struct Screen::State {
     vulkan::Renderer renderer;
 
     const std::uint32_t burst;
-    std::uint32_t held = 0; ///< Frames that were held back since one was last shown.
-    bool delayed = false;   ///< Whether the latest was.
+    std::uint32_t held = 0;  ///< Frames that were held back since one was last shown.
+    vulkan::ImageRef unseen; ///< Where those are drawn.
 };
 
 Screen::Screen(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -79,10 +89,10 @@ vulkan::Renderer& Screen::renderer() const {
 }
 
 Result<> Screen::draw(const Snapshot& frame, Extent size, std::chrono::milliseconds delay) {
-    state_->renderer.set_device_delay(delay);
-    state_->delayed = delay.count() > 0;
-    state_->held += state_->delayed ? 1 : 0;
-    return vulkan::attempt([&] { state_->draw(frame, size); });
+    if (delay.count() > 0 && state_->held < state_->burst) {
+        return vulkan::attempt([&] { state_->draw_held(frame, delay); });
+    }
+    return vulkan::attempt([&] { state_->draw_shown(frame, size); });
 }
 
 Result<> Screen::present(const UiFrame& ui) {

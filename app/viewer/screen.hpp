@@ -24,15 +24,15 @@ public:
 
     [[nodiscard]] vulkan::Renderer& renderer() const;
 
-    /// Draws the frame's first camera at the top left of the window's next image, with the device
-    /// held back by `delay`. Fails with `StaleTarget` if the window is not of that `size`.
-    [[nodiscard]] Result<> draw(const Snapshot& frame, Extent size,
-                                std::chrono::milliseconds delay);
-    /// Paints the UI over what was just drawn, and shows it.
+    /// Draws the frame's first camera at the top left of the window's next image. Fails with
+    /// `StaleTarget` if the window is not of that `size`.
     ///
     /// Vulkan forbids presenting behind a submission that is being held back, and waiting for each
-    /// would keep the upload ring empty. So under a delay frames go to the device in bursts that
-    /// overrun the ring, and only the last of each burst is shown.
+    /// would keep the upload ring empty. So under a `delay` a burst of frames, long enough to
+    /// overrun the ring, is held back and drawn off screen. Then one is let through, and shown.
+    [[nodiscard]] Result<> draw(const Snapshot& frame, Extent size,
+                                std::chrono::milliseconds delay);
+    /// Paints the UI over what was just drawn and shows it, unless that was held back.
     [[nodiscard]] Result<> present(const UiFrame& ui);
 
 private:

@@ -21,6 +21,7 @@ Result<> connect_to_display() {
     // Left to itself, SDL falls back on a driver whose windows nobody can see.
     SDL_SetHint(SDL_HINT_VIDEODRIVER, environment_has("WAYLAND_DISPLAY") ? "x11,wayland" : "x11");
 #endif
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) {

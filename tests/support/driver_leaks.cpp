@@ -8,9 +8,9 @@ extern "C" int dlclose(void* /*library*/) {
 }
 
 // Debian's validation layer leaks a cycle of its own records. A Vulkan object that we fail to
-// destroy is still reported, by the layer.
+// destroy is still reported, by the layer. SDL leaves a buffer of D-Bus's behind.
 extern "C" const char* __lsan_default_suppressions() {
-    return "leak:libVkLayer_khronos_validation.so";
+    return "leak:libVkLayer_khronos_validation.so\nleak:libdbus-1.so";
 }
 
 extern "C" const char* __lsan_default_options() {
