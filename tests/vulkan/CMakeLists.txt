@@ -1,14 +1,22 @@
 stillframe_add_tests(vulkan
     SOURCES
+        attachments_test.cpp
+        failure_test.cpp
         finish_test.cpp
         fixture.cpp
         free_ranges_test.cpp
         geometry_test.cpp
+        in_flight_test.cpp
         interop_test.cpp
+        memory_test.cpp
+        occlusion_test.cpp
         outputs_test.cpp
         overlay_test.cpp
+        picking_test.cpp
         refusal_test.cpp
         shading_test.cpp
         shadow_test.cpp
+        slow_device.cpp
         texture_test.cpp
+        window_test.cpp
     LIBRARIES stillframe::vulkan)

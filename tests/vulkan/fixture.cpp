@@ -79,6 +79,10 @@ MeshDesc ball() {
     return mesh;
 }
 
+vulkan::Picture picture_of(const vulkan::Readback& readback) {
+    return {readback.size, {readback.rgba.begin(), readback.rgba.end()}};
+}
+
 glm::vec4 color_at(const vulkan::Picture& picture, glm::uvec2 pixel) {
     if (pixel.x >= picture.size.width || pixel.y >= picture.size.height) {
         throw std::out_of_range("the pixel is outside the picture");

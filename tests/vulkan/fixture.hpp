@@ -50,6 +50,7 @@ inline constexpr glm::vec4 blue{0, 0, 1, 1};
 /// Of diameter 1, with normals.
 [[nodiscard]] MeshDesc ball();
 
+[[nodiscard]] vulkan::Picture picture_of(const vulkan::Readback& readback);
 /// In linear light, with straight alpha.
 [[nodiscard]] glm::vec4 color_at(const vulkan::Picture& picture, glm::uvec2 pixel);
 /// Where a camera sees a point, in pixels from its top left corner.

@@ -9,10 +9,6 @@
 namespace stillframe::test {
 namespace {
 
-vulkan::Picture picture_of(const vulkan::Readback& readback) {
-    return {readback.size, {readback.rgba.begin(), readback.rgba.end()}};
-}
-
 TEST(Outputs, TwoCamerasShareATargetAndLeaveTheRestOfIt) {
     Studio studio;
     studio.add(quad(), unlit(red), {.position = {1, 1, 0}});
