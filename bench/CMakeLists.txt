@@ -9,6 +9,11 @@ stillframe_add_program(stillframe-bench
 target_link_libraries(stillframe-bench PRIVATE
     stillframe::core stillframe::tbb CLI11::CLI11 fmt::fmt hwy::hwy nlohmann_json::nlohmann_json)
 
+if(TARGET stillframe_vulkan)
+    stillframe_add_program(stillframe-bench-readback readback.cpp)
+    target_link_libraries(stillframe-bench-readback PRIVATE stillframe::vulkan fmt::fmt)
+endif()
+
 # Each peer is optional. scripts/bench installs them.
 
 find_package(OpenSceneGraph QUIET COMPONENTS osgUtil osgAnimation)
