@@ -71,7 +71,6 @@ TEST_F(Window, AFrameWhoseSubmitFailsIsNotReplayedAndNeitherIsItsSound) {
 
 TEST_F(Window, ShrinksToNothingUnderQueuedFramesAndThenDrawingResumes) {
     FrameQueue queue(publisher, {.capacity = 3});
-    studio.preparer.set_settings({.feedback_window = 7});
     int number = 0;
     const auto push = [&] { ok(queue.push(studio.frame(), sound(++number), outputs())); };
     resize({1920, 1080});
@@ -96,7 +95,8 @@ TEST_F(Window, ShrinksToNothingUnderQueuedFramesAndThenDrawingResumes) {
     studio.preparer.drain_feedback(studio.scene);
     const OcclusionCounts& counts = studio.preparer.occlusion_counts();
     EXPECT_GT(counts.returned, 0U);
-    EXPECT_EQ(counts.issued, counts.returned + counts.applied_visible);
+    EXPECT_EQ(counts.wrong_camera, 1U) << "the frame that was drawn had another lens";
+    EXPECT_EQ(counts.issued, counts.returned + counts.wrong_camera);
 
     resize({16, 16});
     push();
