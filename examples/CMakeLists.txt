@@ -43,3 +43,6 @@ if(TARGET stillframe::vulkan AND TARGET stillframe::gltf AND STILLFRAME_STB_INCL
     set_tests_properties(example_hello PROPERTIES FIXTURES_SETUP hello_picture)
     set_tests_properties(example_check_hello PROPERTIES FIXTURES_REQUIRED hello_picture)
 endif()
+
+add_test(NAME example_readme
+    COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/check_readme.cmake)
