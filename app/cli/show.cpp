@@ -2,41 +2,14 @@
 
 #include "base/fail.hpp"
 #include "cli/pending_output.hpp"
+#include "cli/pick_text.hpp"
 #include "cli/player.hpp"
-
-#include <stillframe/gltf/load.hpp>
+#include "cli/validation_log.hpp"
 
 #include <stb_image_write.h>
 
-#include <mutex>
-
 namespace stillframe::app {
 namespace {
-
-/// Keeps the first of the validation layer's messages, which may come on any thread.
-class ValidationLog {
-public:
-    void add(std::string_view message) {
-        const std::lock_guard lock(mutex_);
-        if (count_++ == 0) {
-            first_ = message;
-        }
-    }
-
-    [[nodiscard]] Result<> verdict() const {
-        const std::lock_guard lock(mutex_);
-        if (count_ == 0) {
-            return {};
-        }
-        return fail(ErrorCode::DeviceFailure, "Vulkan validation failed; message 1 of {}: {}",
-                    count_, first_);
-    }
-
-private:
-    mutable std::mutex mutex_;
-    std::size_t count_ = 0;
-    std::string first_;
-};
 
 Result<std::string> encode_png(const vulkan::Readback& picture) {
     std::string png;
@@ -55,13 +28,7 @@ std::string describe_pick(const Show& show, const std::optional<Pick>& pick) {
     if (!pick) {
         return "no answer, since no frame that asked was drawn";
     }
-    if (pick->outcome == PickOutcome::Miss) {
-        return "nothing";
-    }
-    return fmt::format("object {} part {} \"{}\" at {:.6f},{:.6f},{:.6f}{}", pick->object.index,
-                       pick->part, gltf::printable(show.name_of(*pick)), pick->position.x,
-                       pick->position.y, pick->position.z,
-                       pick->outcome == PickOutcome::ObjectGone ? " (since destroyed)" : "");
+    return describe(*pick, pick->object ? show.name_of(*pick) : "");
 }
 
 Result<> check_options(const PlayOptions& options) {
