@@ -106,10 +106,11 @@ Result<std::vector<ObjectId>> Town::erect(Scene& scene, const Design& design,
     for (const Piece& piece : design) {
         const std::uint64_t kind = piece.model->version().value;
         names_.try_emplace(kind, piece.model->desc().name);
-        descs.push_back({.appearance = {piece.model},
-                         .transform = within(place, piece.transform),
-                         .mobility = Mobility::Still,
-                         .settings = {.casts_shadows = piece.casts_shadows, .user_data = kind}});
+        ObjectDesc& desc = descs.emplace_back();
+        desc.appearance.model = piece.model;
+        desc.transform = within(place, piece.transform);
+        desc.mobility = Mobility::Still;
+        desc.settings = {.casts_shadows = piece.casts_shadows, .user_data = kind};
     }
     std::vector<ObjectId> objects(descs.size());
     STILLFRAME_TRY(scene.create(descs, objects));

@@ -7,12 +7,12 @@ namespace stillframe {
 bool OcclusionAccount::is_active(std::uint64_t camera_revision) {
     if (std::exchange(camera_revision_, camera_revision) != camera_revision) {
         // A camera that is revised in every frame, as in a zoom, can never use a result.
-        if (std::exchange(frames_unrevised_, 0) >= frames_per_verdict) {
+        if (std::exchange(frames_unrevised_, 0) >= shortest_shot) {
             *this = {};
             camera_revision_ = camera_revision;
         }
     }
-    frames_unrevised_ = std::min(frames_unrevised_ + 1, frames_per_verdict);
+    frames_unrevised_ = std::min(frames_unrevised_ + 1, shortest_shot);
     if (rest_left_ > 0) {
         --rest_left_;
         return false;

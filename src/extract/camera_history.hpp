@@ -20,9 +20,10 @@ public:
     void record(std::uint64_t saved, std::uint64_t spent, std::uint32_t latency);
 
 private:
-    static constexpr std::uint32_t frames_per_verdict = 8;
-    static constexpr std::uint32_t shortest_rest = 32;
-    static constexpr std::uint32_t longest_rest = 256;
+    static constexpr std::uint32_t frames_per_verdict = 4;
+    static constexpr std::uint32_t shortest_shot = 8;
+    static constexpr std::uint32_t shortest_rest = 48;
+    static constexpr std::uint32_t longest_rest = 192;
 
     std::uint64_t camera_revision_ = 0;
     std::uint32_t frames_unrevised_ = 0;
