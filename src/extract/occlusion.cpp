@@ -9,7 +9,8 @@ namespace {
 // What things cost a device, in triangles.
 constexpr std::uint64_t test_cost = 128;
 constexpr std::uint64_t instance_cost = 4;
-constexpr std::uint64_t least_worth_a_test = 2 * test_cost;
+/// Less than a test costs, since a hidden object is spared its pixels too.
+constexpr std::uint64_t least_worth_a_test = test_cost * 3 / 4;
 
 Box box_of_object(const World& world, const Page& page, std::uint32_t lane) {
     return world.local_box(page.records[lane]).transformed(page.placements[lane].affine());

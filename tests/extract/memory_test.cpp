@@ -32,7 +32,7 @@ TEST(Memory, AWarmedUpFrameAllocatesNothing) {
         }
     }
     const std::array lines{DebugLine{}};
-    const std::vector<std::uint64_t> none_passed(512);
+    const std::vector<std::uint64_t> none_passed(1024);
     std::optional<Snapshot> held;
     int step = 0;
     const auto frame = [&] {

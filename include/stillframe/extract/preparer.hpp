@@ -34,7 +34,7 @@ struct PreparerSettings {
 
     OcclusionMode occlusion = OcclusionMode::Exact;
     /// The most occlusion tests that one camera asks for in one frame.
-    std::uint32_t occlusion_budget = 512;
+    std::uint32_t occlusion_budget = 1024;
     /// How many frames later than its own a result may be drained and still count. The default
     /// suits two frames on the device. Behind a frame queue, add its capacity and one more.
     std::uint32_t feedback_window = 3;
