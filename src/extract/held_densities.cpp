@@ -7,13 +7,19 @@ namespace stillframe {
 void HeldDensities::next_frame(std::size_t object_limit) {
     constexpr std::uint32_t frames_between_sweeps = 64;
     directory_.resize(object_limit / run + 1, no_index);
-    // Room for the view to move on to new objects without allocating.
-    if (runs_.capacity() < std::min(runs_.size() * 3 / 2, directory_.size())) {
-        runs_.reserve(std::min(runs_.size() * 3, directory_.size()));
-    }
     if (++frames_ % frames_between_sweeps == 0) {
         drop_idle_runs();
     }
+}
+
+std::uint32_t HeldDensities::add_run() {
+    // Room for the view to move on to new objects without allocating.
+    constexpr std::size_t first_runs = 512;
+    if (runs_.size() == runs_.capacity()) {
+        runs_.reserve(std::min(std::max(3 * runs_.size(), first_runs), directory_.size()));
+    }
+    runs_.emplace_back();
+    return static_cast<std::uint32_t>(runs_.size() - 1);
 }
 
 void HeldDensities::drop_idle_runs() {

@@ -18,8 +18,7 @@ public:
     [[nodiscard]] std::uint32_t& of(std::uint32_t object) {
         std::uint32_t& place = directory_[object / run];
         if (place == no_index) [[unlikely]] {
-            place = static_cast<std::uint32_t>(runs_.size());
-            runs_.emplace_back();
+            place = add_run();
         }
         runs_[place].used = true;
         return runs_[place].values[object % run];
@@ -37,6 +36,7 @@ private:
         std::array<std::uint32_t, run> values{};
     };
 
+    [[nodiscard]] std::uint32_t add_run();
     void drop_idle_runs();
 
     std::vector<std::uint32_t> directory_;
