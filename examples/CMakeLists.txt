@@ -8,6 +8,7 @@ function(stillframe_add_example name)
 endfunction()
 
 stillframe_add_example(read_draws SOURCES read_draws.cpp LIBRARIES stillframe::core)
+stillframe_add_example(game_loop SOURCES game_loop.cpp LIBRARIES stillframe::core)
 
 find_package(OpenGL QUIET COMPONENTS OpenGL EGL)
 if(TARGET OpenGL::OpenGL AND TARGET OpenGL::EGL)

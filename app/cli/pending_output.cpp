@@ -2,6 +2,8 @@
 
 #include "base/fail.hpp"
 
+#include <unistd.h>
+
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
@@ -33,7 +35,11 @@ Result<> PendingOutput::open(const fs::path& destination, Kind kind) {
     if (kind == Kind::File && (fs::is_directory(status) || !destination.has_filename())) {
         return cannot_write(destination, std::make_error_code(std::errc::is_a_directory));
     }
-    if (kind == Kind::File && fs::is_other(status)) {
+    // These may lead to a regular file, which the shell has opened and which is not ours to
+    // replace.
+    const bool is_open_stream = destination == "/dev/stdout" || destination == "/dev/stderr" ||
+                                destination.parent_path() == "/dev/fd";
+    if (kind == Kind::File && (fs::is_other(status) || is_open_stream)) {
         return {};
     }
     // Through any link, which would otherwise be replaced and not written to.
@@ -62,8 +68,11 @@ Result<> PendingOutput::write(const std::string& name, std::string_view bytes) {
     if (std::error_code ignored; fs::is_directory(destination, ignored)) {
         return cannot_write(destination, std::make_error_code(std::errc::is_a_directory));
     }
+    if (access(destination.c_str(), W_OK) != 0 && errno == EACCES) {
+        return cannot_write(destination, last_system_error());
+    }
     std::ofstream file(staging_.empty() ? destination : staging_ / std::to_string(names_.size()),
-                       std::ios::binary);
+                       std::ios::binary | std::ios::app);
     file << bytes;
     file.close();
     if (!file) {

@@ -114,9 +114,7 @@ private:
         const std::uint32_t frames = options_.frames.value_or(1);
         const Progress progress(frames);
         for (std::uint32_t index = 0; index < frames; ++index) {
-            if (interruption_.requested()) {
-                return fail(ErrorCode::Cancelled, "interrupted; nothing was written");
-            }
+            STILLFRAME_TRY(interruption_.check());
             progress.show(index + 1);
             const Clock::time_point input = Clock::now();
             const auto frame = produce(index);

@@ -61,9 +61,13 @@ private:
     Result<> take_indoor_camera() {
         const auto rest = evaluate_pose(model_);
         STILLFRAME_TRY(rest);
+        const auto at_rest = motion_bounds(model_, no_index);
+        STILLFRAME_TRY(at_rest);
         const std::vector<ModelCamera>& cameras = model_.desc().cameras;
         const auto indoor = std::ranges::find_if(cameras, [&](const ModelCamera& camera) {
-            return bounds_.contains(rest->place(camera.mount).position);
+            // One at the very origin has never been placed.
+            const glm::dvec3 position = rest->place(camera.mount).position;
+            return position != glm::dvec3{0} && at_rest->contains(position);
         });
         if (indoor != cameras.end() && !play_.eye && !play_.target) {
             own_camera_ = &*indoor;

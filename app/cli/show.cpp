@@ -7,6 +7,7 @@
 #include "cli/validation_log.hpp"
 
 #include <stb_image_write.h>
+#include <strings.h>
 
 namespace stillframe::app {
 namespace {
@@ -28,7 +29,9 @@ std::string describe_pick(const Show& show, const std::optional<Pick>& pick) {
     if (!pick) {
         return "no answer, since no frame that asked was drawn";
     }
-    return describe(*pick, pick->object ? show.name_of(*pick) : "");
+    const std::string found = describe(*pick, pick->object ? show.name_of(*pick) : "");
+    // If the first frame is never drawn, a later one answers.
+    return pick->frame == 1 ? found : fmt::format("{} (in frame {})", found, pick->frame - 1);
 }
 
 Result<> check_options(const PlayOptions& options) {
@@ -37,8 +40,18 @@ Result<> check_options(const PlayOptions& options) {
         return fail(ErrorCode::OutOfRange, "--pick: {},{} is outside the {}x{} picture",
                     options.pick->x, options.pick->y, options.size.width, options.size.height);
     }
-    if (!options.stats.empty() &&
-        options.stats.lexically_normal() == options.output.lexically_normal()) {
+    const auto resolved = [](const std::filesystem::path& path) {
+        std::error_code ignored;
+        return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+    };
+    const std::string extension = options.output.extension().string();
+    if (!options.frames && !extension.empty() && strcasecmp(extension.c_str(), ".png") != 0) {
+        return fail(ErrorCode::InvalidArgument,
+                    "-o: {} is not named as a PNG file, which is what is written",
+                    options.output.string());
+    }
+    if (!options.stats.empty() && !options.output.empty() &&
+        resolved(options.stats) == resolved(options.output)) {
         return fail(ErrorCode::InvalidArgument, "-o and --stats both name {}",
                     options.stats.string());
     }
@@ -98,6 +111,7 @@ Result<> perform(Show& show, const PlayOptions& options) {
     const auto report = play(show, logged, save, interruption);
     STILLFRAME_TRY(report);
     STILLFRAME_TRY(validation.verdict());
+    STILLFRAME_TRY(interruption.check());
 
     if (!options.stats.empty()) {
         STILLFRAME_TRY(stats.write("", report_as_json(*report)));

@@ -1,7 +1,10 @@
 #include "cli/terminal.hpp"
 
+#include "base/fail.hpp"
+
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <csignal>
 #include <cstdio>
@@ -9,6 +12,7 @@
 namespace stillframe::app {
 namespace {
 
+constexpr std::array interrupting_signals{SIGINT, SIGTERM, SIGHUP};
 std::atomic<bool> interrupted{false};
 
 void note_interruption(int signal) {
@@ -19,17 +23,25 @@ void note_interruption(int signal) {
 } // namespace
 
 Interruption::Interruption() {
-    std::signal(SIGINT, note_interruption);
-    std::signal(SIGTERM, note_interruption);
+    for (const int signal : interrupting_signals) {
+        // One that is being ignored, as under nohup, stays so.
+        if (std::signal(signal, note_interruption) == SIG_IGN) {
+            std::signal(signal, SIG_IGN);
+        }
+    }
 }
 
 Interruption::~Interruption() {
-    std::signal(SIGINT, SIG_DFL);
-    std::signal(SIGTERM, SIG_DFL);
+    for (const int signal : interrupting_signals) {
+        if (std::signal(signal, SIG_DFL) == SIG_IGN) {
+            std::signal(signal, SIG_IGN);
+        }
+    }
 }
 
-bool Interruption::requested() const {
-    return interrupted;
+Result<> Interruption::check() const {
+    return interrupted ? fail(ErrorCode::Cancelled, "interrupted; nothing was written")
+                       : Result<>{};
 }
 
 Progress::Progress(std::uint32_t total)

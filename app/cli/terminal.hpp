@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stillframe/base/error.hpp>
+
 #include <cstdint>
 
 namespace stillframe::app {
@@ -13,7 +15,8 @@ public:
     Interruption& operator=(const Interruption&) = delete;
     ~Interruption();
 
-    [[nodiscard]] bool requested() const;
+    /// Fails once one has come.
+    [[nodiscard]] Result<> check() const;
 };
 
 /// A line that counts frames on standard error, if that is a terminal. It is wiped at the end.

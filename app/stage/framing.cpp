@@ -42,7 +42,8 @@ void visit_part(const ModelDesc& model, const Part& part, const Pose& pose,
         }
     }
     const auto visit_morphed = [&](const Box& box, const Affine& place) {
-        if (!box.empty()) {
+        // Scaling a part to nothing is how a file hides it.
+        if (!box.empty() && place.linear != glm::mat3{0.0F}) {
             visit({box.min + morph.min, box.max + morph.max}, place);
         }
     };
@@ -72,6 +73,10 @@ Result<> visit_motion(const Model& model, std::uint32_t clip, const BoxVisitor& 
     return {};
 }
 
+bool is_flat(const Box& box) {
+    return box.size().y < 0.05 * std::min(box.size().x, box.size().z);
+}
+
 /// Slides each side of a frustum in until it touches what it has been shown.
 class Viewfinder {
 public:
@@ -84,7 +89,9 @@ public:
         // is long from nearer its side.
         const glm::dvec3 extent = subject.size();
         const double flatness = 1 - std::min(3 * extent.y / std::max(extent.x, extent.z), 1.0);
-        const double elevation = 0.26 + 0.45 * flatness;
+        const double tallness =
+            std::clamp(2 * extent.y / std::max(extent.x, extent.z) - 2, 0.0, 1.0);
+        const double elevation = 0.44 + 0.27 * flatness - (tallness > 0 ? 0.18 * tallness : 0);
         const double azimuth = extent.z < 0.2 * extent.x ? 0.3
                                : extent.z > 2 * extent.x ? 0.95
                                                          : 0.55;
@@ -146,8 +153,19 @@ Result<Transform> frame_motion(const Model& model, std::uint32_t clip, float ver
                                Extent size) {
     const auto bounds = motion_bounds(model, clip);
     STILLFRAME_TRY(bounds);
-    Viewfinder finder(*bounds, vertical_fov, size);
-    STILLFRAME_TRY(visit_motion(model, clip, std::ref(finder)));
+    // A ground that dwarfs all that stands on it is the setting, and not the subject.
+    Box upright;
+    STILLFRAME_TRY(visit_motion(model, clip, [&](const Box& box, const Affine& place) {
+        upright.add(is_flat(box.transformed(place)) ? Box{} : box.transformed(place));
+    }));
+    const bool on_a_plain =
+        !upright.empty() && 4 * glm::length(upright.size()) < glm::length(bounds->size());
+    Viewfinder finder(on_a_plain ? upright : *bounds, vertical_fov, size);
+    STILLFRAME_TRY(visit_motion(model, clip, [&](const Box& box, const Affine& place) {
+        if (!on_a_plain || !is_flat(box.transformed(place))) {
+            finder(box, place);
+        }
+    }));
     return finder.has_subject() ? finder.view() : frame_subject(*bounds, vertical_fov, size);
 }
 

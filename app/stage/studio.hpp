@@ -28,8 +28,9 @@ inline constexpr float studio_fov = 0.6F; ///< Vertical, in radians.
 [[nodiscard]] Camera studio_camera(const Box& subject, const Transform& view, float vertical_fov,
                                    Extent size);
 
-/// Spawns the model before a neutral backdrop. If its own lights reach it, they are all scaled by
-/// one factor that exposes it well. Otherwise it gets studio lights, placed to suit `view`.
+/// Spawns the model before a neutral backdrop. If its own lights reach what `view` sees, they are
+/// all scaled by one factor that exposes it well. Otherwise it gets studio lights, placed to suit
+/// `view`.
 [[nodiscard]] Result<ObjectId> stage_model(Scene& scene, const ModelRef& model,
                                            const Transform& view);
 

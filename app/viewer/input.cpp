@@ -4,16 +4,23 @@
 #include <imgui.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace stillframe::app {
 namespace {
 
 void note_key(const SDL_KeyboardEvent& event, Happenings& happenings) {
+    // Travel goes by a key's place and the rest by its letter, which some layouts make the same
+    // key.
+    constexpr std::array travel_keys{SDL_SCANCODE_W, SDL_SCANCODE_A, SDL_SCANCODE_S,
+                                     SDL_SCANCODE_D, SDL_SCANCODE_Q, SDL_SCANCODE_E};
+    const bool travels = std::ranges::count(travel_keys, event.keysym.scancode) > 0;
     const bool control = (event.keysym.mod & KMOD_CTRL) != 0;
     if (event.keysym.sym == SDLK_ESCAPE || (control && event.keysym.sym == SDLK_q)) {
         happenings.quit = true;
-    } else if (event.repeat == 0 && (event.keysym.mod & (KMOD_CTRL | KMOD_ALT | KMOD_GUI)) == 0) {
+    } else if (event.repeat == 0 && !travels &&
+               (event.keysym.mod & (KMOD_CTRL | KMOD_ALT | KMOD_GUI)) == 0) {
         happenings.keys.push_back(event.keysym.sym);
     }
 }

@@ -23,9 +23,8 @@ void show_frames(const Readings& readings, Controls& controls) {
     };
     plot_of("Frame time", readings.timings.frame, run.frame_milliseconds, inks::green);
     plot_of("Latency", readings.timings.latency, run.latency_milliseconds, inks::violet);
-    figure("Completed · lost",
-           fmt::format("{} · {}", grouped(run.completed),
-                       grouped(run.replaced + run.dropped + run.cancelled + run.failed)));
+    figure("Completed · lost", fmt::format("{} · {}", grouped(run.completed),
+                                           grouped(run.replaced + run.dropped + run.failed)));
     hint(fmt::format("{} replaced, {} dropped, {} cancelled, {} failed", run.replaced, run.dropped,
                      run.cancelled, run.failed));
     figure(!readings.audible ? "Footsteps (silent)"

@@ -129,7 +129,7 @@ Slice<View> plan_local_shadow(const FrameWork& work, Plan& plan, std::uint32_t c
     const float room = float(side) / (float(side) - 2.0F * shadow_margin_texels);
     const float half_width = (single ? std::tan(source.outer_cone) : 1.0F) * room;
     const Lens lens(Perspective{.vertical_fov = 2.0F * std::atan(half_width),
-                                .near_plane = std::min(0.01F, source.range * 1e-3F),
+                                .near_plane = std::min(1e-5F, source.range * 1e-3F),
                                 .far_plane = source.range},
                     {side, side});
 

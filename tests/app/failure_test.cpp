@@ -46,6 +46,8 @@ TEST_F(Failures, AnOutputOfTheWrongKindOrOverTheModelIsRefused) {
     EXPECT_TRUE(refuses("render triangle.gltf -o folder", "folder"));
     EXPECT_TRUE(refuses("render triangle.gltf --frames 2 -o folder/note", "folder/note"));
     EXPECT_TRUE(refuses("render triangle.gltf -o ./triangle.gltf", "overwrite"));
+    EXPECT_TRUE(refuses("render triangle.gltf -o a.jpg", "PNG"));
+    EXPECT_TRUE(refuses("render triangle.gltf -o a.png --stats \"$PWD/a.png\"", "both name"));
 }
 
 TEST_F(Failures, WithNoDriverEarlierOutputIsUntouched) {

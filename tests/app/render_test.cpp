@@ -61,6 +61,41 @@ TEST_F(Render, ExposesAFilesOwnLightWhateverItsUnits) {
     EXPECT_NEAR(lit_by(50'000).r, dim.r, 1);
 }
 
+TEST_F(Render, UsesStudioLightsIfTheFilesOwnAreAllBehindIt) {
+    nlohmann::json gltf = triangle_gltf();
+    const Png studio = picture(gltf);
+    gltf["extensionsUsed"] = {"KHR_lights_punctual"};
+    gltf["extensions"]["KHR_lights_punctual"]["lights"][0] = {{"type", "point"}};
+    gltf["nodes"].push_back({{"translation", {0, 0, -3}}});
+    gltf["nodes"][3]["extensions"]["KHR_lights_punctual"]["light"] = 0;
+    gltf["scenes"][0]["nodes"].push_back(3);
+    EXPECT_GT(red_pixels(picture(gltf)).size().y, red_pixels(studio).size().y - 2);
+}
+
+TEST_F(Render, FramesNeitherAHiddenPartNorAVastGround) {
+    for (const double scale : {0.0, 500.0}) {
+        nlohmann::json gltf = triangle_gltf();
+        gltf["nodes"].push_back({{"mesh", 0},
+                                 {"translation", {-900, -1, 0}},
+                                 {"rotation", {-0.7071068, 0, 0, 0.7071068}},
+                                 {"scale", {scale, scale, scale}}});
+        gltf["scenes"][0]["nodes"].push_back(3);
+        EXPECT_GT(red_pixels(picture(gltf)).size().y, 45) << scale;
+    }
+}
+
+TEST_F(Render, IgnoresACameraThatWasNeverPlaced) {
+    nlohmann::json gltf = triangle_gltf();
+    gltf["nodes"][2].erase("translation");
+    EXPECT_TRUE(clear_of_the_edges(red_pixels(picture(gltf))));
+}
+
+TEST_F(Render, AppendsToAStreamThatTheShellOpened) {
+    write("log.txt", "earlier\n");
+    succeed("render triangle.gltf --size 8x8 -o a.png --stats /dev/fd/3 3>>log.txt");
+    EXPECT_TRUE(read("log.txt").starts_with("earlier\n{"));
+}
+
 TEST_F(Render, LooksThroughTheFilesCameraOnlyIfThatIsIndoors) {
     nlohmann::json gltf = triangle_gltf();
     EXPECT_TRUE(clear_of_the_edges(red_pixels(picture(gltf))));
