@@ -29,9 +29,10 @@ public:
 
     /// `parse` turns the option's text into a `Result` of what `into` takes.
     template <class T, class Parse>
-    CLI::Option* value(const std::string& name, const std::string& form, T& into, Parse parse,
-                       const std::string& help) {
-        const auto store = [name, &into, parse](const std::string& text) {
+    CLI::Option* value(const std::string& name, const std::string& form, T& into,
+                       const Parse& parse, const std::string& help) {
+        const auto store = [name, &into,
+                            parse = std::decay_t<Parse>(parse)](const std::string& text) {
             auto parsed = parse(text);
             if (!parsed) {
                 throw CLI::ValidationError(name, parsed.error().message);

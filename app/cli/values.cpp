@@ -49,9 +49,10 @@ Result<PictureStyle> parse_background(std::string_view text, PictureStyle style)
         return style;
     }
     const std::string_view digits = text.substr(text.starts_with('#') ? 1 : 0);
-    const char* const last = digits.data() + digits.size();
+    const char* const first = std::to_address(digits.begin());
+    const char* const last = first + digits.size();
     std::uint32_t rgb = 0;
-    if (digits.size() != 6 || std::from_chars(digits.data(), last, rgb, 16).ptr != last) {
+    if (digits.size() != 6 || std::from_chars(first, last, rgb, 16).ptr != last) {
         return fail(ErrorCode::InvalidArgument, "expected transparent or #RRGGBB, not \"{}\"",
                     text);
     }

@@ -7,6 +7,7 @@
 #include <stillframe/resource/camera.hpp>
 
 #include <charconv>
+#include <memory>
 #include <string_view>
 
 namespace stillframe::app {
@@ -15,9 +16,10 @@ namespace stillframe::app {
 template <class T>
 [[nodiscard]] Result<T> parse_number(std::string_view text, T least, T most) {
     const std::string_view digits = text.substr(text.starts_with('+') ? 1 : 0);
-    const char* const last = digits.data() + digits.size();
+    const char* const first = std::to_address(digits.begin());
+    const char* const last = first + digits.size();
     T value{};
-    const auto [end, error] = std::from_chars(digits.data(), last, value);
+    const auto [end, error] = std::from_chars(first, last, value);
     if (error == std::errc{} && end == last && value >= least && value <= most) {
         return value;
     }

@@ -91,7 +91,7 @@ public:
         const double flatness = 1 - std::min(3 * extent.y / std::max(extent.x, extent.z), 1.0);
         const double tallness =
             std::clamp(2 * extent.y / std::max(extent.x, extent.z) - 2, 0.0, 1.0);
-        const double elevation = 0.44 + 0.27 * flatness - (tallness > 0 ? 0.18 * tallness : 0);
+        const double elevation = 0.44 + 0.27 * flatness - 0.18 * std::max(0.0, tallness);
         const double azimuth = extent.z < 0.2 * extent.x ? 0.3
                                : extent.z > 2 * extent.x ? 0.95
                                                          : 0.55;

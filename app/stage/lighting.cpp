@@ -121,7 +121,8 @@ Result<double> meter(const Model& model, const Transform& view) {
         highlights += 0.12 * patch.solid_angle;
     }
     for (const Patch& patch : patches) {
-        if ((highlights -= patch.solid_angle) <= 0) {
+        highlights -= patch.solid_angle;
+        if (highlights <= 0) {
             return patch.illuminance;
         }
     }

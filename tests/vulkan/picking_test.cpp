@@ -152,6 +152,7 @@ TEST_F(DevicePicks, FindAllOfAThousandObjectsAfterOneIsRefusedANaN) {
         return Transform{{pixel_of(i).x - 19.5, 12.0 - pixel_of(i).y, z}};
     };
     std::vector<ObjectId> tiles;
+    tiles.reserve(1000);
     for (std::uint32_t i = 0; i < 1000; ++i) {
         tiles.push_back(ok(studio.scene.create(
             {.appearance = {.mesh = mesh, .material = material}, .transform = place_of(i, 0)})));
