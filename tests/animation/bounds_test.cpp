@@ -113,6 +113,17 @@ TEST(AnimatedBounds, FollowAClipThatCarriesItsCharacterAway) {
     EXPECT_EQ(ok(posed_bounds(*figure, arrived)), (Box{{24.5, 0, -0.5}, {25.5, 1, 0.5}}));
 }
 
+TEST(AnimatedBounds, HoldTheTipOfALongArmThroughItsSwing) {
+    ModelDesc desc = figure_desc();
+    desc.joints[1].translation.y = 30.0F;
+    const ModelRef figure = ok(Model::create(desc));
+    const Sphere bounds = ok(culling_bounds(*figure, {{1}}));
+    for (const double time : {0.0, 0.3, 0.9}) {
+        const Box tip = ok(posed_bounds(*figure, {{1, time}}));
+        EXPECT_LT(glm::distance(tip.center(), bounds.center) + 0.5, bounds.radius);
+    }
+}
+
 TEST(AnimatedBounds, AreNotMuchLargerThanTheMotion) {
     EXPECT_LT(ok(culling_bounds(*figure_model())).radius, 0.87);
     EXPECT_LT(ok(culling_bounds(*figure_model(), {{1}})).radius, 1.37);

@@ -39,10 +39,12 @@ struct RandomModel {
 private:
     static MeshRef random_mesh(Dice& dice, std::uint32_t joints) {
         MeshDesc mesh{.influences = 5, .morph_targets = std::vector<MorphTarget>(weight_count)};
+        // A speck leaves the bounds no slack that could cover for a wrong sweep of the joints.
+        const float size = dice.one_in(2) ? 0.01F : 1.0F;
         for (int vertex = 0; vertex < 12; ++vertex) {
-            mesh.positions.push_back(dice.within(1));
+            mesh.positions.push_back(dice.within(size));
             for (MorphTarget& target : mesh.morph_targets) {
-                target.positions.push_back(dice.within(2));
+                target.positions.push_back(dice.within(2 * size));
             }
             for (std::uint32_t i = 0; i < mesh.influences; ++i) {
                 mesh.joints.push_back(static_cast<std::uint16_t>(dice.below(joints)));
