@@ -6,7 +6,6 @@
 
 #include <stdexcept>
 #include <string_view>
-#include <type_traits>
 #include <utility>
 
 namespace stillframe::test {
@@ -14,12 +13,7 @@ namespace stillframe::test {
 /// The value of a call that should succeed. An error ends the test with its message.
 template <class T>
 T ok(Result<T> result) {
-    if (!result) {
-        throw std::runtime_error(result.error().message);
-    }
-    if constexpr (!std::is_void_v<T>) {
-        return *std::move(result);
-    }
+    return must(std::move(result));
 }
 
 /// For `EXPECT_TRUE`: the call failed with that code, and its message holds those words.
