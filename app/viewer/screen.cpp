@@ -18,6 +18,7 @@ struct Screen::State {
     ~State() {
         renderer.set_device_delay({});
         // A device that is lost is as idle as it will ever be.
+        static_cast<void>(renderer.wait_idle());
         static_cast<void>(vkDeviceWaitIdle(*gpu.device));
     }
 

@@ -152,6 +152,12 @@ std::unique_ptr<Submission> Backend::begin_submission() {
     std::unique_ptr<Submission> submission =
         spare_ ? std::move(spare_) : std::make_unique<Submission>(device(), resources_.bindings);
     submission->begin(*device(), queue_.submitted() + 1);
+    if (queue_.gate().has_held()) {
+        // Memory is reused only after the host has waited for its last writer. Validation layer
+        // 1.4.341 loses track of such waits once two submissions have been held together, and
+        // crashes in reporting the hazard that it then sees. So the device is told as well.
+        barrier(submission->commands, use::copy_destination | use::compute, use::copy_destination);
+    }
     return submission;
 }
 

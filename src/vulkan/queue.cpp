@@ -31,12 +31,14 @@ void Queue::submit(vk::CommandBuffer commands, const HostSemaphores& host) {
     const vk::CommandBufferSubmitInfo work{.commandBuffer = commands};
 
     device_.probe(DeviceCall::Submit);
+    std::unique_lock paused = gate_.pause();
     device_.queue().submit2(vk::SubmitInfo2{.waitSemaphoreInfoCount = count_of(waits),
                                             .pWaitSemaphoreInfos = waits.data(),
                                             .commandBufferInfoCount = 1,
                                             .pCommandBufferInfos = &work,
                                             .signalSemaphoreInfoCount = count_of(signals),
                                             .pSignalSemaphoreInfos = signals.data()});
+    paused.unlock();
     submitted_ = fence;
     if (held) {
         gate_.submitted(fence);
@@ -58,6 +60,7 @@ void Queue::settle() noexcept {
 
 vk::Result Queue::block_until(std::uint64_t fence) const noexcept {
     gate_.wait_until_passed(fence);
+    const std::unique_lock paused = gate_.pause();
     const vk::SemaphoreWaitInfo info{
         .semaphoreCount = 1, .pSemaphores = &*timeline_, .pValues = &fence};
     return (*device_.handle()).waitSemaphores(&info, std::numeric_limits<std::uint64_t>::max());

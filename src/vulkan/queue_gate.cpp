@@ -39,6 +39,11 @@ void QueueGate::submitted(std::uint64_t fence) {
     changed_.notify_all();
 }
 
+bool QueueGate::has_held() const {
+    const std::lock_guard lock(mutex_);
+    return thread_.joinable();
+}
+
 void QueueGate::wait_until_passed(std::uint64_t fence) const {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return held_.empty() || held_.front().fence > fence; });

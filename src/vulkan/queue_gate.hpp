@@ -33,8 +33,12 @@ public:
     /// Starts the clock for one that it holds.
     void submitted(std::uint64_t fence);
 
-    // Validation layer 1.3.239 deadlocks if one thread learns that a submission has finished while
-    // another is still inside the signal that let it start. These two keep them apart.
+    /// Whether it has ever held one.
+    [[nodiscard]] bool has_held() const;
+
+    // The validation layer does not guard a signal from the host against other threads. If one
+    // submits or waits meanwhile, 1.3.239 deadlocks and 1.4.341 corrupts its own state. These two
+    // keep them apart.
 
     /// Returns once every submission up to that fence has been let through.
     void wait_until_passed(std::uint64_t fence) const;
