@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "base/finite.hpp"
+#include "base/round_up.hpp"
 #include "resource/parameter_bytes.hpp"
 
 #include <algorithm>
@@ -28,10 +29,6 @@ bool is_finite_value(const ParameterValue& value) {
             }
         },
         value);
-}
-
-std::uint32_t round_up(std::uint32_t value, std::uint32_t multiple) {
-    return (value + multiple - 1) / multiple * multiple;
 }
 
 } // namespace

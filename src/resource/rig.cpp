@@ -1,18 +1,14 @@
 #include "resource/rig.hpp"
 
+#include "base/round_up.hpp"
+
 #include <algorithm>
 
 namespace stillframe::detail {
-namespace {
 
-std::size_t whole_vectors(std::size_t floats) {
-    return (floats + widest_vector - 1) / widest_vector * widest_vector;
-}
-
-} // namespace
-
-Rig::Rig(const ModelDesc& desc) : stride(whole_vectors(desc.joints.size())) {
-    rest.resize(weight_row * stride + whole_vectors(desc.morph_weights.size()) + widest_vector);
+Rig::Rig(const ModelDesc& desc) : stride(round_up(desc.joints.size(), widest_vector)) {
+    rest.resize(weight_row * stride +
+                round_up(desc.morph_weights.size() + widest_vector, widest_vector));
     const Joint identity;
     for (std::size_t column = 0; column < stride; ++column) {
         const Joint& joint = column < desc.joints.size() ? desc.joints[column] : identity;

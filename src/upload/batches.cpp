@@ -1,4 +1,5 @@
 #include "base/fail.hpp"
+#include "base/round_up.hpp"
 #include "upload/ring_state.hpp"
 
 #include <algorithm>
@@ -63,16 +64,16 @@ Result<Lease> Ring::upload_together(QueueState& recording, std::span<const Batch
     std::size_t alignment = last.alignment;
     for (const BatchPart& part : parts) {
         STILLFRAME_TRY(check_request(size + part.bytes.size(), part.alignment));
-        size = align_up(size, part.alignment) + part.bytes.size();
+        size = round_up(size, part.alignment) + part.bytes.size();
         alignment = std::max(alignment, part.alignment);
     }
-    size = align_up(size, last.alignment) + last.bytes.size();
+    size = round_up(size, last.alignment) + last.bytes.size();
 
     Result<Lease> slice = lease(recording, size, alignment);
     STILLFRAME_TRY(slice);
     slice->size_ = 0;
     const auto append = [&](const BatchPart& part) {
-        slice->offset_ = align_up(slice->offset_ + slice->size_, part.alignment);
+        slice->offset_ = round_up(slice->offset_ + slice->size_, part.alignment);
         slice->size_ = part.bytes.size();
         slice->alignment_ = part.alignment;
         copy_into(*slice, part.bytes);

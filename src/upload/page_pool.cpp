@@ -1,6 +1,7 @@
 #include "upload/page_pool.hpp"
 
 #include "base/fail.hpp"
+#include "base/round_up.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -8,7 +9,7 @@
 namespace stillframe::detail {
 
 std::optional<std::size_t> Page::carve(std::size_t bytes, std::size_t alignment) {
-    const std::size_t offset = align_up(used, alignment);
+    const std::size_t offset = round_up(used, alignment);
     // An empty range must start inside the page too, or it could not be bound.
     if (offset >= size || bytes > size - offset) {
         return std::nullopt;

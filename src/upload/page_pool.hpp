@@ -11,10 +11,6 @@
 
 namespace stillframe::detail {
 
-[[nodiscard]] constexpr std::size_t align_up(std::size_t offset, std::size_t alignment) {
-    return (offset + alignment - 1) & ~(alignment - 1);
-}
-
 struct Page {
     std::unique_ptr<UploadPage> memory;
     std::size_t size = 0;

@@ -1,5 +1,6 @@
 #include "vulkan/device_mesh.hpp"
 
+#include "base/round_up.hpp"
 #include "vulkan/mesh_packing.hpp"
 
 namespace stillframe::vulkan {

@@ -1,5 +1,6 @@
 #include "vulkan/frame_tables.hpp"
 
+#include "base/round_up.hpp"
 #include "vulkan/upload_pages.hpp"
 
 #include <algorithm>

@@ -1,5 +1,6 @@
 #include "vulkan/memory.hpp"
 
+#include "base/round_up.hpp"
 #include "vulkan/device.hpp"
 #include "vulkan/errors.hpp"
 #include "vulkan/free_ranges.hpp"

@@ -24,9 +24,4 @@ template <class Range>
     return static_cast<std::uint32_t>(std::size(range));
 }
 
-/// `step` need not be a power of two.
-[[nodiscard]] constexpr std::size_t round_up(std::size_t value, std::size_t step) {
-    return (value + step - 1) / step * step;
-}
-
 } // namespace stillframe::vulkan
