@@ -17,10 +17,10 @@ template <class Guest>
 Result<> invite(std::vector<Guest>& guests, const std::vector<std::filesystem::path>& files,
                 Result<Guest> (*fit)(const ModelRef&), const DemoOptions& options) {
     for (const std::filesystem::path& path : files) {
-        STILLFRAME_TRY(check_spares(path, options.play));
         const auto file =
             open_model({.file = path, .allow_outside_files = options.allow_outside_files});
         STILLFRAME_TRY(file);
+        STILLFRAME_TRY(check_spares(path, *file, options.play));
         auto guest = fit(file->asset.model);
         if (!guest) {
             return fail_in(guest.error(), "{}", path.string());

@@ -5,6 +5,17 @@
 #include <algorithm>
 
 namespace stillframe::app {
+namespace {
+
+bool would_replace(const PlayOptions& play, const std::filesystem::path& file) {
+    std::error_code missing;
+    const auto frame = parse_number(file.stem().string(), 0U, no_index);
+    const bool in_sequence = play.frames && !play.output.empty() && frame && *frame < *play.frames;
+    return equivalent(file, play.stats, missing) ||
+           equivalent(file, in_sequence ? play.output / frame_file(*frame) : play.output, missing);
+}
+
+} // namespace
 
 Result<std::uint32_t> choose_named(const std::vector<std::string>& names, const std::string& choice,
                                    std::string_view kind) {
@@ -24,11 +35,18 @@ Result<std::uint32_t> choose_named(const std::vector<std::string>& names, const 
                 names.size() > most_listed ? " and more, which `stillframe info` lists" : "");
 }
 
-Result<> check_spares(const std::filesystem::path& input, const PlayOptions& play) {
-    std::error_code missing;
-    if (equivalent(input, play.output, missing) || equivalent(input, play.stats, missing)) {
+Result<> check_spares(const std::filesystem::path& path, const ModelFile& file,
+                      const PlayOptions& play) {
+    if (would_replace(play, path)) {
         return fail(ErrorCode::InvalidArgument, "{}: the output would overwrite this model",
-                    input.string());
+                    path.string());
+    }
+    for (const std::filesystem::path& linked : file.asset.info.linked_files) {
+        if (would_replace(play, linked)) {
+            return fail(ErrorCode::InvalidArgument,
+                        "{}: the output would overwrite {}, which this model uses", path.string(),
+                        linked.string());
+        }
     }
     return {};
 }

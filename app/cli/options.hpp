@@ -6,6 +6,8 @@
 #include <stillframe/publish/frame_queue.hpp>
 #include <stillframe/vulkan/settings.hpp>
 
+#include <fmt/format.h>
+
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -39,6 +41,11 @@ struct PlayOptions {
         return time + static_cast<double>(frame) / fps;
     }
 };
+
+/// The name of one picture of a sequence.
+[[nodiscard]] inline std::string frame_file(std::uint64_t frame) {
+    return fmt::format("{:04}.png", frame);
+}
 
 /// A glTF file, and what to take from it. Each choice is a name or an index.
 struct ModelOptions {

@@ -114,9 +114,14 @@ Result<> run_render(RenderOptions options) {
         // Not plain "model.png", which is often the model's own texture.
         play.output = path.stem() += "-render.png";
     }
-    STILLFRAME_TRY(check_spares(path, play));
     const auto file = open_model(options.model);
     STILLFRAME_TRY(file);
+    STILLFRAME_TRY(check_spares(path, *file, play));
+    if (file->asset.model->desc().parts.empty()) {
+        fmt::print(stderr, "stillframe: {}: the scene has nothing to draw{}\n",
+                   gltf::printable(path.string()),
+                   file->asset.info.scenes.size() > 1 ? "; --scene chooses another" : "");
+    }
 
     Show show{.prints_figures = play.output.empty()};
     Photographer photographer(*file, options);

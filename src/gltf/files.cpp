@@ -77,6 +77,14 @@ Bytes Files::read(const Json& uri) {
     uri.refuse(bytes.error().code, "cannot read {}: {}", excerpt(path), bytes.error().message);
 }
 
+std::vector<fs::path> Files::paths() const {
+    std::vector<fs::path> paths;
+    for (const auto& [path, bytes] : files_) {
+        paths.push_back(path);
+    }
+    return paths;
+}
+
 Bytes Files::read_data_uri(const Json& uri) {
     const std::string_view text = uri.text();
     const std::size_t comma = text.find(',');

@@ -29,6 +29,8 @@ public:
 
     /// The bytes last as long as this does.
     [[nodiscard]] Bytes read(const Json& uri);
+    /// Of the files read so far.
+    [[nodiscard]] std::vector<std::filesystem::path> paths() const;
 
 private:
     Bytes read_data_uri(const Json& uri);

@@ -50,6 +50,36 @@ TEST_F(Failures, AnOutputOfTheWrongKindOrOverTheModelIsRefused) {
     EXPECT_TRUE(refuses("render triangle.gltf -o a.png --stats \"$PWD/a.png\"", "both name"));
 }
 
+TEST_F(Failures, AnOutputOverAModelsOwnTextureIsRefused) {
+    succeed("render triangle.gltf --size 8x8 --frames 2 -o skins");
+    const std::string texture = read("skins/0001.png");
+    nlohmann::json gltf = triangle_gltf();
+    gltf["images"][0]["uri"] = "skins/0001.png";
+    gltf["textures"][0]["source"] = 0;
+    gltf["materials"][0]["emissiveTexture"]["index"] = 0;
+    write("textured.gltf", gltf.dump());
+
+    for (const char* command :
+         {"render textured.gltf -o skins/0001.png", "render textured.gltf --frames 2 -o skins",
+          "render textured.gltf --stats skins/0001.png",
+          "demo --building textured.gltf -o skins/../skins/0001.png"}) {
+        EXPECT_TRUE(refuses(command, "0001.png, which this model uses")) << command;
+    }
+    succeed("render textured.gltf --size 8x8 --frames 1 -o skins");
+    EXPECT_EQ(read("skins/0001.png"), texture);
+}
+
+TEST_F(Failures, AnEmptySceneIsDrawnWithAWordAboutIt) {
+    nlohmann::json gltf = triangle_gltf();
+    gltf["scenes"][1] = nlohmann::json::object();
+    gltf["scene"] = 1;
+    write("empty.gltf", gltf.dump());
+    const Exit exit = run("render empty.gltf --size 8x8 -o empty.png");
+    EXPECT_EQ(exit.status, 0);
+    EXPECT_EQ(exit.err,
+              "stillframe: empty.gltf: the scene has nothing to draw; --scene chooses another\n");
+}
+
 TEST_F(Failures, WithNoDriverEarlierOutputIsUntouched) {
     write("old.png", "earlier");
     EXPECT_TRUE(refuses("render triangle.gltf -o old.png --stats new/stats.json", "Vulkan",

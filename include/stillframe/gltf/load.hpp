@@ -62,6 +62,8 @@ struct FileInfo {
     std::vector<std::string> extensions_used;
     std::vector<std::string> extensions_required;
     Counts counts;
+    /// The other files that the scene needed: where they really are, or what a resolver was asked.
+    std::vector<std::filesystem::path> linked_files;
 };
 
 /// Names in `model` and `info` are UTF-8 as the file has them, control codes included. Notes and
