@@ -10,6 +10,9 @@ namespace stillframe {
 namespace {
 
 float time_in_clip(const Playback& playback, double duration) {
+    if (playback.time >= 0.0 && playback.time < duration) {
+        return static_cast<float>(playback.time);
+    }
     if (playback.ending == Ending::Clamp || duration <= 0.0) {
         return static_cast<float>(std::clamp(playback.time, 0.0, duration));
     }
@@ -18,7 +21,7 @@ float time_in_clip(const Playback& playback, double duration) {
 
 KeySpan find_keys(const detail::Track& track, float time) {
     const std::span times = track.times;
-    const std::size_t last = times.size() - 1;
+    const auto last = static_cast<std::uint32_t>(times.size() - 1);
     if (time >= times[last]) {
         return {last, last};
     }
@@ -26,10 +29,11 @@ KeySpan find_keys(const detail::Track& track, float time) {
         return {};
     }
     // Exporters mostly space their keys evenly, and then this guess spares the search.
-    const double progress = (double{time} - times[0]) / (double{times[last]} - times[0]);
-    auto key = std::min(static_cast<std::size_t>(progress * static_cast<double>(last)), last - 1);
+    const double keys_per_second = last / (double{times[last]} - times[0]);
+    auto key =
+        std::min(static_cast<std::uint32_t>((double{time} - times[0]) * keys_per_second), last - 1);
     if (time < times[key] || time >= times[key + 1]) {
-        key = std::ranges::upper_bound(times, time) - times.begin() - 1;
+        key = static_cast<std::uint32_t>(std::ranges::upper_bound(times, time) - times.begin() - 1);
     }
     if (track.interpolation == Interpolation::Step) {
         return {key, key};

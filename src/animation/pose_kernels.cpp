@@ -7,11 +7,12 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "base/simd_blocks.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace stillframe::HWY_NAMESPACE {
 namespace {
 
-using namespace hwy::HWY_NAMESPACE;
 using detail::Rig;
 using detail::Track;
 using Floats = CappedTag<float, detail::widest_vector>;
@@ -77,18 +78,12 @@ void sample_spline(const Track& track, KeySpan keys, float* out, std::size_t str
     }
 }
 
-struct Quaternions {
-    V x, y, z, w;
-};
+using Quaternions = QuadOf<V>;
 
 Quaternions load_rotations(const Rig& rig, const float* pose, std::size_t column) {
     const float* x = pose + Rig::rotation_row * rig.stride + column;
     return {LoadU(d, x), LoadU(d, x + rig.stride), LoadU(d, x + 2 * rig.stride),
             LoadU(d, x + 3 * rig.stride)};
-}
-
-V dot(const Quaternions& a, const Quaternions& b) {
-    return MulAdd(a.x, b.x, MulAdd(a.y, b.y, MulAdd(a.z, b.z, a.w * b.w)));
 }
 
 /// Never zero, since a spline may pass through the zero quaternion.
@@ -120,26 +115,15 @@ void blend_rotations(const Rig& rig, float* pose, const float* other, float shar
 /// Leaves row r of joint j's local matrix in `rows[r * rig.stride + j]`.
 void make_local_matrices(const Rig& rig, const float* pose, glm::vec4* rows) {
     const std::size_t stride = rig.stride;
-    const V one = Set(d, 1.0F);
     for (std::size_t column = 0; column < rig.parents.size(); column += lanes) {
-        const float* translation = pose + Rig::translation_row * stride + column;
-        const float* scale = pose + Rig::scale_row * stride + column;
-        const V sx = LoadU(d, scale);
-        const V sy = LoadU(d, scale + stride);
-        const V sz = LoadU(d, scale + 2 * stride);
-        const Quaternions q = load_rotations(rig, pose, column);
-        const V twice = Set(d, 2.0F) / squared_length(q);
-        const V x = q.x * twice;
-        const V y = q.y * twice;
-        const V z = q.z * twice;
-        StoreInterleaved4((one - q.y * y - q.z * z) * sx, (q.x * y - q.w * z) * sy,
-                          (q.x * z + q.w * y) * sz, LoadU(d, translation), d, &rows[column].x);
-        StoreInterleaved4((q.x * y + q.w * z) * sx, (one - q.x * x - q.z * z) * sy,
-                          (q.y * z - q.w * x) * sz, LoadU(d, translation + stride), d,
-                          &rows[stride + column].x);
-        StoreInterleaved4((q.x * z - q.w * y) * sx, (q.y * z + q.w * x) * sy,
-                          (one - q.x * x - q.y * y) * sz, LoadU(d, translation + 2 * stride), d,
-                          &rows[2 * stride + column].x);
+        const auto load = [&](std::size_t row)
+                              HWY_ATTR { return LoadU(d, pose + row * stride + column); };
+        const BasisOf<V> basis = basis_of(load_rotations(rig, pose, column), load(Rig::scale_row),
+                                          load(Rig::scale_row + 1), load(Rig::scale_row + 2));
+        for (std::size_t row = 0; row < 3; ++row) {
+            StoreInterleaved4(basis[row][0], basis[row][1], basis[row][2],
+                              load(Rig::translation_row + row), d, &rows[row * stride + column].x);
+        }
     }
 }
 
@@ -148,14 +132,15 @@ void make_local_matrices(const Rig& rig, const float* pose, glm::vec4* rows) {
 HWY_INLINE void multiply(const JointMatrix& outer, const glm::vec4* inner, std::size_t inner_stride,
                          Matrix3x4* out) {
     alignas(16) static constexpr float last_row[4] = {0.0F, 0.0F, 0.0F, 1.0F};
-    const auto* rows = reinterpret_cast<const float*>(&outer);
+    const V first = LoadDup128(d, &inner[0].x);
+    const V second = LoadDup128(d, &inner[inner_stride].x);
+    const V third = LoadDup128(d, &inner[2 * inner_stride].x);
+    const V last = LoadDup128(d, last_row);
     for (std::size_t at = 0; at < 12; at += lanes) {
-        const V row = Load(d, rows + at);
-        V sum = row * LoadDup128(d, last_row);
-        sum = MulAdd(Broadcast<0>(row), LoadDup128(d, &inner[0].x), sum);
-        sum = MulAdd(Broadcast<1>(row), LoadDup128(d, &inner[inner_stride].x), sum);
-        sum = MulAdd(Broadcast<2>(row), LoadDup128(d, &inner[2 * inner_stride].x), sum);
-        StoreU(sum, d, reinterpret_cast<float*>(out) + at);
+        const V row = Load(d, reinterpret_cast<const float*>(&outer) + at);
+        V sum = MulAdd(Broadcast<0>(row), first, row * last);
+        sum = MulAdd(Broadcast<1>(row), second, sum);
+        StoreU(MulAdd(Broadcast<2>(row), third, sum), d, reinterpret_cast<float*>(out) + at);
     }
 }
 

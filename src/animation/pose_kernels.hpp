@@ -17,8 +17,8 @@ struct alignas(64) JointMatrix {
 
 /// A moment between two keys of a track.
 struct KeySpan {
-    std::size_t from = 0;
-    std::size_t to = 0;
+    std::uint32_t from = 0;
+    std::uint32_t to = 0;
     float share = 0.0F;
 };
 

@@ -1,5 +1,6 @@
 target_sources(stillframe_core PRIVATE
     camera_history.cpp
+    counting_sort.cpp
     detail.cpp
     draw_lists.cpp
     held_densities.cpp

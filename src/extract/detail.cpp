@@ -25,19 +25,20 @@ public:
     }
 
     float at_center(const Page& page, std::uint32_t lane) {
-        return hold(page.records[lane], at_centers_[lane]);
+        return hold(page, lane, at_centers_[lane]);
     }
 
     /// For an object of several parts, any of which may be there.
     float at_near_side(const Page& page, std::uint32_t lane) {
         const float distance =
-            at_one_metre_ / at_centers_[lane] - (perspective_ ? page.radius[lane] : 0.0F);
-        return hold(page.records[lane], at_one_metre_ / std::max(distance, least_distance));
+            at_one_metre_ / at_centers_[lane] - (perspective_ ? page.spheres[lane].radius : 0.0F);
+        return hold(page, lane, at_one_metre_ / std::max(distance, least_distance));
     }
 
 private:
     /// The float's last byte gives way to the generation's, so a slot's next object starts afresh.
-    float hold(const Record& record, float density) {
+    float hold(const Page& page, std::uint32_t lane, float density) {
+        const Record& record = page.records[lane];
         constexpr std::uint32_t tag_bits = 0xff;
         std::uint32_t& held = held_.of(record.id.index);
         const std::uint32_t tag = record.id.generation & tag_bits;
@@ -46,7 +47,7 @@ private:
                                density * above_);
         }
         held = (std::bit_cast<std::uint32_t>(density) & ~tag_bits) | tag;
-        return density * record.detail_bias;
+        return density * page.detail_biases[lane];
     }
 
     glm::vec3 eye_;
@@ -82,7 +83,7 @@ void choose_in_copy(const Extracted& frame, std::uint32_t copy, Lanes needed, La
     const Lanes plain = page.with(Trait::Plain);
     frame.instances.for_each_object(
         frame.selection, copy, needed & plain, [&](std::uint32_t lane, InstanceRange one) {
-            choose(lane, one.first, page.radius[lane], meter.at_center(page, lane));
+            choose(lane, one.first, page.spheres[lane].radius, meter.at_center(page, lane));
         });
     frame.instances.for_each_object(
         frame.selection, copy, needed & ~plain, [&](std::uint32_t lane, InstanceRange parts) {
@@ -132,8 +133,7 @@ void Detail::choose(const Extracted& frame, std::uint32_t camera, CameraHistory&
     for (std::uint32_t view = 0; view < plan.views.count(); ++view) {
         if (plan.views[view].camera == camera) {
             for (const Selection::Hit& hit : selection.hits_of(view)) {
-                any |= needed_[hit.copy] |=
-                    hit.lanes & selection.source_of(hit).page->with(Trait::Levelled);
+                any |= needed_[hit.copy] |= hit.lanes & selection.source_of(hit).levelled;
             }
         }
     }

@@ -118,7 +118,7 @@ void DrawLists::gather(const Extracted& frame, std::uint32_t view,
 void DrawLists::append(const Extracted& frame, std::uint32_t view, std::uint32_t copy, Lanes lanes,
                        InstanceList& list) {
     const Selection::Copy& whole = frame.selection.copies[copy];
-    const Lanes plain = lanes & frame.selection.sources[whole.source].page->with(Trait::Plain);
+    const Lanes plain = lanes & frame.selection.sources[whole.source].plain;
     if (plain == whole.lanes) {
         const auto [first, end] = frame.instances.of_copy(copy);
         std::uint32_t* added = list.extend(end - first);
@@ -161,39 +161,18 @@ Slice<Draw> DrawLists::sort_by_bucket(const Extracted& frame, const InstanceList
     if (list.empty()) {
         return {out.draws.count(), 0};
     }
-    const std::size_t words = 2 * frame.work.world.order.keys().size() / 64 + 1;
-    counts_.resize(words * 64);
-    occupied_.resize(words);
     const Bucket* buckets = frame.instances.buckets.data();
-    std::uint32_t* counts = counts_.data();
-    std::uint64_t* occupied = occupied_.data();
-    std::uint32_t any_bits = 0;
-    for (const std::uint32_t instance : list) {
-        const std::uint32_t bucket = buckets[instance].bits;
-        ++counts[bucket];
-        occupied[bucket / 64] |= lane_bit(bucket % 64);
-        any_bits |= bucket;
+    const std::span occupied = sort_.count(list, buckets, 2 * frame.work.world.order.keys().size());
+    DrawWriter writer(frame.work, retention, occupied.size(), list.size());
+    Bucket any;
+    for (const Bucket bucket : occupied) {
+        sort_.start_at(bucket, writer.add(bucket, sort_.count_of(bucket)));
+        any.bits |= bucket.bits;
     }
-
-    // Each count becomes the place of its bucket's next instance.
-    DrawWriter writer(frame.work, retention, std::min(list.size(), counts_.size()), list.size());
-    for (std::uint32_t word = 0; word < words; ++word) {
-        for (const std::uint32_t bit : EachLane(occupied[word])) {
-            counts[word * 64 + bit] = writer.add({word * 64 + bit}, counts[word * 64 + bit]);
-        }
-    }
-    std::uint32_t* sorted = out.instance_order.data();
-    for (const std::uint32_t instance : list) {
-        sorted[counts[buckets[instance].bits]++] = instance;
-    }
-    for (std::uint32_t word = 0; word < words; ++word) {
-        if (std::exchange(occupied[word], 0) != 0) {
-            std::fill_n(counts + word * 64, 64, 0);
-        }
-    }
+    sort_.place(list, buckets, out.instance_order.data());
 
     const Slice<Draw> draws = writer.finish();
-    if (Bucket{any_bits}.mirrored()) {
+    if (any.mirrored()) {
         put_mirrored_last(out, draws);
     }
     return draws;

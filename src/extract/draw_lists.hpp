@@ -1,5 +1,6 @@
 #pragma once
 
+#include "extract/counting_sort.hpp"
 #include "extract/instances.hpp"
 #include "extract/occlusion.hpp"
 #include "extract/retention.hpp"
@@ -11,7 +12,7 @@ class DrawLists {
 public:
     explicit DrawLists(ArrayLedger& ledger)
         : opaque_(ledger), blended_(ledger), deferred_(ledger), test_of_instance_(ledger),
-          by_depth_(ledger), whole_draws_(ledger) {}
+          by_depth_(ledger), whole_draws_(ledger), sort_(ledger) {}
 
     [[nodiscard]] Result<> build(const Extracted& frame, std::uint32_t view,
                                  std::span<const Deferral> deferrals, Retention& retention);
@@ -42,11 +43,7 @@ private:
     ReusedArray<std::uint32_t> test_of_instance_;
     ReusedArray<Distant> by_depth_;
     ReusedArray<Draw> whole_draws_;
-
-    // By bucket. Both are all zero between sorts, so a sort costs what it holds and not what the
-    // scene does.
-    std::vector<std::uint32_t> counts_;
-    std::vector<std::uint64_t> occupied_;
+    CountingSort sort_;
 };
 
 } // namespace stillframe

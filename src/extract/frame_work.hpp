@@ -36,8 +36,9 @@ struct FrameWork {
         return {};
     }
 
-    /// Calls `body(task)` for each task. The body must be pure, and must write all of its own range
-    /// and nothing else: then a batch that fails part-way can simply be done again.
+    /// Calls `body(task, piece)` for each piece of the work. The body must be pure, and must write
+    /// all of its piece's range and nothing else but its task's scratch: then a batch that fails
+    /// part-way can simply be done again.
     template <class Body>
     [[nodiscard]] Result<> run(std::size_t tasks, const Body& body) const {
         if (tasks > 1) {
@@ -49,9 +50,7 @@ struct FrameWork {
             Fallbacks& fallbacks = frame.figures.fallbacks;
             ++(outcome == BatchOutcome::Rejected ? fallbacks.rejected : fallbacks.exceptions);
         }
-        for (std::size_t task = 0; task < tasks; ++task) {
-            body(task);
-        }
+        body(0, Piece{});
         return check_wanted();
     }
 };

@@ -10,16 +10,17 @@ namespace stillframe {
 namespace {
 
 // Rough costs in nanoseconds, which only decide how work is shared out.
-constexpr std::uint64_t plain_instance_cost = 6;
+constexpr std::uint64_t page_cost = 80;
+constexpr std::uint64_t plain_instance_cost = 4;
 constexpr std::uint64_t part_cost = 30;
-constexpr std::uint64_t joint_cost = 6;
+constexpr std::uint64_t joint_cost = 5;
 
 /// The processor follows a page that is read whole by itself, but not a few lanes here and there.
 void prefetch_scattered(const Selection::Source& source) {
     const Page& page = *source.page;
     if (count_lanes(source.lanes) <= page_capacity / 4) {
         for (const std::uint32_t lane : EachLane(source.lanes)) {
-            prefetch(page.placements[lane], page.records[lane], page.layers[lane]);
+            prefetch(page.placements[lane], page.records[lane]);
         }
     }
 }
@@ -37,23 +38,18 @@ Result<> Instances::extract(const FrameWork& work, const Plan& plan, const Selec
             worker.evaluator.reserve(*largest_model_);
         }
     }
-    const auto first_source_of = [&](std::size_t task) {
-        const auto* found = std::ranges::lower_bound(costs_, total_cost * task / tasks);
-        return static_cast<std::uint32_t>(found - costs_.begin());
+    const auto source_at = [&](std::uint64_t cost) {
+        return static_cast<std::uint32_t>(std::ranges::lower_bound(costs_, cost) - costs_.begin());
     };
-    STILLFRAME_TRY(work.run(tasks, [&](std::size_t task) {
-        workers_[task].evaluated = 0;
-        const std::uint32_t end = first_source_of(task + 1);
-        for (std::uint32_t source = first_source_of(task); source < end; ++source) {
-            prefetch_scattered(selection.sources[std::min(source + 2, end - 1)]);
-            fill_source(work, plan, selection, source, workers_[task]);
+    STILLFRAME_TRY(work.run(tasks, [&](std::size_t task, Piece piece) {
+        const std::uint32_t end = source_at(piece.end_in(total_cost));
+        for (std::uint32_t source = source_at(piece.start_in(total_cost)); source < end; ++source) {
+            prefetch_scattered(selection.sources[std::min(source + 8, end - 1)]);
+            fill_source(work, plan, selection, source, workers_[task].evaluator);
         }
     }));
 
     FrameFigures& figures = work.frame.figures;
-    for (std::size_t task = 0; task < tasks; ++task) {
-        figures.evaluated_characters += workers_[task].evaluated;
-    }
     figures.unique_poses = work.frame.palette_table.size();
     figures.pose_joints = work.frame.palettes.size();
     return {};
@@ -69,7 +65,7 @@ Result<> Instances::count(const FrameWork& work, const Selection& selection) {
     ranges_.clear();
     largest_model_ = nullptr;
     for (std::uint32_t source = 0; source < selection.sources.count(); ++source) {
-        count_source(work.world, selection, source);
+        count_source(work, selection, source);
         frame.figures.retained_objects += count_lanes(selection.sources[source].lanes);
     }
 
@@ -89,15 +85,18 @@ Result<> Instances::count(const FrameWork& work, const Selection& selection) {
     return {};
 }
 
-void Instances::count_source(const World& world, const Selection& selection, std::uint32_t index) {
+void Instances::count_source(const FrameWork& work, const Selection& selection,
+                             std::uint32_t index) {
+    const World& world = work.world;
     const Selection::Source& source = selection.sources[index];
     const Page& page = *source.page;
-    const Lanes plain = page.with(Trait::Plain);
+    const Lanes plain = source.plain;
     PoseRoom room;
-    std::uint64_t cost = 0;
+    std::uint64_t cost = page_cost;
     for (const std::uint32_t lane : EachLane(source.lanes & ~plain)) {
         const PartedObject object(world, page, lane);
         room += object.room();
+        work.frame.figures.evaluated_characters += object.plays_clips() ? 1 : 0;
         if (const Model* model = object.model()) {
             cost += model->desc().joints.size() * joint_cost;
             if (largest_model_ == nullptr ||
@@ -126,10 +125,10 @@ void Instances::count_source(const World& world, const Selection& selection, std
 }
 
 void Instances::fill_source(const FrameWork& work, const Plan& plan, const Selection& selection,
-                            std::uint32_t index, Worker& worker) {
+                            std::uint32_t index, PoseEvaluator& evaluator) {
     const Selection::Source& source = selection.sources[index];
     const Page& page = *source.page;
-    const Lanes plain = page.with(Trait::Plain);
+    const Lanes plain = source.plain;
     const auto cursor_at = [&](std::uint32_t instance) {
         return InstanceCursor{work.frame.transforms.data() + instance,
                               work.frame.instances.data() + instance, buckets.data() + instance};
@@ -150,11 +149,11 @@ void Instances::fill_source(const FrameWork& work, const Plan& plan, const Selec
     PoseRoom pose{first_joints_[index], first_palettes_[index], first_weights_[index]};
     for (const std::uint32_t lane : EachLane(source.lanes & ~plain)) {
         const PartedObject object(work.world, page, lane);
-        worker.evaluated += object.write_pose(work, pose, worker.evaluator) ? 1 : 0;
+        object.write_pose(work, pose, evaluator);
         for (std::uint32_t at = source.first_copy; at != no_index; at = selection.copies[at].next) {
             if (const Selection::Copy& copy = selection.copies[at];
                 (copy.lanes & lane_bit(lane)) != 0) {
-                object.write_instances(work, pose, worker.evaluator, plan.origins[copy.origin],
+                object.write_instances(work, pose, evaluator, plan.origins[copy.origin],
                                        cursor_at(ranges_[ranges_of_copy_[at]][lane].first));
             }
         }

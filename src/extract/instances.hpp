@@ -45,13 +45,12 @@ public:
 private:
     struct alignas(64) Worker {
         PoseEvaluator evaluator;
-        std::size_t evaluated = 0;
     };
 
     [[nodiscard]] Result<> count(const FrameWork& work, const Selection& selection);
-    void count_source(const World& world, const Selection& selection, std::uint32_t index);
+    void count_source(const FrameWork& work, const Selection& selection, std::uint32_t index);
     void fill_source(const FrameWork& work, const Plan& plan, const Selection& selection,
-                     std::uint32_t index, Worker& worker);
+                     std::uint32_t index, PoseEvaluator& evaluator);
 
     ReusedArray<std::uint64_t> first_instances_; ///< By copy.
     // These four are by source.
@@ -78,7 +77,7 @@ template <class Visit>
 void Instances::for_each_object(const Selection& selection, std::uint32_t copy, Lanes lanes,
                                 const Visit& visit) const {
     const Lanes present = selection.copies[copy].lanes;
-    const Lanes plain = selection.sources[selection.copies[copy].source].page->with(Trait::Plain);
+    const Lanes plain = selection.sources[selection.copies[copy].source].plain;
     const bool all = (present & plain & ~lanes) == 0;
     const std::uint32_t first = of_copy(copy).first;
     std::uint32_t visited = 0;

@@ -7,117 +7,164 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "base/simd_blocks.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace stillframe::HWY_NAMESPACE {
 namespace {
 
-using namespace hwy::HWY_NAMESPACE;
 using stillframe::Lanes;
 
 constexpr CappedTag<float, 16> wide;
 
-HWY_INLINE std::uint32_t bits_of(Mask<decltype(wide)> mask) {
-    std::array<std::uint8_t, 8> bytes{};
-    StoreMaskBits(wide, mask, bytes.data());
-    return bytes[0] | bytes[1] << 8;
+using Wide = Vec<decltype(wide)>;
+
+struct Spheres {
+    Wide x, y, z, radius;
+};
+
+HWY_INLINE Spheres load_spheres(const Page& page, std::size_t first) {
+    Spheres some;
+    LoadInterleaved4(wide, &page.spheres[first].center.x, some.x, some.y, some.z, some.radius);
+    return some;
 }
 
-/// One 128-bit block holds one row of one object's matrix, so a wider register takes two objects.
-constexpr FixedTag<float, 4> one;
-constexpr CappedTag<float, 8> both;
-constexpr std::size_t objects_at_once = MaxLanes(both) / 4;
-using Block = Vec<decltype(one)>;
+HWY_INLINE Wide distance_to(const Volume::Rounded& planes, std::size_t plane, const Spheres& some) {
+    Wide distance = MulAdd(some.x, Set(wide, planes.x[plane]), Set(wide, planes.w[plane]));
+    distance = MulAdd(some.y, Set(wide, planes.y[plane]), distance);
+    return MulAdd(some.z, Set(wide, planes.z[plane]), distance);
+}
 
-template <class D>
-HWY_INLINE Vec<D> side_by_side(D d, Block first, Block second) {
-    if constexpr (MaxLanes(D{}) == 8) {
-        return Combine(d, second, first);
-    } else {
-        return first;
+/// Which of them reach a volume, given how far inside it their centres are.
+HWY_INLINE Lanes reaching(const Spheres& some, Wide depth) {
+    const Wide size = Abs(some.x) + Abs(some.y) + (Abs(some.z) + some.radius);
+    return bits_of(wide, Neg(depth) <= MulAdd(size, Set(wide, rounding_allowance), some.radius));
+}
+
+/// An instance is a record with three of its words replaced.
+HWY_INLINE void write_instance(const Record& record, Instance& out) {
+    static_assert(sizeof(Instance) == 32 && sizeof(Record) == 32 &&
+                  offsetof(Instance, user_data) == offsetof(Record, user_data) &&
+                  offsetof(Instance, layers) == offsetof(Record, layers));
+    static constexpr Instance kept{{~0U, ~0U}, ~std::uint64_t{0}, 0, 0, 0, ~0U};
+    static constexpr Instance added{.object = {0, 0}};
+    constexpr RebindToUnsigned<decltype(group)> words;
+    for (std::size_t at = 0; at < 8; at += group_size) {
+        const auto load = [&](const auto& from) HWY_ATTR {
+            return LoadU(words, reinterpret_cast<const std::uint32_t*>(&from) + at);
+        };
+        StoreU(OrAnd(load(added), load(record), load(kept)), words,
+               reinterpret_cast<std::uint32_t*>(&out) + at);
     }
 }
 
-template <class D>
-HWY_INLINE void store_apart(D /*d*/, Vec<D> rows, glm::vec4& first, glm::vec4& second) {
-    if constexpr (MaxLanes(D{}) == 8) {
-        StoreU(UpperHalf(Half<D>{}, rows), Half<D>{}, &second.x);
-        StoreU(LowerHalf(rows), Half<D>{}, &first.x);
-    } else {
-        StoreU(rows, D{}, &first.x);
-    }
+using Placements = std::array<const Placement*, group_size>;
+
+/// One of the four blocks of each placement.
+HWY_INLINE Quad block_of_each(const Placements& placements, std::size_t number) {
+    return gather_blocks([&](std::size_t i) HWY_ATTR {
+        return LoadU(block, reinterpret_cast<const float*>(placements[i]) + 4 * number);
+    });
 }
 
-/// The position less the origin, subtracted in doubles. The fourth lane means nothing.
-template <class D = CappedTag<double, 4>>
-HWY_INLINE Block offset_of(const Placement& placement, const glm::dvec4& origin) {
-    constexpr D d;
-    constexpr Rebind<float, D> narrow;
-    const auto* position = reinterpret_cast<const double*>(&placement);
-    const auto part = [&](std::size_t first) HWY_ATTR {
-        // What follows the position is not a double, and must not reach the arithmetic.
-        const auto wanted = IfThenElseZero(FirstN(d, 3 - first), LoadU(d, position + first));
-        return DemoteTo(narrow, wanted - LoadU(d, &origin.x + first));
+HWY_INLINE Group determinant_of(const Basis& basis) {
+    const auto& [a, b, c] = basis;
+    return MulAdd(
+        a[0], MulSub(b[1], c[2], b[2] * c[1]),
+        MulAdd(a[1], MulSub(b[2], c[0], b[0] * c[2]), a[2] * MulSub(b[0], c[1], b[1] * c[0])));
+}
+
+struct Bases {
+    Basis rows;
+    Group handedness; ///< Negative where the basis mirrors.
+};
+
+HWY_INLINE Bases bases_of(const Placements& placements) {
+    static_assert(Placement::rotation_at == 2 && Placement::scale_at == 6);
+    const Quad middle = block_of_each(placements, 2);
+    const Quad last = block_of_each(placements, 3);
+    Basis basis = basis_of(middle, last.x, last.y, last.z);
+
+    constexpr RebindToSigned<decltype(group)> flags;
+    const auto is_affine = RebindMask(group, BitCast(flags, last.w) > Zero(flags));
+    if (AllFalse(group, is_affine)) {
+        return {basis, last.x * last.y * last.z};
+    }
+    const Quad first = block_of_each(placements, 1);
+    const auto take = [&](std::size_t column, Group x, Group y, Group z) HWY_ATTR {
+        basis[0][column] = IfThenElse(is_affine, x, basis[0][column]);
+        basis[1][column] = IfThenElse(is_affine, y, basis[1][column]);
+        basis[2][column] = IfThenElse(is_affine, z, basis[2][column]);
     };
-    if constexpr (MaxLanes(D{}) == 4) {
-        return part(0);
-    } else {
-        return Combine(Twice<decltype(narrow)>{}, part(2), part(0));
+    take(0, first.z, first.w, middle.x);
+    take(1, middle.y, middle.z, middle.w);
+    take(2, last.x, last.y, last.z);
+    return {basis, determinant_of(basis)};
+}
+
+/// Writes the instances of one page, a group at a time.
+class PlainWriter {
+public:
+    PlainWriter(const Page& page, Lanes lanes, const glm::dvec3& origin,
+                const std::uint32_t* shape_keys, const InstanceCursor& out)
+        : page_(page), left_(lanes), origin_(origin, 0.0), shape_keys_(shape_keys), out_(out) {}
+
+    /// Takes `last + 1` more lanes. The last is repeated to fill the group.
+    HWY_INLINE void write_through(std::size_t last) {
+        const auto place = [last](std::size_t i) { return std::min(i, last); };
+        Placements placements;
+        HWY_UNROLL(8)
+        for (std::size_t i = 0; i < group_size; ++i) {
+            const std::size_t lane = std::countr_zero(left_);
+            left_ &= left_ - (i < last || last == group_size - 1 ? 1 : 0);
+            placements[i] = &page_.placements[lane];
+            write_instance(page_.records[lane], out_.instance[place(i)]);
+            out_.bucket[place(i)] = Bucket::of(shape_keys_[page_.records[lane].shape], false);
+        }
+
+        const auto [basis, handedness] = bases_of(placements);
+        const Quad offset = gather_blocks([&](std::size_t i) HWY_ATTR {
+            return rounded_offset(&placements[i]->position().x, &origin_.x);
+        });
+        const auto write_row = [&](std::size_t row, const auto& axes, Group moved) HWY_ATTR {
+            scatter_blocks({axes[0], axes[1], axes[2], moved},
+                           [&](std::size_t i) { return &out_.transform[place(i)].rows[row].x; });
+        };
+        write_row(0, basis[0], offset.x);
+        write_row(1, basis[1], offset.y);
+        write_row(2, basis[2], offset.z);
+        for (const std::uint32_t i : EachLane(bits_of(group, handedness < Zero(group)))) {
+            out_.bucket[place(i)] = Bucket::of(out_.bucket[place(i)].key(), true);
+        }
+        out_ = out_.after(last + 1);
     }
-}
 
-/// With v = (x, y, z) and k = 2 / |q|², a rotation is k (v vᵀ + w [v]× + w² I) - I. Each row of
-/// w [v]× + w² I is w times a signed shuffle of q.
-HWY_INLINE void write_matrices(const Placement& a, const Placement& b, const glm::dvec4& origin,
-                               Matrix3x4& of_a, Matrix3x4& of_b) {
-    alignas(16) static constexpr float signs[3][4] = {{1, -1, 1, 0}, {1, 1, -1, 0}, {-1, 1, 1, 0}};
-    alignas(16) static constexpr float unit[4][4] = {
-        {1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}};
-
-    const auto q = side_by_side(both, LoadU(one, a.numbers()), LoadU(one, b.numbers()));
-    const auto scale = side_by_side(both, LoadU(one, a.numbers() + 4), LoadU(one, b.numbers() + 4));
-    const auto offset = side_by_side(both, offset_of(a, origin), offset_of(b, origin));
-    const auto pairs = MulAdd(q, q, Shuffle2301(q) * Shuffle2301(q));
-    const auto kq = (q + q) / (pairs + Shuffle1032(pairs));
-    const auto kw = Broadcast<3>(kq);
-    const auto is_last = LoadDup128(both, unit[3]) != Zero(both);
-    const auto write_row = [&](std::size_t row, auto k_axis, auto shuffled, auto moved) HWY_ATTR {
-        const auto outer = MulSub(k_axis, q, LoadDup128(both, unit[row]));
-        const auto basis = MulAdd(kw, shuffled * LoadDup128(both, signs[row]), outer) * scale;
-        store_apart(both, IfThenElse(is_last, moved, basis), of_a.rows[row], of_b.rows[row]);
-    };
-    write_row(0, Broadcast<0>(kq), Shuffle0123(q), Broadcast<0>(offset));
-    write_row(1, Broadcast<1>(kq), Shuffle1032(q), Broadcast<1>(offset));
-    write_row(2, Broadcast<2>(kq), Shuffle2301(q), Broadcast<2>(offset));
-}
+private:
+    const Page& page_;
+    Lanes left_;
+    glm::dvec4 origin_;
+    const std::uint32_t* shape_keys_;
+    InstanceCursor out_;
+};
 
 } // namespace
 
-Lanes cull_page(const Page& page, const Volume& volume, Volume::PlaneSet planes,
-                std::uint32_t layers) {
-    constexpr RebindToUnsigned<decltype(wide)> masks;
-    const bool test_layers = (page.common_layers & layers) == 0;
+Lanes cull_page(const Page& page, const Volume& volume, Volume::PlaneSet planes) {
     const Volume::Rounded& rounded = volume.rounded();
 
+    // Two vectors at a time share the cost of spreading each plane across a register.
     Lanes kept = 0;
-    for (std::size_t first = 0; first < page_capacity; first += MaxLanes(wide)) {
-        const auto x = Load(wide, &page.x[first]);
-        const auto y = Load(wide, &page.y[first]);
-        const auto z = Load(wide, &page.z[first]);
-        const auto radius = Load(wide, &page.radius[first]);
-
-        auto deepest = Zero(wide);
+    for (std::size_t first = 0; first < page_capacity; first += 2 * MaxLanes(wide)) {
+        const Spheres some = load_spheres(page, first);
+        const Spheres more = load_spheres(page, first + MaxLanes(wide));
+        Wide depth_of_some = Zero(wide);
+        Wide depth_of_more = Zero(wide);
         for (const std::uint32_t plane : EachLane(planes)) {
-            auto distance = MulAdd(x, Set(wide, rounded.x[plane]), Set(wide, rounded.w[plane]));
-            distance = MulAdd(y, Set(wide, rounded.y[plane]), distance);
-            deepest = Min(deepest, MulAdd(z, Set(wide, rounded.z[plane]), distance));
+            depth_of_some = Min(depth_of_some, distance_to(rounded, plane, some));
+            depth_of_more = Min(depth_of_more, distance_to(rounded, plane, more));
         }
-        const auto size = Abs(x) + Abs(y) + Abs(z) + radius;
-        auto inside = Neg(deepest) <= MulAdd(size, Set(wide, rounding_allowance), radius);
-        if (test_layers) {
-            const auto shared = And(Load(masks, &page.layers[first]), Set(masks, layers));
-            inside = AndNot(RebindMask(wide, shared == Zero(masks)), inside);
-        }
-        kept |= Lanes{bits_of(inside)} << first;
+        kept |= (reaching(some, depth_of_some) | reaching(more, depth_of_more) << MaxLanes(wide))
+                << first;
     }
     return kept;
 }
@@ -138,8 +185,8 @@ BoxTest test_box(const SpatialIndex::Bounds& box, const Volume& volume) {
         distance = MulAdd(y, Set(wide, center.y), MulAdd(z, Set(wide, center.z), distance));
         const auto reach = MulAdd(Abs(x), Set(wide, half.x),
                                   MulAdd(Abs(y), Set(wide, half.y), Abs(z) * Set(wide, half.z)));
-        test.outside |= bits_of(distance + reach < Neg(allowance)) << first;
-        test.cutting |= bits_of(distance < reach) << first;
+        test.outside |= bits_of(wide, distance + reach < Neg(allowance)) << first;
+        test.cutting |= bits_of(wide, distance < reach) << first;
     }
     return test;
 }
@@ -147,42 +194,25 @@ BoxTest test_box(const SpatialIndex::Bounds& box, const Volume& volume) {
 void inverse_distances(const Page& page, const glm::vec3& eye, float nearer, float scale,
                        Page::PerLane<float>& out) {
     for (std::size_t first = 0; first < page_capacity; first += MaxLanes(wide)) {
-        const auto x = Load(wide, &page.x[first]) - Set(wide, eye.x);
-        const auto y = Load(wide, &page.y[first]) - Set(wide, eye.y);
-        const auto z = Load(wide, &page.z[first]) - Set(wide, eye.z);
+        const Spheres spheres = load_spheres(page, first);
+        const auto x = spheres.x - Set(wide, eye.x);
+        const auto y = spheres.y - Set(wide, eye.y);
+        const auto z = spheres.z - Set(wide, eye.z);
         const auto distance = Sqrt(MulAdd(x, x, MulAdd(y, y, z * z))) - Set(wide, nearer);
         StoreU(Set(wide, scale) / Max(distance, Set(wide, least_distance)), wide, &out[first]);
     }
 }
 
-void write_plain_instances(const Page& page, Lanes lanes, const glm::dvec3& origin,
-                           const std::uint32_t* shape_keys, const InstanceCursor& cursor) {
-    const glm::dvec4 from{origin, 0.0};
-    Matrix3x4* transforms = cursor.transform;
-    for (Lanes left = lanes; left != 0;) {
-        const Placement& first = page.placements[std::countr_zero(left)];
-        left &= left - 1;
-        // One that is left over is paired with itself.
-        const bool paired = objects_at_once == 2 && left != 0;
-        const Placement& second = paired ? page.placements[std::countr_zero(left)] : first;
-        left &= left - (paired ? 1 : 0);
-        write_matrices(first, second, from, transforms[0], transforms[paired ? 1 : 0]);
-        transforms += paired ? 2 : 1;
+HWY_FLATTEN void write_plain_instances(const Page& page, Lanes lanes, const glm::dvec3& origin,
+                                       const std::uint32_t* shape_keys,
+                                       const InstanceCursor& cursor) {
+    PlainWriter writer(page, lanes, origin, shape_keys, cursor);
+    std::size_t left = hwy::PopCount(lanes);
+    for (; left >= group_size; left -= group_size) {
+        writer.write_through(group_size - 1);
     }
-
-    InstanceCursor out = cursor;
-    for (const std::uint32_t lane : EachLane(lanes)) {
-        const Placement& placement = page.placements[lane];
-        const Record& record = page.records[lane];
-        bool mirrored = placement.has_odd_scale();
-        if (placement.is_affine()) {
-            *out.transform = Matrix3x4::from(placement.affine(), origin);
-            mirrored = is_mirrored(placement.basis());
-        }
-        ++out.transform;
-        *out.instance++ = {
-            .object = record.id, .user_data = record.user_data, .layers = page.layers[lane]};
-        *out.bucket++ = Bucket::of(shape_keys[record.shape], mirrored);
+    if (left > 0) {
+        writer.write_through(left - 1);
     }
 }
 
@@ -197,9 +227,8 @@ HWY_EXPORT(test_box);
 HWY_EXPORT(inverse_distances);
 HWY_EXPORT(write_plain_instances);
 
-Lanes cull_page(const Page& page, const Volume& volume, Volume::PlaneSet planes,
-                std::uint32_t layers) {
-    return HWY_DYNAMIC_DISPATCH(cull_page)(page, volume, planes, layers);
+Lanes cull_page(const Page& page, const Volume& volume, Volume::PlaneSet planes) {
+    return HWY_DYNAMIC_DISPATCH(cull_page)(page, volume, planes);
 }
 
 BoxTest test_box(const SpatialIndex::Bounds& box, const Volume& volume) {

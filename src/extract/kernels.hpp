@@ -25,12 +25,14 @@ struct InstanceCursor {
     Matrix3x4* transform;
     Instance* instance;
     Bucket* bucket;
+
+    [[nodiscard]] InstanceCursor after(std::size_t count) const {
+        return {transform + count, instance + count, bucket + count};
+    }
 };
 
-/// The lanes that are on one of `layers`, and not wholly outside any of `planes`. Empty lanes
-/// may be among them.
-[[nodiscard]] Lanes cull_page(const Page& page, const Volume& volume, Volume::PlaneSet planes,
-                              std::uint32_t layers);
+/// The lanes that are not wholly outside any of `planes`. Empty lanes may be among them.
+[[nodiscard]] Lanes cull_page(const Page& page, const Volume& volume, Volume::PlaneSet planes);
 
 /// Which of a volume's planes a box lies wholly outside, and which it is not wholly inside.
 struct BoxTest {

@@ -1,33 +1,16 @@
 #include "extract/parts.hpp"
 
-#include "extract/posing.hpp"
-
 namespace stillframe {
 
-PartedObject::PartedObject(const World& world, const Page& page, std::uint32_t lane)
-    : page_(page), lane_(lane), shape_(world.catalog.shape(page.records[lane].shape)),
-      character_(character_of(world, page.records[lane])) {}
-
-PoseRoom PartedObject::room() const {
-    if (const Model* model = this->model()) {
-        return {model->rig().palette_size, model->desc().skins.size(),
-                model->desc().morph_weights.size()};
-    }
-    return {.joints = has_host_palette() ? character_->host_matrices.size() : 0,
-            .palettes = has_host_palette() ? 1U : 0U,
-            .weights = character_->host_weights.size()};
-}
-
-bool PartedObject::write_pose(const FrameWork& work, const PoseRoom& at,
+void PartedObject::write_pose(const FrameWork& work, const PoseRoom& at,
                               PoseEvaluator& evaluator) const {
     FrameStorage& frame = work.frame;
     const Record& record = page_.records[lane_];
     const auto first_joint = static_cast<std::uint32_t>(at.joints);
     std::span<const float> weights;
-    bool sampled = false;
 
     if (const Model* model = this->model()) {
-        sampled = pose_object(work, *model, character_, evaluator);
+        pose_object(work, *model, character_, evaluator);
         weights = evaluator.morph_weights();
         const std::span skins = model->desc().skins;
         for (std::uint32_t skin = 0; skin < skins.size(); ++skin) {
@@ -49,7 +32,6 @@ bool PartedObject::write_pose(const FrameWork& work, const PoseRoom& at,
     }
     std::ranges::copy(has_host_weights() ? std::span(character_->host_weights) : weights,
                       frame.morph_weights.begin() + at.weights);
-    return sampled;
 }
 
 void PartedObject::write_instances(const FrameWork& work, const PoseRoom& at,
@@ -74,7 +56,7 @@ void PartedObject::write_instances(const FrameWork& work, const PoseRoom& at,
         Instance instance{.object = record.id,
                           .user_data = record.user_data,
                           .part = index,
-                          .layers = page_.layers[lane_]};
+                          .layers = record.layers};
         const std::uint32_t key = work.world.order.key_of_batch(shape_.batches[index]);
         bool mirrored = is_mirrored(placed.linear);
         if (skin_start != no_index) {

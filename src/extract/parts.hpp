@@ -2,9 +2,8 @@
 
 // Objects that are not plain: those with several parts, or a pose.
 
-#include "animation/pose_evaluator.hpp"
-#include "extract/frame_work.hpp"
 #include "extract/kernels.hpp"
+#include "extract/posing.hpp"
 
 namespace stillframe {
 
@@ -24,17 +23,31 @@ struct PoseRoom {
 /// One such object, on its way into a frame.
 class PartedObject {
 public:
-    PartedObject(const World& world, const Page& page, std::uint32_t lane);
+    PartedObject(const World& world, const Page& page, std::uint32_t lane)
+        : page_(page), lane_(lane), shape_(world.catalog.shape(page.records[lane].shape)),
+          character_(character_of(world, page.records[lane])) {}
 
     [[nodiscard]] const Model* model() const { return shape_.model.get(); }
     [[nodiscard]] std::uint32_t part_count() const {
         return static_cast<std::uint32_t>(shape_.batches.size());
     }
-    [[nodiscard]] PoseRoom room() const;
+    [[nodiscard]] PoseRoom room() const {
+        if (const Model* model = this->model()) {
+            return {model->rig().palette_size, model->desc().skins.size(),
+                    model->desc().morph_weights.size()};
+        }
+        return {.joints = has_host_palette() ? character_->host_matrices.size() : 0,
+                .palettes = has_host_palette() ? 1U : 0U,
+                .weights = character_->host_weights.size()};
+    }
+    [[nodiscard]] bool plays_clips() const {
+        return model() != nullptr && character_ != nullptr &&
+               character_->source == PoseSource::Clips;
+    }
 
     /// Stores its palettes and weights, once for all of its parts and all origins. It leaves its
-    /// joints in `evaluator`, and says whether clips were sampled.
-    bool write_pose(const FrameWork& work, const PoseRoom& at, PoseEvaluator& evaluator) const;
+    /// joints in `evaluator`.
+    void write_pose(const FrameWork& work, const PoseRoom& at, PoseEvaluator& evaluator) const;
     /// After `write_pose`, with the same place and evaluator.
     void write_instances(const FrameWork& work, const PoseRoom& at, const PoseEvaluator& evaluator,
                          const glm::dvec3& origin, InstanceCursor out) const;

@@ -9,21 +9,18 @@ inline const Character* character_of(const World& world, const Record& record) {
     return record.character == no_index ? nullptr : &world.characters[record.character];
 }
 
-/// Leaves in `evaluator` the pose that this frame shows of an object, and says whether that took
-/// sampling. What rides on joints stays at rest under a host's palette, which has no joints in it.
-inline bool pose_object(const FrameWork& work, const Model& model, const Character* character,
+/// Leaves in `evaluator` the pose that this frame shows of an object. What rides on joints stays at
+/// rest under a host's palette, which has no joints in it.
+inline void pose_object(const FrameWork& work, const Model& model, const Character* character,
                         PoseEvaluator& evaluator) {
     if (character == nullptr || character->source == PoseSource::HostPalette) {
         evaluator.evaluate(model, {});
-        return false;
-    }
-    if (character->source == PoseSource::HostJoints) {
+    } else if (character->source == PoseSource::HostJoints) {
         evaluator.adopt(model, character->host_matrices);
-        return false;
+    } else {
+        evaluator.evaluate(
+            model, character->shown(model, work.world.hierarchy.step(), work.request.blend));
     }
-    evaluator.evaluate(model,
-                       character->shown(model, work.world.hierarchy.step(), work.request.blend));
-    return true;
 }
 
 } // namespace stillframe

@@ -8,11 +8,11 @@ namespace {
 
 Lanes lanes_for(const View& view, const Page& page, const Volume& volume, Volume::PlaneSet planes) {
     const bool for_shadow = view.kind != ViewKind::Camera && view.kind != ViewKind::WholeScene;
-    const Lanes wanted = page.shown() & (for_shadow ? page.with(Trait::CastsShadows) : ~Lanes{0});
-    if (wanted == 0 || (planes == 0 && (page.common_layers & view.layers) != 0)) {
-        return wanted;
+    Lanes wanted = page.shown() & (for_shadow ? page.with(Trait::CastsShadows) : ~Lanes{0});
+    if (wanted != 0 && planes != 0) {
+        wanted &= cull_page(page, volume, planes);
     }
-    return wanted & cull_page(page, volume, planes, view.layers);
+    return page.on_layers(wanted, view.layers);
 }
 
 /// In nanoseconds, from a sample of the loose pages. One with nothing shown costs next to nothing.
@@ -36,9 +36,7 @@ void prefetch_for_culling(const ObjectStore& objects, std::span<const std::uint3
     prefetch(objects.page(coming[8]).traits);
     if (const Page& page = objects.page(coming[3]); page.shown() != 0) {
         prefetch(page.common_layers);
-        for (std::size_t lane = 0; lane < page_capacity; lane += 16) {
-            prefetch(page.x[lane], page.y[lane], page.z[lane], page.radius[lane]);
-        }
+        prefetch_all(page.spheres);
     }
 }
 
@@ -72,9 +70,9 @@ Result<> Selection::cull_loose_pages(const FrameWork& work, const Plan& plan) {
     loose_lanes_.resize(pages.size() * plan.views.size());
     const std::size_t tasks =
         work.tasks_for(cost_of_a_view(work.world.objects) * plan.views.size());
-    return work.run(tasks, [&](std::size_t task) {
-        for (std::size_t i = pages.size() * task / tasks; i < pages.size() * (task + 1) / tasks;
-             ++i) {
+    return work.run(tasks, [&](std::size_t /*task*/, Piece piece) {
+        const std::size_t end = piece.end_in(pages.size());
+        for (std::size_t i = piece.start_in(pages.size()); i < end; ++i) {
             const Page& page = work.world.objects.page(pages[i]);
             prefetch_for_culling(work.world.objects, pages.subspan(i));
             for (std::size_t view = 0; view < plan.views.size(); ++view) {
@@ -123,7 +121,10 @@ void Selection::add_hit(const Page& page, std::uint32_t number, std::uint32_t or
     std::uint32_t& source = source_of_page_[number];
     if (source >= sources.count() || sources[source].number != number) {
         source = sources.count();
-        sources.push_back({.page = &page, .number = number});
+        sources.push_back({.page = &page,
+                           .number = number,
+                           .plain = page.with(Trait::Plain),
+                           .levelled = page.with(Trait::Levelled)});
     }
     std::uint32_t copy = sources[source].first_copy;
     while (copy != no_index && copies[copy].origin != origin) {

@@ -13,6 +13,9 @@ public:
         std::uint32_t number = 0;
         std::uint32_t first_copy = no_index;
         Lanes lanes = 0;
+        // Two of the page's traits, so that most stages need not go back to it.
+        Lanes plain = 0;
+        Lanes levelled = 0;
     };
 
     /// The objects of one source that the views at one origin need. Each gets its instances once.

@@ -5,6 +5,7 @@ target_sources(stillframe_core PRIVATE
     edit_checks.cpp
     hierarchy.cpp
     hierarchy_resolve.cpp
+    move_kernels.cpp
     object_store.cpp
     page.cpp
     placement.cpp

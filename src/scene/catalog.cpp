@@ -96,6 +96,15 @@ void Catalog::release(std::uint32_t shape) {
 }
 
 std::uint32_t Catalog::batch_of(std::uint32_t mesh, std::uint32_t material) {
+    std::uint32_t& hint = batch_hints_[(material * meshes.size() + mesh) % batch_hints_.size()];
+    if (hint >= batches_.size() || batches_[hint].mesh != mesh ||
+        batches_[hint].material != material) [[unlikely]] {
+        hint = find_or_add_batch(mesh, material);
+    }
+    return hint;
+}
+
+std::uint32_t Catalog::find_or_add_batch(std::uint32_t mesh, std::uint32_t material) {
     const auto [entry, is_new] = batch_by_slots_.try_emplace(slot_pair(mesh, material));
     if (is_new) {
         entry->second = batches_.add({.mesh = mesh, .material = material});

@@ -6,6 +6,7 @@
 #include "base/pool.hpp"
 #include "scene/slot_table.hpp"
 
+#include <array>
 #include <map>
 #include <unordered_map>
 #include <vector>
@@ -86,6 +87,7 @@ public:
 
 private:
     [[nodiscard]] std::uint32_t batch_of(std::uint32_t mesh, std::uint32_t material);
+    [[nodiscard]] std::uint32_t find_or_add_batch(std::uint32_t mesh, std::uint32_t material);
     [[nodiscard]] std::uint32_t shape_of_batch(std::uint32_t batch);
     [[nodiscard]] std::uint32_t shape_of_model(const ModelRef& model);
     [[nodiscard]] std::uint32_t add_shape(Shape&& shape);
@@ -97,6 +99,8 @@ private:
     Pool<Batch> batches_;
     Pool<Shape> shapes_;
     std::unordered_map<std::uint64_t, std::uint32_t> batch_by_slots_;
+    /// Spares most new objects that look-up. A hint is trusted only if its batch agrees.
+    std::array<std::uint32_t, 2048> batch_hints_{};
     std::unordered_map<std::uint64_t, std::uint32_t> shape_by_model_;
     std::vector<std::uint32_t> unused_shapes_;
     std::vector<std::uint32_t> replaced_meshes_;

@@ -63,6 +63,8 @@ public:
     [[nodiscard]] const Page* find_page(std::uint32_t number) const {
         return number < pages_.size() ? pages_[number].get() : nullptr;
     }
+    /// By number. A closed one is null.
+    [[nodiscard]] std::span<const std::unique_ptr<Page>> pages() const { return pages_.items(); }
     [[nodiscard]] std::uint32_t page_limit() const { return pages_.size(); }
     [[nodiscard]] std::uint32_t open_page();
     void close_page(std::uint32_t number);

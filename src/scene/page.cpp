@@ -19,7 +19,7 @@ CullSphere CullSphere::of(const Sphere& local, const Placement& placement) {
 }
 
 Resident Page::read(std::uint32_t lane) const {
-    Resident resident{placements[lane], records[lane], sphere(lane), layers[lane], {}};
+    Resident resident{placements[lane], records[lane], spheres[lane], detail_biases[lane], {}};
     for (std::size_t trait = 0; trait < trait_count; ++trait) {
         resident.traits.set(Trait(trait), has(lane, Trait(trait)));
     }
@@ -32,8 +32,9 @@ void Page::insert(const Resident& resident) {
     ++count;
     placements[lane] = resident.placement;
     records[lane] = resident.record;
-    set_sphere(lane, resident.sphere);
-    set_layers(lane, resident.layers);
+    spheres[lane] = resident.sphere;
+    detail_biases[lane] = resident.detail_bias;
+    common_layers &= resident.record.layers;
     for (std::size_t trait = 0; trait < trait_count; ++trait) {
         traits[trait] |= Lanes{resident.traits.has(Trait(trait))} << lane;
     }

@@ -67,14 +67,15 @@ private:
     unsigned bits_ = 0;
 };
 
-/// What extraction reads of an object beside its placement.
+/// What extraction reads of an object beside its placement. The fields that an `Instance` has too
+/// lie where they do there.
 struct Record {
     ObjectId id;
     std::uint64_t user_data = 0;
     std::uint32_t shape = no_index;
     std::uint32_t character = no_index;
     std::uint32_t revision = 1;
-    float detail_bias = 1.0F;
+    std::uint32_t layers = 0;
 };
 
 /// A world-space sphere in floats. Far from the origin its centre is rounded by metres, which the
@@ -91,7 +92,7 @@ struct Resident {
     Placement placement;
     Record record;
     CullSphere sphere;
-    std::uint32_t layers = 0;
+    float detail_bias = 1.0F;
     Traits traits;
 };
 
@@ -112,9 +113,8 @@ struct alignas(64) Page {
     /// The radii of what has left since that leaf's box was fitted may add up to this.
     float slack = 0.0F;
 
-    alignas(64) PerLane<float> x{};
-    PerLane<float> y{}, z{}, radius{};
-    PerLane<std::uint32_t> layers{};
+    alignas(64) PerLane<CullSphere> spheres;
+    PerLane<float> detail_biases{};
     PerLane<Record> records;
     PerLane<Placement> placements;
 
@@ -130,17 +130,15 @@ struct alignas(64) Page {
         lanes = (lanes & ~lane_bit(lane)) | Lanes{value} << lane;
     }
 
-    [[nodiscard]] CullSphere sphere(std::uint32_t lane) const {
-        return {{x[lane], y[lane], z[lane]}, radius[lane]};
-    }
-    void set_sphere(std::uint32_t lane, const CullSphere& sphere) {
-        x[lane] = sphere.center.x;
-        y[lane] = sphere.center.y;
-        z[lane] = sphere.center.z;
-        radius[lane] = sphere.radius;
+    /// Those of `lanes` that are on any of `layers`.
+    [[nodiscard]] Lanes on_layers(Lanes lanes, std::uint32_t layers) const {
+        for (const std::uint32_t lane : EachLane((common_layers & layers) == 0 ? lanes : 0)) {
+            lanes ^= Lanes{(records[lane].layers & layers) == 0} << lane;
+        }
+        return lanes;
     }
     void set_layers(std::uint32_t lane, std::uint32_t mask) {
-        layers[lane] = mask;
+        records[lane].layers = mask;
         common_layers &= mask;
     }
 

@@ -5,7 +5,7 @@
 #include "base/rotation.hpp"
 
 #include <array>
-#include <bit>
+#include <cstdint>
 #include <cstring>
 
 namespace stillframe {
@@ -14,6 +14,10 @@ namespace stillframe {
 /// for an object that a frame selects.
 class Placement {
 public:
+    /// Where a transform's quaternion and scale lie among the numbers. The first two are then zero.
+    static constexpr std::size_t rotation_at = 2;
+    static constexpr std::size_t scale_at = 6;
+
     Placement() = default;
     explicit Placement(const Transform& transform) { assign(transform); }
     explicit Placement(const Affine& affine) { assign(affine); }
@@ -23,51 +27,49 @@ public:
         for (glm::length_t i = 0; i < 9; ++i) {
             numbers_[i] = affine.linear[i / 3][i % 3];
         }
-        is_affine_ = true;
+        is_affine_ = 1;
     }
     void assign(const Transform& transform) {
         position_ = transform.position;
-        std::memcpy(&numbers_[0], &transform.rotation, sizeof transform.rotation);
-        std::memcpy(&numbers_[4], &transform.scale, sizeof transform.scale);
-        is_affine_ = false;
+        numbers_[0] = numbers_[1] = 0.0F;
+        std::memcpy(&numbers_[rotation_at], &transform.rotation, sizeof transform.rotation);
+        std::memcpy(&numbers_[scale_at], &transform.scale, sizeof transform.scale);
+        is_affine_ = 0;
     }
 
-    [[nodiscard]] bool is_affine() const { return is_affine_; }
+    [[nodiscard]] bool is_affine() const { return is_affine_ != 0; }
     [[nodiscard]] const glm::dvec3& position() const { return position_; }
 
-    // These four are for a placement that is not affine.
+    // These three are for a placement that is not affine.
     [[nodiscard]] glm::quat rotation() const {
-        return {numbers_[3], numbers_[0], numbers_[1], numbers_[2]};
+        const float* q = &numbers_[rotation_at];
+        return {q[3], q[0], q[1], q[2]};
     }
-    [[nodiscard]] glm::vec3 scale() const { return {numbers_[4], numbers_[5], numbers_[6]}; }
-    /// Whether an odd number of its scales are negative, which mirrors it.
-    [[nodiscard]] bool has_odd_scale() const {
-        const auto bits = [&](std::size_t i) { return std::bit_cast<std::uint32_t>(numbers_[i]); };
-        return (bits(4) ^ bits(5) ^ bits(6)) >> 31 != 0;
+    [[nodiscard]] glm::vec3 scale() const {
+        return {numbers_[scale_at], numbers_[scale_at + 1], numbers_[scale_at + 2]};
     }
     [[nodiscard]] Transform transform() const { return {position_, rotation(), scale()}; }
 
     [[nodiscard]] glm::mat3 basis() const {
         const auto& n = numbers_;
-        return is_affine_ ? glm::mat3{n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7], n[8]}
-                          : basis_of(rotation(), scale());
+        return is_affine() ? glm::mat3{n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7], n[8]}
+                           : basis_of(rotation(), scale());
     }
     [[nodiscard]] Affine affine() const { return {basis(), position_}; }
     [[nodiscard]] float stretch() const {
-        return is_affine_ ? max_stretch(basis()) : max_stretch(scale());
+        return is_affine() ? max_stretch(basis()) : max_stretch(scale());
     }
     /// Where a camera or a light that is placed like this faces.
     [[nodiscard]] glm::dmat3 facing() const {
-        return facing_of(is_affine_ ? basis() : basis_of(rotation(), glm::vec3{1.0F}));
+        return facing_of(is_affine() ? basis() : basis_of(rotation(), glm::vec3{1.0F}));
     }
 
-    /// The quaternion and the scale, or the three columns.
-    [[nodiscard]] const float* numbers() const { return numbers_.data(); }
-
 private:
-    glm::dvec3 position_{0.0}; ///< First, for the kernels.
-    std::array<float, 9> numbers_{0.0F, 0.0F, 0.0F, 1.0F, 1.0F, 1.0F, 1.0F};
-    bool is_affine_ = false;
+    // The kernels read and write these as sixteen words.
+    glm::dvec3 position_{0.0};
+    /// The quaternion and the scale, or the three columns.
+    std::array<float, 9> numbers_{0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 1.0F, 1.0F, 1.0F, 1.0F};
+    std::uint32_t is_affine_ = 0;
 };
 
 static_assert(sizeof(Placement) == 64);

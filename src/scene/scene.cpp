@@ -146,10 +146,10 @@ Result<> Scene::set_material(ObjectId id, std::uint32_t part, MaterialId materia
 Result<ObjectSettings> Scene::settings(ObjectId id) const {
     STILLFRAME_TRY(check_object(*world_, id));
     const Seat seat = world_->objects.seat(id.index);
-    return ObjectSettings{.layers = seat.page.layers[seat.lane],
+    return ObjectSettings{.layers = seat.record().layers,
                           .visible = seat.has(Trait::Visible),
                           .casts_shadows = seat.has(Trait::CastsShadows),
-                          .detail_bias = seat.record().detail_bias,
+                          .detail_bias = seat.page.detail_biases[seat.lane],
                           .user_data = seat.record().user_data};
 }
 
@@ -157,14 +157,13 @@ Result<> Scene::set_settings(ObjectId id, const ObjectSettings& settings) {
     STILLFRAME_TRY(check_editable(*world_, id));
     STILLFRAME_TRY(about(id, check_settings(settings)));
     const Seat seat = world_->objects.seat(id.index);
-    if (settings.layers != seat.page.layers[seat.lane] ||
-        settings.visible != seat.has(Trait::Visible)) {
+    if (settings.layers != seat.record().layers || settings.visible != seat.has(Trait::Visible)) {
         world_->revise(id.index);
     }
     seat.page.set_layers(seat.lane, settings.layers);
     seat.page.set(seat.lane, Trait::Visible, settings.visible);
     seat.page.set(seat.lane, Trait::CastsShadows, settings.casts_shadows);
-    seat.record().detail_bias = settings.detail_bias;
+    seat.page.detail_biases[seat.lane] = settings.detail_bias;
     seat.record().user_data = settings.user_data;
     return {};
 }

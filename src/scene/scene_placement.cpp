@@ -3,70 +3,27 @@
 #include <stillframe/scene/scene.hpp>
 
 #include "base/batch.hpp"
-#include "base/prefetch.hpp"
 #include "scene/edit_checks.hpp"
+#include "scene/move_kernels.hpp"
 
 #include <algorithm>
 
 namespace stillframe {
 namespace {
 
-/// A batch of moves, or one task's share of it.
-struct Moves {
-    std::span<const ObjectId> ids;
-    std::span<const Transform> transforms;
-
-    [[nodiscard]] Moves share(std::size_t index, std::size_t shares) const {
-        const std::size_t first = ids.size() * index / shares;
-        const std::size_t count = ids.size() * (index + 1) / shares - first;
-        return {ids.subspan(first, count), transforms.subspan(first, count)};
-    }
-};
-
-/// Whether every move is valid and is just a write. It does not branch on what it finds.
-bool are_valid_and_direct(const ObjectStore& objects, Moves moves) {
-    const std::span entries = objects.entries();
-    bool all = true;
-    for (std::size_t i = 0; i < moves.ids.size(); ++i) {
-        const ObjectId id = moves.ids[i];
-        if (id.index >= entries.size()) {
-            return false;
-        }
-        all &= entries[id.index].generation == id.generation;
-        all &= entries[id.index].moves_directly();
-        all &= is_usable(moves.transforms[i]);
-    }
-    return all;
+Writing writing_for(Moves batch) {
+    constexpr std::size_t more_than_a_cache_holds = 32'768;
+    return batch.ids.size() < more_than_a_cache_holds ? Writing::Cached : Writing::PastTheCache;
 }
 
-void write_directly(const World& world, Moves moves) {
-    const ObjectStore& objects = world.objects;
-    constexpr std::size_t ahead = 32;
-    constexpr std::size_t beyond_the_cache = 8192;
-    const ObjectStore::Entry* entries = objects.entries().data();
-    const std::size_t prefetched =
-        moves.ids.size() >= beyond_the_cache ? moves.ids.size() - ahead : 0;
-    for (std::size_t i = 0; i < moves.ids.size(); ++i) {
-        if (i < prefetched) {
-            const auto [page, lane] = objects.seat(moves.ids[i + ahead].index);
-            prefetch(page.placements[lane]);
-            if (lane % 16 == 0) {
-                prefetch(page.x[lane], page.y[lane], page.z[lane], page.radius[lane]);
-            }
-        }
-        const Transform& transform = moves.transforms[i];
-        const ObjectStore::Entry entry = entries[moves.ids[i].index];
-        Page& page = objects.page(entry.slot / page_capacity);
-        const std::uint32_t lane = entry.slot % page_capacity;
-        page.placements[lane].assign(transform);
-        if (entry.direct_radius >= 0.0F) {
-            page.set_sphere(
-                lane, {transform.position, entry.direct_radius * max_stretch(transform.scale)});
-        } else {
-            page.set_sphere(lane, CullSphere::of(world.local_sphere(page.records[lane]),
-                                                 page.placements[lane]));
-        }
+/// Two tasks must never write one object. Handles that rise are the cheap proof of that.
+bool are_rising(std::span<const ObjectId> ids) {
+    // With no early exit, the compiler makes vector code of it.
+    std::uint32_t falls = 0;
+    for (std::size_t i = 1; i < ids.size(); ++i) {
+        falls += ids[i - 1].index >= ids[i].index ? 1 : 0;
     }
+    return falls == 0;
 }
 
 /// Tries the batch on the executor. After a false, any of the moves may have been made, but only if
@@ -78,19 +35,19 @@ bool write_in_parallel(const World& world, Moves moves, Executor& executor) {
     if (tasks < 2) {
         return false;
     }
-    // Two tasks must never write one object. Handles that rise are the cheap proof of that.
-    const auto not_rising = [](ObjectId a, ObjectId b) { return a.index >= b.index; };
     std::atomic<bool> refused{false};
-    const BatchOutcome checked = run_batch(executor, tasks, {}, [&](std::size_t task) {
-        const Moves mine = moves.share(task, tasks);
-        const std::span with_next{mine.ids.data(), mine.ids.size() + (task + 1 < tasks ? 1 : 0)};
-        if (std::ranges::adjacent_find(with_next, not_rising) != with_next.end() ||
-            !are_valid_and_direct(world.objects, mine)) {
+    const auto check = [&](std::size_t /*task*/, Piece piece) {
+        const Moves mine = moves.part(piece);
+        const bool is_last = piece.index + 1 == piece.count;
+        const std::span with_next{mine.ids.data(), mine.ids.size() + (is_last ? 0 : 1)};
+        if (!are_valid_and_direct(world.objects, mine) || !are_rising(with_next)) {
             refused = true;
         }
-    });
-    const auto write = [&](std::size_t task) { write_directly(world, moves.share(task, tasks)); };
-    return checked == BatchOutcome::Completed && !refused &&
+    };
+    const auto write = [&](std::size_t /*task*/, Piece piece) {
+        write_directly(world, moves.part(piece), writing_for(moves));
+    };
+    return run_batch(executor, tasks, {}, check) == BatchOutcome::Completed && !refused &&
            run_batch(executor, tasks, {}, write) == BatchOutcome::Completed;
 }
 
@@ -122,7 +79,7 @@ Result<> Scene::set_transforms(std::span<const ObjectId> ids, std::span<const Tr
             return {};
         }
         if (are_valid_and_direct(world_->objects, moves)) {
-            write_directly(*world_, moves);
+            write_directly(*world_, moves, writing_for(moves));
             return {};
         }
     }

@@ -12,15 +12,16 @@ using NodeBounds = SpatialIndex::Bounds;
 
 constexpr unsigned position_bits = 96;
 
-Key key_of(const glm::vec3& center, std::uint32_t object) {
+inline Key key_of(const glm::vec3& center, std::uint32_t object) {
     const auto step = [](float metres) {
-        return static_cast<std::uint32_t>(std::clamp(metres * 64.0 + 0x1p31, 0.0, 0x1p32 - 1.0));
+        return static_cast<std::uint32_t>(
+            std::min(std::max(metres * 64.0 + 0x1p31, 0.0), 0x1p32 - 1.0));
     };
     return {step(center.x), step(center.y), step(center.z), object};
 }
 
 Key key_of(const Page& page, std::uint32_t lane) {
-    return key_of(page.sphere(lane).center, page.records[lane].id.index);
+    return key_of(page.spheres[lane].center, page.records[lane].id.index);
 }
 
 /// 128 if they are the same.
@@ -56,10 +57,10 @@ SpatialIndex::Guesses SpatialIndex::guess_leaves(const ObjectStore& store,
                                                  std::span<const ObjectDesc> objects) const {
     Guesses at;
     at.fill(root_);
-    if (root_ == no_index) {
+    if (root_ == no_index || objects.size() < 2 || objects[0].mobility != Mobility::Still) {
         return at;
     }
-    std::array<Key, guesses_at_once> keys{};
+    std::array<Key, guesses_at_once> keys;
     for (std::size_t i = 0; i < objects.size(); ++i) {
         keys[i] = key_of(objects[i].transform.position, 0);
     }
@@ -75,8 +76,8 @@ SpatialIndex::Guesses SpatialIndex::guess_leaves(const ObjectStore& store,
     for (std::size_t i = 0; i < objects.size(); ++i) {
         const Page& page = store.page(nodes_[at[i]].page);
         const std::uint32_t lane = page.free_lane() % page_capacity;
-        prefetch(page.traits, page.x[lane], page.y[lane], page.z[lane], page.radius[lane],
-                 page.layers[lane], page.placements[lane], page.records[lane]);
+        prefetch(page.traits, page.spheres[lane], page.detail_biases[lane], page.placements[lane],
+                 page.records[lane]);
     }
     return at;
 }
@@ -184,7 +185,7 @@ void SpatialIndex::remove(ObjectStore& store, std::uint32_t object) {
 
     const auto [page, lane] = store.seat(object);
     const std::uint32_t leaf = page.cell;
-    page.slack -= page.radius[lane];
+    page.slack -= page.spheres[lane].radius;
     page.remove(lane);
 
     if (page.count < merge_below && nodes_[leaf].parent != no_index) {
@@ -235,8 +236,8 @@ void SpatialIndex::refit(const ObjectStore& store, std::uint32_t node) {
         NodeBounds bounds;
         float radii = 0.0F;
         for (const std::uint32_t lane : EachLane(page.occupied)) {
-            bounds = joined(bounds, bounds_of(page.sphere(lane)));
-            radii += page.radius[lane];
+            bounds = joined(bounds, bounds_of(page.spheres[lane]));
+            radii += page.spheres[lane].radius;
         }
         leaf.bounds = bounds;
         // So the next fit comes when all of the small objects have been replaced, or one large one.

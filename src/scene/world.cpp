@@ -20,25 +20,34 @@ World::World()
     : objects(first_generation_of(generation)), catalog(first_generation_of(generation)) {}
 
 void World::create(std::span<const ObjectDesc> descs, std::span<ObjectId> created) {
+    // The next few objects' pages are fetched while these few are made.
+    const auto few_from = [&](std::size_t first) {
+        const std::span rest = descs.subspan(std::min(first, descs.size()));
+        return rest.first(std::min(SpatialIndex::guesses_at_once, rest.size()));
+    };
+    SpatialIndex::Guesses coming = index.guess_leaves(objects, few_from(0));
     for (std::size_t first = 0; first < descs.size(); first += SpatialIndex::guesses_at_once) {
-        const std::span some =
-            descs.subspan(first, std::min(SpatialIndex::guesses_at_once, descs.size() - first));
-        const bool worth_guessing = some.size() > 1 && some[0].mobility == Mobility::Still;
-        const auto guesses =
-            index.guess_leaves(objects, some.first(worth_guessing ? some.size() : 0));
-        for (std::size_t i = 0; i < some.size(); ++i) {
-            created[first + i] = create_one(some[i], guesses[i]);
+        const std::span few = few_from(first);
+        const SpatialIndex::Guesses guesses =
+            std::exchange(coming, index.guess_leaves(objects, few_from(first + few.size())));
+        std::array<std::uint32_t, SpatialIndex::guesses_at_once> shapes;
+        for (std::size_t i = 0; i < few.size(); ++i) {
+            shapes[i] = catalog.acquire(few[i].appearance);
+        }
+        for (std::size_t i = 0; i < few.size(); ++i) {
+            created[first + i] = create_one(few[i], shapes[i], guesses[i]);
         }
     }
 }
 
-ObjectId World::create_one(const ObjectDesc& desc, std::uint32_t guessed_leaf) {
+ObjectId World::create_one(const ObjectDesc& desc, std::uint32_t shape,
+                           std::uint32_t guessed_leaf) {
     Resident resident{.placement = Placement(desc.transform),
                       .record = {.id = objects.open_handle(),
                                  .user_data = desc.settings.user_data,
-                                 .shape = catalog.acquire(desc.appearance),
-                                 .detail_bias = desc.settings.detail_bias},
-                      .layers = desc.settings.layers};
+                                 .shape = shape,
+                                 .layers = desc.settings.layers},
+                      .detail_bias = desc.settings.detail_bias};
     resident.traits.set(Trait::Visible, desc.settings.visible);
     resident.traits.set(Trait::CastsShadows, desc.settings.casts_shadows);
     resident.traits.set(Trait::Still, desc.mobility == Mobility::Still);
@@ -61,7 +70,7 @@ void World::destroy(std::span<const ObjectId> ids) {
     for (std::size_t i = 0; i < ids.size(); ++i) {
         if (i + ahead < ids.size() && objects.contains(ids[i + ahead])) {
             const auto [page, lane] = objects.seat(ids[i + ahead].index);
-            prefetch(page.traits, page.occupied, page.radius[lane], page.records[lane]);
+            prefetch(page.traits, page.occupied, page.spheres[lane].radius, page.records[lane]);
         }
         // It may have gone already, with an ancestor earlier in the batch.
         if (objects.contains(ids[i])) {
@@ -202,7 +211,7 @@ CullSphere World::show(std::uint32_t object, const Placement& placement, bool ju
     const float radius = objects.entry(object).direct_radius;
     const CullSphere sphere = CullSphere::of(
         radius >= 0.0F ? Sphere{.radius = radius} : local_sphere(seat.record()), placement);
-    seat.page.set_sphere(seat.lane, sphere);
+    seat.page.spheres[seat.lane] = sphere;
     if (jumped) {
         revise(object);
     }
@@ -220,7 +229,7 @@ CullSphere World::show(std::uint32_t object, const Affine& placement, bool jumpe
         return show(object, Placement(placement), jumped);
     }
     seat.placement().assign(placement);
-    seat.page.set_sphere(seat.lane, sphere);
+    seat.page.spheres[seat.lane] = sphere;
     seat.page.set(seat.lane, Trait::Parked, false);
     return sphere;
 }

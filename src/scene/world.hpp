@@ -88,7 +88,8 @@ private:
     void house(const Resident& resident, std::uint32_t guessed_leaf = no_index);
     void rehouse(std::uint32_t object);
     void evict(std::uint32_t object);
-    [[nodiscard]] ObjectId create_one(const ObjectDesc& desc, std::uint32_t guessed_leaf);
+    [[nodiscard]] ObjectId create_one(const ObjectDesc& desc, std::uint32_t shape,
+                                      std::uint32_t guessed_leaf);
     void destroy_tree(std::uint32_t object);
     void erase(std::uint32_t object);
     void enter_shape(const Record& record);

@@ -12,22 +12,35 @@ namespace {
 
 constexpr std::size_t task_count = 6;
 
-TEST(Batch, RunsEachTaskOnce) {
+TEST(Batch, CoversTheWorkOnce) {
     SerialExecutor serial;
     ThreadPerJob pool(3);
     for (Executor* executor : std::array<Executor*, 2>{&serial, &pool.executor}) {
-        std::array<int, task_count> runs{};
-        EXPECT_EQ(run_batch(*executor, task_count, {}, [&](std::size_t i) { ++runs[i]; }),
-                  BatchOutcome::Completed);
-        EXPECT_EQ(runs, (std::array{1, 1, 1, 1, 1, 1}));
+        for (const std::size_t items : {0U, 5U, 1001U}) {
+            std::vector<int> runs(items);
+            const auto body = [&](std::size_t /*task*/, Piece piece) {
+                for (std::size_t i = piece.start_in(items); i < piece.end_in(items); ++i) {
+                    ++runs[i];
+                }
+            };
+            EXPECT_EQ(run_batch(*executor, task_count, {}, body), BatchOutcome::Completed);
+            EXPECT_EQ(runs, std::vector(items, 1));
+        }
     }
+}
+
+TEST(Batch, LeavesNothingForATaskThatStartsLate) {
+    SerialExecutor one_after_another;
+    const auto body = [](std::size_t task, Piece /*piece*/) { EXPECT_EQ(task, 0U); };
+    EXPECT_EQ(run_batch(one_after_another, task_count, {}, body), BatchOutcome::Completed);
 }
 
 TEST(Batch, ReportsAnExceptionFromAnyTaskAfterAllHaveLeft) {
     for (std::size_t thrower = 0; thrower < task_count; ++thrower) {
         ThreadPerJob pool(3);
         std::atomic<int> inside{0};
-        const auto body = [&](std::size_t i) {
+        const auto body = [&](std::size_t /*task*/, Piece piece) {
+            const std::size_t i = piece.index;
             ++inside;
             std::this_thread::sleep_for(std::chrono::milliseconds(i == thrower ? 1 : 5));
             --inside;
@@ -43,20 +56,24 @@ TEST(Batch, ReportsAnExceptionFromAnyTaskAfterAllHaveLeft) {
 TEST(Batch, WaitsForTheTasksAcceptedBeforeARefusal) {
     ThreadPerJob pool(3);
     pool.admit = [](std::size_t before) { return before < 2; };
-    std::atomic<int> finished{0};
-    const auto body = [&](std::size_t) {
-        std::this_thread::sleep_for(std::chrono::milliseconds(10));
-        ++finished;
+    std::atomic<int> inside{0};
+    std::atomic<int> entered{0};
+    const auto body = [&](std::size_t /*task*/, Piece /*piece*/) {
+        ++inside;
+        ++entered;
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        --inside;
     };
     EXPECT_EQ(run_batch(pool.executor, task_count, {}, body), BatchOutcome::Rejected);
-    EXPECT_EQ(finished, 2);
+    EXPECT_EQ(inside, 0);
+    EXPECT_GT(entered, 0);
 }
 
 TEST(Batch, StartsNoTaskAfterAStop) {
     SerialExecutor serial;
     std::stop_source stop;
     int runs = 0;
-    const auto body = [&](std::size_t) { runs += stop.request_stop() ? 1 : 100; };
+    const auto body = [&](std::size_t, Piece) { runs += stop.request_stop() ? 1 : 100; };
     EXPECT_EQ(run_batch(serial, task_count, stop.get_token(), body), BatchOutcome::Cancelled);
     EXPECT_EQ(runs, 1);
 }
@@ -69,14 +86,14 @@ TEST(Batch, WaitsForItsOwnTasksAlone) {
     std::latch started(2);
     std::latch other_done(1);
     const std::jthread slow([&] {
-        const auto blocked = [&](std::size_t) {
-            started.count_down();
+        const auto blocked = [&](std::size_t /*task*/, Piece piece) {
+            started.count_down(piece.index < 2 ? 1 : 0);
             other_done.wait();
         };
         EXPECT_EQ(run_batch(executor, 2, {}, blocked), BatchOutcome::Completed);
     });
     started.wait();
-    EXPECT_EQ(run_batch(executor, 2, {}, [](std::size_t) {}), BatchOutcome::Completed);
+    EXPECT_EQ(run_batch(executor, 2, {}, [](std::size_t, Piece) {}), BatchOutcome::Completed);
     other_done.count_down();
 }
 

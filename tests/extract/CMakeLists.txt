@@ -1,5 +1,6 @@
 stillframe_add_tests(extract
     SOURCES
+        counting_sort_test.cpp
         detail_test.cpp
         draws_test.cpp
         kernels_test.cpp

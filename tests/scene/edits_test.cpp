@@ -143,6 +143,22 @@ TEST(Resources, LiveUntilTheHostAndTheLastObjectHaveLetGo) {
     EXPECT_TRUE(part.expired());
 }
 
+TEST(Resources, ADecalKeepsTheMaterialThatTheHostHasRemoved) {
+    Stage stage;
+    const MaterialId paint = ok(stage.scene.add_material(ok(make_material({.metallic = 0.25F}))));
+    const Version version = ok(stage.scene.material(paint)).version();
+    const DecalId id = ok(stage.scene.add_decal({.material = paint}, {.position = {0, 0, -5}}));
+    ok(stage.scene.remove_material(paint));
+    stage.seal();
+    ok(stage.scene.add_material({}));
+    ok(stage.scene.set_decal(id, ok(stage.scene.decal(id))));
+
+    const Snapshot frame = stage.seal();
+    const std::span decals = frame[frame.cameras()[0].decals];
+    ASSERT_EQ(decals.size(), 1U);
+    EXPECT_EQ(frame.materials()[decals[0].material].version, version);
+}
+
 TEST(Resources, OneSpawnCanHaveAMaterialOfItsOwn) {
     Stage stage;
     const ModelRef figure = figure_model(2, 2);

@@ -26,7 +26,7 @@ void survey(const World& world, std::uint32_t at, std::size_t depth, IndexShape&
     const Page& page = world.objects.page(node.page);
     ASSERT_GT(page.count, 0U);
     for (const std::uint32_t lane : EachLane(page.occupied)) {
-        const CullSphere sphere = page.sphere(lane);
+        const CullSphere sphere = page.spheres[lane];
         ASSERT_TRUE(box.contains(sphere.center - sphere.radius) &&
                     box.contains(sphere.center + sphere.radius));
         ASSERT_EQ(&world.objects.seat(page.records[lane].id.index).record(), &page.records[lane]);

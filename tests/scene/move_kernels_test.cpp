@@ -1,0 +1,126 @@
+#include "scene/edit_checks.hpp"
+#include "scene/move_kernels.hpp"
+#include "support/dice.hpp"
+#include "support/simd_targets.hpp"
+#include "support/stage.hpp"
+
+namespace stillframe::test {
+namespace {
+
+/// Moving objects, a third of them with bounds off their origins, and a random move for each.
+class MoveKernels : public testing::Test {
+protected:
+    /// Enough for the kernels to look ahead, and for some to be left over after the last group.
+    static constexpr std::size_t count = 83;
+
+    MoveKernels() {
+        MeshDesc aside = cube_desc();
+        for (glm::vec3& position : aside.positions) {
+            position.x += 3;
+        }
+        const std::array appearances{model_of(cube_desc()), model_of(cube_desc()), model_of(aside)};
+        for (std::size_t i = 0; i < count; ++i) {
+            ids.push_back(add({.appearance = appearances[i % 3]}));
+        }
+        roll();
+    }
+
+    static Appearance model_of(const MeshDesc& mesh) {
+        return {ok(Model::create({.parts = {{.mesh = ok(Mesh::create(mesh))}}}))};
+    }
+    ObjectId add(const ObjectDesc& desc) {
+        ObjectId id;
+        world.create({&desc, 1}, {&id, 1});
+        return id;
+    }
+    void roll() {
+        for (Transform& transform : transforms) {
+            transform = dice.transform(1e4F);
+            transform.position *= 1.0 + 1e-9;
+            std::swap(transform.scale.x, transform.scale[int(dice.below(3))]);
+        }
+    }
+    [[nodiscard]] bool accepted() const {
+        return are_valid_and_direct(world.objects, {ids, transforms});
+    }
+
+    Dice dice{6};
+    World world;
+    std::vector<ObjectId> ids;
+    std::vector<Transform> transforms{count};
+};
+
+TEST_F(MoveKernels, JudgeEveryNumberAsPlainScalarCodeDoes) {
+    on_every_simd_target([&] {
+        for (Transform& transform : transforms) {
+            const Transform good = transform;
+            const auto try_in = [&](auto& number) {
+                for (const float value : {NAN, -NAN, INFINITY, -2e15F, 9e14F, -1e14F, 0.0F}) {
+                    number = value;
+                    ASSERT_EQ(accepted(), is_usable(transform)) << value;
+                    transform = good;
+                }
+            };
+            for (glm::length_t axis = 0; axis < 3; ++axis) {
+                try_in(transform.position[axis]);
+                try_in(transform.rotation[axis]);
+                try_in(transform.scale[axis]);
+            }
+            try_in(transform.rotation.w);
+            transform.rotation *= 1e-16F;
+            EXPECT_FALSE(accepted());
+            transform = {.position = glm::dvec3{4e14}};
+            EXPECT_FALSE(accepted());
+            transform = good;
+        }
+    });
+}
+
+TEST_F(MoveKernels, RefuseEveryHandleThatIsNotJustAWrite) {
+    const ObjectId still = add({.mobility = Mobility::Still});
+    const ObjectId parent = add({});
+    const ObjectId child = add({.parent = parent});
+    const ObjectId gone = add({});
+    world.destroy({&gone, 1});
+    const ObjectId unborn{gone.index, gone.generation + 1};
+    const ObjectId past_the_end{gone.index + 1, gone.generation};
+    const ObjectId outdated{ids[0].index, ids[0].generation - 1};
+
+    on_every_simd_target([&] {
+        ASSERT_TRUE(accepted());
+        for (ObjectId& id : ids) {
+            for (const ObjectId bad :
+                 {still, parent, child, gone, unborn, past_the_end, outdated, ObjectId{}}) {
+                const ObjectId good = std::exchange(id, bad);
+                EXPECT_FALSE(accepted());
+                id = good;
+            }
+        }
+    });
+}
+
+TEST_F(MoveKernels, WriteAsPlainScalarCodeDoesAndLetTheLastMoveWin) {
+    ids[1] = ids[2];
+    on_every_simd_target([&] {
+        for (const Writing writing : {Writing::Cached, Writing::PastTheCache}) {
+            roll();
+            world.move(ids[5].index, Placement(Affine(dice.transform(1))));
+            write_directly(world, {ids, transforms}, writing);
+            transforms[1] = transforms[2];
+            for (std::size_t i = 0; i < count; ++i) {
+                const Seat seat = world.objects.seat(ids[i].index);
+                const Placement placement(transforms[i]);
+                ASSERT_FALSE(seat.placement().is_affine());
+                EXPECT_EQ(seat.placement().position(), placement.position());
+                EXPECT_EQ(seat.placement().rotation(), placement.rotation());
+                EXPECT_EQ(seat.placement().scale(), placement.scale());
+                const auto sphere = CullSphere::of(world.local_sphere(seat.record()), placement);
+                EXPECT_EQ(seat.page.spheres[seat.lane].center, sphere.center);
+                EXPECT_FLOAT_EQ(seat.page.spheres[seat.lane].radius, sphere.radius);
+            }
+        }
+    });
+}
+
+} // namespace
+} // namespace stillframe::test
