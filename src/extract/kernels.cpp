@@ -171,22 +171,29 @@ Lanes cull_page(const Page& page, const Volume& volume, Volume::PlaneSet planes)
 
 BoxTest test_box(const SpatialIndex::Bounds& box, const Volume& volume) {
     const Volume::Rounded& rounded = volume.rounded();
-    const glm::vec3 center = (box.min + box.max) * 0.5F;
-    const glm::vec3 half = (box.max - box.min) * 0.5F;
-    const glm::vec3 size = magnitudes(center) + half;
-    const auto allowance = Set(wide, (size.x + size.y + size.z) * (2.0F * rounding_allowance));
+    Wide size = Zero(wide);
+    for (glm::length_t axis = 0; axis < 3; ++axis) {
+        size += Max(Neg(Set(wide, box.min[axis])), Set(wide, box.max[axis]));
+    }
+    const Wide allowance = size * Set(wide, 2.0F * rounding_allowance);
 
     BoxTest test;
-    for (std::size_t first = 0; first < volume.planes().size(); first += MaxLanes(wide)) {
-        const auto x = LoadU(wide, &rounded.x[first]);
-        const auto y = LoadU(wide, &rounded.y[first]);
-        const auto z = LoadU(wide, &rounded.z[first]);
-        auto distance = MulAdd(x, Set(wide, center.x), LoadU(wide, &rounded.w[first]));
-        distance = MulAdd(y, Set(wide, center.y), MulAdd(z, Set(wide, center.z), distance));
-        const auto reach = MulAdd(Abs(x), Set(wide, half.x),
-                                  MulAdd(Abs(y), Set(wide, half.y), Abs(z) * Set(wide, half.z)));
-        test.outside |= bits_of(wide, distance + reach < Neg(allowance)) << first;
-        test.cutting |= bits_of(wide, distance < reach) << first;
+    const std::size_t count = std::min(volume.planes().size(), Volume::max_planes);
+    for (std::size_t first = 0; first < count; first += MaxLanes(wide)) {
+        // How far inside each plane the box's innermost and outermost corners are.
+        Wide innermost = LoadU(wide, &rounded.w[first]);
+        Wide outermost = innermost;
+        const auto add = [&](const float* normals, float low, float high) HWY_ATTR {
+            const Wide at_low = LoadU(wide, normals) * Set(wide, low);
+            const Wide at_high = LoadU(wide, normals) * Set(wide, high);
+            innermost += Max(at_low, at_high);
+            outermost += Min(at_low, at_high);
+        };
+        add(&rounded.x[first], box.min.x, box.max.x);
+        add(&rounded.y[first], box.min.y, box.max.y);
+        add(&rounded.z[first], box.min.z, box.max.z);
+        test.outside |= bits_of(wide, innermost < Neg(allowance)) << first;
+        test.cutting |= bits_of(wide, outermost < Zero(wide)) << first;
     }
     return test;
 }

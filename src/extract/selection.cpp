@@ -98,6 +98,11 @@ void Selection::walk_index(const World& world, const PlannedView& planned, const
     while (depth > 0) {
         const Pending next = stack[--depth];
         const SpatialIndex::Node& node = world.index.node(next.node);
+        if (node.is_leaf()) {
+            prefetch(world.objects.page(node.page).traits, world.objects.page(node.page).occupied);
+        } else {
+            prefetch(world.index.node(node.children[0]), world.index.node(node.children[1]));
+        }
         const BoxTest test = next.cutting == 0 ? BoxTest{} : test_box(node.bounds, planned.volume);
         if (test.outside != 0) {
             continue;
@@ -107,7 +112,6 @@ void Selection::walk_index(const World& world, const PlannedView& planned, const
             add_hit(page, node.page, planned.origin,
                     lanes_for(view, page, planned.volume, test.cutting));
         } else {
-            prefetch(world.index.node(node.children[1]));
             stack[depth++] = {node.children[1], test.cutting};
             stack[depth++] = {node.children[0], test.cutting};
         }

@@ -49,8 +49,7 @@ public:
     };
 
     /// Guesses the leaf for each of these places. The descents overlap, so that many cost little
-    /// more
-    /// than one; and the pages are fetched meanwhile.
+    /// more than one; and the pages are fetched meanwhile.
     static constexpr std::size_t guesses_at_once = 16;
     using Guesses = std::array<std::uint32_t, guesses_at_once>;
     [[nodiscard]] Guesses guess_leaves(const ObjectStore& store,
