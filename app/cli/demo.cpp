@@ -15,12 +15,12 @@ constexpr double frames_per_cut = 10;
 
 template <class Guest>
 Result<> invite(std::vector<Guest>& guests, const std::vector<std::filesystem::path>& files,
-                Result<Guest> (*fit)(const ModelRef&), const DemoOptions& options) {
+                Result<Guest> (*fit)(const ModelRef&), DemoOptions& options) {
     for (const std::filesystem::path& path : files) {
         const auto file =
             open_model({.file = path, .allow_outside_files = options.allow_outside_files});
         STILLFRAME_TRY(file);
-        STILLFRAME_TRY(check_spares(path, *file, options.play));
+        std::ranges::copy(file->sources, std::back_inserter(options.play.inputs));
         auto guest = fit(file->asset.model);
         if (!guest) {
             return fail_in(guest.error(), "{}", path.string());

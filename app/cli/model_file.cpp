@@ -5,17 +5,6 @@
 #include <algorithm>
 
 namespace stillframe::app {
-namespace {
-
-bool would_replace(const PlayOptions& play, const std::filesystem::path& file) {
-    std::error_code missing;
-    const auto frame = parse_number(file.stem().string(), 0U, no_index);
-    const bool in_sequence = play.frames && !play.output.empty() && frame && *frame < *play.frames;
-    return equivalent(file, play.stats, missing) ||
-           equivalent(file, in_sequence ? play.output / frame_file(*frame) : play.output, missing);
-}
-
-} // namespace
 
 Result<std::uint32_t> choose_named(const std::vector<std::string>& names, const std::string& choice,
                                    std::string_view kind) {
@@ -35,22 +24,6 @@ Result<std::uint32_t> choose_named(const std::vector<std::string>& names, const 
                 names.size() > most_listed ? " and more, which `stillframe info` lists" : "");
 }
 
-Result<> check_spares(const std::filesystem::path& path, const ModelFile& file,
-                      const PlayOptions& play) {
-    if (would_replace(play, path)) {
-        return fail(ErrorCode::InvalidArgument, "{}: the output would overwrite this model",
-                    path.string());
-    }
-    for (const std::filesystem::path& linked : file.asset.info.linked_files) {
-        if (would_replace(play, linked)) {
-            return fail(ErrorCode::InvalidArgument,
-                        "{}: the output would overwrite {}, which this model uses", path.string(),
-                        linked.string());
-        }
-    }
-    return {};
-}
-
 Result<ModelFile> open_model(const ModelOptions& options) {
     gltf::Options loading{.allow_outside_files = options.allow_outside_files};
     if (options.scene) {
@@ -59,6 +32,10 @@ Result<ModelFile> open_model(const ModelOptions& options) {
     auto asset = gltf::load(options.file, loading);
     STILLFRAME_TRY(asset);
     ModelFile file{*std::move(asset)};
+    file.sources.push_back(options.file);
+    for (const std::filesystem::path& linked : file.asset.info.linked_files) {
+        file.sources.push_back(options.file.parent_path() / linked);
+    }
     if (options.animation) {
         std::vector<std::string> names;
         for (const ClipRef& clip : file.asset.model->desc().clips) {

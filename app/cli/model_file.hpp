@@ -12,15 +12,12 @@ namespace stillframe::app {
 
 struct ModelFile {
     gltf::Asset asset;
-    std::uint32_t clip = no_index; ///< The one that was asked for.
+    std::uint32_t clip = no_index;              ///< The one that was asked for.
+    std::vector<std::filesystem::path> sources; ///< The file, and its buffers and images.
 };
 
 /// Prints the loader's notes on standard error.
 [[nodiscard]] Result<ModelFile> open_model(const ModelOptions& options);
-
-/// Fails if the run would write over the model at `path`, or over a buffer or a texture of it.
-[[nodiscard]] Result<> check_spares(const std::filesystem::path& path, const ModelFile& file,
-                                    const PlayOptions& play);
 
 /// The first of `names` that is `choice`, or else the one whose index it spells. `kind` says what
 /// they are, for an error that lists them.

@@ -6,8 +6,6 @@
 #include <stillframe/publish/frame_queue.hpp>
 #include <stillframe/vulkan/settings.hpp>
 
-#include <fmt/format.h>
-
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -20,6 +18,7 @@ namespace stillframe::app {
 struct PlayOptions {
     std::filesystem::path output; ///< Empty for a timing run.
     std::filesystem::path stats;
+    std::vector<std::filesystem::path> inputs; ///< No output may replace one of these.
     Extent size{1280, 720};
 
     double time = 0;
@@ -41,11 +40,6 @@ struct PlayOptions {
         return time + static_cast<double>(frame) / fps;
     }
 };
-
-/// The name of one picture of a sequence.
-[[nodiscard]] inline std::string frame_file(std::uint64_t frame) {
-    return fmt::format("{:04}.png", frame);
-}
 
 /// A glTF file, and what to take from it. Each choice is a name or an index.
 struct ModelOptions {

@@ -47,6 +47,7 @@ Result<> PendingOutput::open(const fs::path& destination, Kind kind) {
     if (error) {
         return cannot_write(destination, error);
     }
+    STILLFRAME_TRY(check_spares_inputs(destination_));
     fs::path nearest = kind == Kind::File ? destination_.parent_path() : destination_;
     while (!fs::exists(nearest, error) && nearest.has_relative_path()) {
         nearest = nearest.parent_path();
@@ -63,11 +64,22 @@ fs::path PendingOutput::destination_of(const std::string& name) const {
     return name.empty() ? destination_ : destination_ / name;
 }
 
+Result<> PendingOutput::check_spares_inputs(const fs::path& destination) const {
+    for (const fs::path& input : inputs_) {
+        if (std::error_code missing; fs::equivalent(destination, input, missing)) {
+            return fail(ErrorCode::InvalidArgument,
+                        "the output would overwrite {}, which is part of a model", input.string());
+        }
+    }
+    return {};
+}
+
 Result<> PendingOutput::write(const std::string& name, std::string_view bytes) {
     const fs::path destination = destination_of(name);
     if (std::error_code ignored; fs::is_directory(destination, ignored)) {
         return cannot_write(destination, std::make_error_code(std::errc::is_a_directory));
     }
+    STILLFRAME_TRY(check_spares_inputs(destination));
     if (access(destination.c_str(), W_OK) != 0 && errno == EACCES) {
         return cannot_write(destination, last_system_error());
     }

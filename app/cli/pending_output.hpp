@@ -3,6 +3,7 @@
 #include <stillframe/base/error.hpp>
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,7 +17,8 @@ class PendingOutput {
 public:
     enum class Kind : std::uint8_t { File, Folder };
 
-    PendingOutput() = default;
+    /// It refuses to replace any of `inputs`, which must outlive it.
+    explicit PendingOutput(std::span<const std::filesystem::path> inputs) : inputs_(inputs) {}
     PendingOutput(const PendingOutput&) = delete;
     PendingOutput& operator=(const PendingOutput&) = delete;
     ~PendingOutput();
@@ -30,7 +32,9 @@ public:
 
 private:
     [[nodiscard]] std::filesystem::path destination_of(const std::string& name) const;
+    [[nodiscard]] Result<> check_spares_inputs(const std::filesystem::path& destination) const;
 
+    std::span<const std::filesystem::path> inputs_;
     std::filesystem::path destination_;
     std::filesystem::path staging_; ///< Empty when the destination is a device or a pipe.
     std::vector<std::string> names_;

@@ -116,7 +116,7 @@ Result<> run_render(RenderOptions options) {
     }
     const auto file = open_model(options.model);
     STILLFRAME_TRY(file);
-    STILLFRAME_TRY(check_spares(path, *file, play));
+    play.inputs = file->sources;
     if (file->asset.model->desc().parts.empty()) {
         fmt::print(stderr, "stillframe: {}: the scene has nothing to draw{}\n",
                    gltf::printable(path.string()),

@@ -89,13 +89,14 @@ Result<> perform(Show& show, const PlayOptions& options) {
     using Kind = PendingOutput::Kind;
     STILLFRAME_TRY(check_options(options));
     const Interruption interruption;
-    PendingOutput pictures;
-    PendingOutput stats;
+    PendingOutput pictures(options.inputs);
+    PendingOutput stats(options.inputs);
     PictureSink save;
     if (!options.output.empty()) {
         STILLFRAME_TRY(pictures.open(options.output, options.frames ? Kind::Folder : Kind::File));
         save = [&](const vulkan::Readback& picture) {
-            const std::string name = options.frames ? frame_file(picture.frame.sequence - 1) : "";
+            const std::string name =
+                options.frames ? fmt::format("{:04}.png", picture.frame.sequence - 1) : "";
             return encode_png(picture).and_then(
                 [&](const std::string& png) { return pictures.write(name, png); });
         };

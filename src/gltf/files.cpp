@@ -4,6 +4,7 @@
 #include <array>
 #include <cerrno>
 #include <fstream>
+#include <set>
 #include <system_error>
 
 namespace stillframe::gltf {
@@ -24,6 +25,27 @@ bool names_a_host(std::string_view path) {
 
 bool is_absolute_anywhere(std::string_view path) {
     return path.starts_with('/') || (path.size() > 1 && path[1] == ':');
+}
+
+bool is_data_uri(std::string_view text) {
+    return lower_case(text.substr(0, 5)) == "data:";
+}
+
+bool may_name_a_file(std::string_view text) {
+    return !text.empty() && text.size() <= longest_path && text.find('\0') == std::string::npos;
+}
+
+std::string as_generic_path(std::string text) {
+    std::ranges::replace(text, '\\', '/');
+    if (lower_case(text.substr(0, 8)) == "file:///") {
+        const bool has_drive = text.size() > 9 && text[9] == ':';
+        text.erase(0, has_drive ? 8 : 7);
+    }
+    return text;
+}
+
+fs::path path_of(std::string_view text) {
+    return fs::path(std::u8string(text.begin(), text.end())).lexically_normal();
 }
 
 bool is_image_or_buffer(const fs::path& path) {
@@ -58,9 +80,31 @@ Result<std::vector<std::byte>> read_file(const fs::path& path, Budget& budget, c
     return bytes;
 }
 
+std::vector<fs::path> list_linked_files(const Json& root, Budget& budget) {
+    std::set<fs::path> paths;
+    for (const char* list : {"buffers", "images"}) {
+        for (const Json& item : root[list].items()) {
+            const std::string_view uri = item["uri"].label();
+            if (is_data_uri(uri)) {
+                continue;
+            }
+            // Both of the spellings that `Files::read` tries.
+            for (const std::string& spelling : {percent_decoded(uri), std::string(uri)}) {
+                if (const std::string text = as_generic_path(spelling);
+                    may_name_a_file(text) && !names_a_host(text)) {
+                    // A path keeps each of its components too.
+                    budget.spend(text.size() + 4, sizeof(fs::path), item);
+                    paths.insert(path_of(text));
+                }
+            }
+        }
+    }
+    return {paths.begin(), paths.end()};
+}
+
 Bytes Files::read(const Json& uri) {
     const std::string_view text = uri.text();
-    if (lower_case(text.substr(0, 5)) == "data:") {
+    if (is_data_uri(text)) {
         return read_data_uri(uri);
     }
     const std::string path = percent_decoded(text);
@@ -75,14 +119,6 @@ Bytes Files::read(const Json& uri) {
         }
     }
     uri.refuse(bytes.error().code, "cannot read {}: {}", excerpt(path), bytes.error().message);
-}
-
-std::vector<fs::path> Files::paths() const {
-    std::vector<fs::path> paths;
-    for (const auto& [path, bytes] : files_) {
-        paths.push_back(path);
-    }
-    return paths;
 }
 
 Bytes Files::read_data_uri(const Json& uri) {
@@ -105,14 +141,10 @@ Bytes Files::read_data_uri(const Json& uri) {
 }
 
 Result<Bytes> Files::read_path(std::string text, const Json& uri) {
-    if (text.empty() || text.size() > longest_path || text.find('\0') != std::string::npos) {
+    if (!may_name_a_file(text)) {
         uri.malformed("{} is not a file's name", excerpt(text));
     }
-    std::ranges::replace(text, '\\', '/');
-    if (lower_case(text.substr(0, 8)) == "file:///") {
-        const bool has_drive = text.size() > 9 && text[9] == ':';
-        text.erase(0, has_drive ? 8 : 7);
-    }
+    text = as_generic_path(std::move(text));
     if (names_a_host(text)) {
         uri.refuse(ErrorCode::Unsupported,
                    "{} is on the network, which is never reached; put the file beside the model "
@@ -123,7 +155,7 @@ Result<Bytes> Files::read_path(std::string text, const Json& uri) {
         uri.refuse(ErrorCode::Unsupported, "{} is an absolute path; {}", excerpt(text),
                    how_to_widen);
     }
-    const fs::path path = fs::path(std::u8string(text.begin(), text.end())).lexically_normal();
+    const fs::path path = path_of(text);
     return std::holds_alternative<fs::path>(origin_) ? read_from_folder(path, uri)
                                                      : read_from_host(path, uri);
 }

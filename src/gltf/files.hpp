@@ -21,6 +21,10 @@ using Origin = std::variant<std::filesystem::path, const Resolver*>;
 [[nodiscard]] Result<std::vector<std::byte>> read_file(const std::filesystem::path& path,
                                                        Budget& budget, const Json& place);
 
+/// Every file that a buffer or an image may mean. It reads none of them.
+[[nodiscard]] std::vector<std::filesystem::path> list_linked_files(const Json& root,
+                                                                   Budget& budget);
+
 /// Turns URIs into bytes, and decides which URIs may be followed. Each file is read once.
 class Files {
 public:
@@ -29,8 +33,6 @@ public:
 
     /// The bytes last as long as this does.
     [[nodiscard]] Bytes read(const Json& uri);
-    /// Of the files read so far.
-    [[nodiscard]] std::vector<std::filesystem::path> paths() const;
 
 private:
     Bytes read_data_uri(const Json& uri);

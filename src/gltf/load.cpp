@@ -55,7 +55,7 @@ Asset read_asset(Bytes bytes, std::string name, Origin origin, const Options& op
     ModelDesc model = read_scene(root, scene, files, buffers, options, budget);
     model.name = std::move(name);
     asset.model = root.check(Model::create(std::move(model)));
-    asset.info.linked_files = files.paths();
+    asset.info.linked_files = list_linked_files(root, budget);
     return asset;
 }
 

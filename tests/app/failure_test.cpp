@@ -45,7 +45,8 @@ TEST_F(Failures, AnOutputOfTheWrongKindOrOverTheModelIsRefused) {
     write("folder/note", "");
     EXPECT_TRUE(refuses("render triangle.gltf -o folder", "folder"));
     EXPECT_TRUE(refuses("render triangle.gltf --frames 2 -o folder/note", "folder/note"));
-    EXPECT_TRUE(refuses("render triangle.gltf -o ./triangle.gltf", "overwrite"));
+    EXPECT_TRUE(refuses("render triangle.gltf -o ./triangle.gltf", "PNG"));
+    EXPECT_TRUE(refuses("render triangle.gltf --stats ./triangle.gltf", "overwrite"));
     EXPECT_TRUE(refuses("render triangle.gltf -o a.jpg", "PNG"));
     EXPECT_TRUE(refuses("render triangle.gltf -o a.png --stats \"$PWD/a.png\"", "both name"));
 }
@@ -54,16 +55,17 @@ TEST_F(Failures, AnOutputOverAModelsOwnTextureIsRefused) {
     succeed("render triangle.gltf --size 8x8 --frames 2 -o skins");
     const std::string texture = read("skins/0001.png");
     nlohmann::json gltf = triangle_gltf();
-    gltf["images"][0]["uri"] = "skins/0001.png";
-    gltf["textures"][0]["source"] = 0;
-    gltf["materials"][0]["emissiveTexture"]["index"] = 0;
+    gltf["images"][0]["uri"] = "skins/%30001.png";
     write("textured.gltf", gltf.dump());
 
+    // No material uses the image, so it is never read.
     for (const char* command :
          {"render textured.gltf -o skins/0001.png", "render textured.gltf --frames 2 -o skins",
-          "render textured.gltf --stats skins/0001.png",
-          "demo --building textured.gltf -o skins/../skins/0001.png"}) {
-        EXPECT_TRUE(refuses(command, "0001.png, which this model uses")) << command;
+          "render textured.gltf --frames 2 -o new/../skins",
+          "render textured.gltf --stats new/../skins/0001.png",
+          "demo --blocks 1 --building textured.gltf -o skins/../skins/0001.png"}) {
+        EXPECT_TRUE(refuses(std::string(command) + " --size 8x8", "overwrite skins/0001.png"))
+            << command;
     }
     succeed("render textured.gltf --size 8x8 --frames 1 -o skins");
     EXPECT_EQ(read("skins/0001.png"), texture);

@@ -62,7 +62,8 @@ struct FileInfo {
     std::vector<std::string> extensions_used;
     std::vector<std::string> extensions_required;
     Counts counts;
-    /// The other files that the scene needed: where they really are, or what a resolver was asked.
+    /// The files of all its buffers and images, read or not, as paths from the model's folder. Such
+    /// a file need not exist, and has not been held to the rule of `allow_outside_files`.
     std::vector<std::filesystem::path> linked_files;
 };
 
