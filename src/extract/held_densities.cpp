@@ -1,6 +1,7 @@
 #include "extract/held_densities.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace stillframe {
 
