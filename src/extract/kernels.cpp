@@ -116,7 +116,9 @@ public:
         HWY_UNROLL(8)
         for (std::size_t i = 0; i < group_size; ++i) {
             const std::size_t lane = std::countr_zero(left_);
-            left_ &= left_ - (i < last || last == group_size - 1 ? 1 : 0);
+            if (const bool is_repeated = i >= last && last < group_size - 1; !is_repeated) {
+                left_ &= left_ - 1;
+            }
             placements[i] = &page_.placements[lane];
             write_instance(page_.records[lane], out_.instance[place(i)]);
             out_.bucket[place(i)] = Bucket::of(shape_keys_[page_.records[lane].shape], false);

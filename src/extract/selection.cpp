@@ -9,7 +9,10 @@ namespace {
 Lanes lanes_for(const View& view, const Page& page, const Volume& volume, Volume::PlaneSet planes) {
     const bool for_shadow = view.kind != ViewKind::Camera && view.kind != ViewKind::WholeScene;
     Lanes wanted = page.shown() & (for_shadow ? page.with(Trait::CastsShadows) : ~Lanes{0});
-    if (wanted != 0 && planes != 0) {
+    if (wanted == 0 || (page.used_layers & view.layers) == 0) {
+        return 0;
+    }
+    if (planes != 0) {
         wanted &= cull_page(page, volume, planes);
     }
     return page.on_layers(wanted, view.layers);
@@ -30,11 +33,13 @@ std::uint64_t cost_of_a_view(const ObjectStore& objects) {
 /// Pages lie apart, so the processor cannot tell where the next starts. The later one's traits say
 /// whether the nearer one's spheres are needed.
 void prefetch_for_culling(const ObjectStore& objects, std::span<const std::uint32_t> coming) {
-    if (coming.size() <= 8) {
+    constexpr std::size_t later = 8;
+    constexpr std::size_t nearer = 3;
+    if (coming.size() <= later) {
         return;
     }
-    prefetch(objects.page(coming[8]).traits);
-    if (const Page& page = objects.page(coming[3]); page.shown() != 0) {
+    prefetch(objects.page(coming[later]).traits);
+    if (const Page& page = objects.page(coming[nearer]); page.shown() != 0) {
         prefetch(page.common_layers);
         prefetch_all(page.spheres);
     }
@@ -65,7 +70,6 @@ Result<> Selection::select(const FrameWork& work, const Plan& plan) {
 
 /// Tests all views while a page is in the cache.
 Result<> Selection::cull_loose_pages(const FrameWork& work, const Plan& plan) {
-
     const std::span pages = work.world.objects.loose_pages();
     loose_lanes_.resize(pages.size() * plan.views.size());
     const std::size_t tasks =

@@ -26,7 +26,7 @@ static_assert(Placement::rotation_at == 2 && std::endian::native == std::endian:
 
 constexpr RebindToSigned<decltype(group)> words;
 using Words = Vec<decltype(words)>;
-using Half = std::array<std::int32_t, 8>;
+using EightWords = std::array<std::int32_t, 8>;
 
 constexpr std::size_t look_ahead = 64; ///< In moves, for prefetching.
 
@@ -37,11 +37,8 @@ HWY_INLINE Words words_at(const void* memory, std::size_t at) {
     return LoadU(words, static_cast<const std::int32_t*>(memory) + at);
 }
 
-/// Whether a group of handles all name objects that move directly.
-HWY_INLINE bool all_move_directly(std::span<const ObjectStore::Entry> entries,
-                                  const ObjectId* ids) {
-    using Entry = ObjectStore::Entry;
-    static_assert(sizeof(Entry) == 16 && offsetof(Entry, node) == 8);
+HWY_INLINE bool all_current(std::span<const ObjectStore::Entry> entries, const ObjectId* ids) {
+    static_assert(sizeof(ObjectStore::Entry) == 16 && offsetof(ObjectStore::Entry, slot) == 4);
     constexpr RebindToUnsigned<decltype(group)> numbers;
     Vec<decltype(numbers)> index, generation;
     LoadInterleaved2(numbers, &ids->index, index, generation);
@@ -52,8 +49,7 @@ HWY_INLINE bool all_move_directly(std::span<const ObjectStore::Entry> entries,
         return LoadU(block, reinterpret_cast<const float*>(&entries[ids[i].index]));
     });
     return AllTrue(numbers, And(BitCast(numbers, current) == generation,
-                                BitCast(numbers, node) == Set(numbers, no_index))) &&
-           AllTrue(group, radius >= Set(group, Entry::off_center));
+                                BitCast(numbers, slot) != Set(numbers, no_index)));
 }
 
 /// Whether every number of a group of transforms is well within the limits. Without their signs,
@@ -62,8 +58,8 @@ HWY_INLINE bool all_move_directly(std::span<const ObjectStore::Entry> entries,
 HWY_INLINE bool all_amply_usable(const Transform* transforms) {
     constexpr double ample = max_magnitude / 8;
     constexpr std::int32_t u = unsigned_part;
-    constexpr Half upper_words{0, u, 0, u, 0, u, 0, 0};
-    constexpr Half floats{u, u, u, u, u, u, u, 0};
+    constexpr EightWords upper_words{0, u, 0, u, 0, u, 0, 0};
+    constexpr EightWords floats{u, u, u, u, u, u, u, 0};
 
     Words largest_double = Zero(words);
     Words largest_float = Zero(words);
@@ -85,22 +81,38 @@ HWY_INLINE bool all_amply_usable(const Transform* transforms) {
 
 HWY_INLINE Block sphere_at(const Transform& transform, float radius) {
     constexpr std::array<double, 4> origin{};
-    // The block that ends with the scale.
+    // The block is qw sx sy sz, so its last lane meets all three scales.
     const Block scale = Abs(LoadU(block, &transform.rotation.w));
     const Block stretch = Max(scale, Max(Broadcast<1>(scale), Broadcast<2>(scale)));
     return IfThenElse(FirstN(block, 3), rounded_offset(&transform.position.x, origin.data()),
                       stretch * Set(block, radius));
 }
 
-HWY_NOINLINE CullSphere off_center_sphere(const World& world, const Record& record,
-                                          const Transform& transform) {
-    return CullSphere::of(world.local_sphere(record), Placement(transform));
+HWY_INLINE Block cross(Block a, Block b) {
+    constexpr std::array<std::int32_t, 4> order{1, 2, 0, 3};
+    const auto yzx = [&](Block v) HWY_ATTR {
+        return TableLookupLanes(v, SetTableIndices(block, order.data()));
+    };
+    return yzx(a * yzx(b) - yzx(a) * b);
+}
+
+HWY_INLINE Block sphere_at(const Transform& transform, const CullSphere& own) {
+    const auto xyz = FirstN(block, 3);
+    const Block scale = Shuffle0321(LoadU(block, &transform.rotation.w));
+    const Block offset = IfThenElseZero(xyz, LoadU(block, &own.center.x) * scale);
+    const Block q = LoadU(block, &transform.rotation.x);
+    const Block across = cross(q, offset) * (Set(block, 2.0F) / SumOfLanes(block, q * q));
+    const Block turned = MulAdd(Broadcast<3>(q), across, offset) + cross(q, across);
+    const Block sphere = sphere_at(transform, own.radius) + IfThenElseZero(xyz, turned);
+
+    constexpr CullSphere everywhere = CullSphere::everywhere();
+    return AllTrue(block, IsFinite(sphere)) ? sphere : LoadU(block, &everywhere.center.x);
 }
 
 template <Writing How>
 HWY_INLINE void write_placement(const Transform& transform, Placement& placement) {
-    constexpr Half position{all, all, all, all, all, all, 0, 0};
-    constexpr Half turn_and_scale{all, all, all, all, all, all, all, 0};
+    constexpr EightWords position{all, all, all, all, all, all, 0, 0};
+    constexpr EightWords turn_and_scale{all, all, all, all, all, all, all, 0};
     const auto put = [&](Words value, std::size_t at) HWY_ATTR {
         auto* to = reinterpret_cast<std::int32_t*>(&placement) + at;
         How == Writing::Cached ? Store(value, words, to) : Stream(value, words, to);
@@ -112,66 +124,77 @@ HWY_INLINE void write_placement(const Transform& transform, Placement& placement
 }
 
 template <Writing How>
-HWY_FLATTEN void write_all(const World& world, Moves moves) {
+HWY_FLATTEN bool write_all(ObjectStore& objects, const Moves& moves) {
+    using Entry = ObjectStore::Entry;
     struct Target {
         Page* page;
         std::uint32_t lane;
         float radius;
     };
-    const ObjectStore::Entry* entries = world.objects.entries().data();
-    const std::unique_ptr<Page>* pages = world.objects.pages().data();
+    const std::span ids = moves.ids;
+    const Transform* transforms = moves.transforms.data();
+    const Entry* entries = objects.entries().data();
+    const std::unique_ptr<Page>* pages = objects.pages().data();
     const auto target_of = [=](std::size_t i) {
-        const ObjectStore::Entry& entry = entries[moves.ids[i].index];
+        const Entry& entry = entries[ids[i].index];
         return Target{pages[entry.slot / page_capacity].get(), entry.slot % page_capacity,
-                      entry.direct_radius};
+                      entry.node == no_index ? entry.own_radius : Entry::still};
     };
-    const auto write = [=, &world](std::size_t i, Target target) HWY_ATTR {
+    bool wrote_all = true;
+    const auto write = [&](std::size_t i, Target target) HWY_ATTR {
         const auto [page, lane, radius] = target;
-        const Transform& transform = moves.transforms[i];
         if (radius >= 0.0F) [[likely]] {
-            StoreU(sphere_at(transform, radius), block, &page->spheres[lane].center.x);
+            StoreU(sphere_at(transforms[i], radius), block, &page->spheres[lane].center.x);
+        } else if (radius == Entry::off_center) {
+            const CullSphere& own = objects.off_center_sphere(ids[i].index);
+            StoreU(sphere_at(transforms[i], own), block, &page->spheres[lane].center.x);
         } else {
-            page->spheres[lane] = off_center_sphere(world, page->records[lane], transform);
+            wrote_all = false;
+            return;
         }
-        write_placement<How>(transform, page->placements[lane]);
+        write_placement<How>(transforms[i], page->placements[lane]);
 
-        if (How == Writing::PastTheCache && i % 4 == 0 && i + look_ahead < moves.ids.size()) {
+        constexpr std::size_t spheres_in_a_line = 64 / sizeof(CullSphere);
+        if (How == Writing::PastTheCache && i % spheres_in_a_line == 0 &&
+            i + look_ahead < ids.size()) {
             const Target coming = target_of(i + look_ahead);
             prefetch(coming.page->spheres[coming.lane]);
         }
     };
-    find_then_use<4>(moves.ids.size(), target_of, write);
+    find_then_use<4>(ids.size(), target_of, write);
+    return wrote_all;
 }
 
 } // namespace
 
-bool are_valid_and_direct(const ObjectStore& objects, Moves moves) {
+bool are_valid(const ObjectStore& objects, const Moves& moves) {
     const std::span entries = objects.entries();
+    const std::span ids = moves.ids;
+    const std::span transforms = moves.transforms;
     std::size_t i = 0;
-    while (i + group_size <= moves.ids.size() && all_move_directly(entries, &moves.ids[i]) &&
-           all_amply_usable(&moves.transforms[i])) {
+    while (i + group_size <= ids.size() && all_current(entries, &ids[i]) &&
+           all_amply_usable(&transforms[i])) {
         i += group_size;
-        if (i + look_ahead + group_size <= moves.ids.size()) {
-            prefetch_all(moves.transforms.subspan(i + look_ahead).first<group_size>());
+        if (i + look_ahead + group_size <= ids.size()) {
+            prefetch_all(transforms.subspan(i + look_ahead).first<group_size>());
         }
     }
     // What is left over, and all from the first group that was in doubt.
-    for (; i < moves.ids.size(); ++i) {
-        if (!objects.contains(moves.ids[i]) || !entries[moves.ids[i].index].moves_directly() ||
-            !is_usable(moves.transforms[i])) {
+    for (; i < ids.size(); ++i) {
+        if (!objects.contains(ids[i]) || !is_usable(transforms[i])) {
             return false;
         }
     }
     return true;
 }
 
-void write_directly(const World& world, Moves moves, Writing writing) {
+bool write_directly(ObjectStore& objects, const Moves& moves, Writing writing) {
     if (writing == Writing::Cached) {
-        write_all<Writing::Cached>(world, moves);
-    } else {
-        write_all<Writing::PastTheCache>(world, moves);
-        hwy::FlushStream();
+        return write_all<Writing::Cached>(objects, moves);
     }
+    const bool wrote_all = write_all<Writing::PastTheCache>(objects, moves);
+    hwy::FlushStream();
+    return wrote_all;
 }
 
 } // namespace stillframe::HWY_NAMESPACE
@@ -180,15 +203,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace stillframe {
 
-HWY_EXPORT(are_valid_and_direct);
+HWY_EXPORT(are_valid);
 HWY_EXPORT(write_directly);
 
-bool are_valid_and_direct(const ObjectStore& objects, Moves moves) {
-    return HWY_DYNAMIC_DISPATCH(are_valid_and_direct)(objects, moves);
+bool are_valid(const ObjectStore& objects, const Moves& moves) {
+    return HWY_DYNAMIC_DISPATCH(are_valid)(objects, moves);
 }
 
-void write_directly(const World& world, Moves moves, Writing writing) {
-    HWY_DYNAMIC_DISPATCH(write_directly)(world, moves, writing);
+bool write_directly(ObjectStore& objects, const Moves& moves, Writing writing) {
+    return HWY_DYNAMIC_DISPATCH(write_directly)(objects, moves, writing);
 }
 
 } // namespace stillframe

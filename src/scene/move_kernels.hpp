@@ -1,9 +1,9 @@
 #pragma once
 
-// The vector code of a batch of moves that touch nothing but their objects' own lanes.
+// The vector code of a batch of moves.
 
 #include "base/batch.hpp"
-#include "scene/world.hpp"
+#include "scene/object_store.hpp"
 
 #include <span>
 
@@ -21,8 +21,8 @@ struct Moves {
     }
 };
 
-/// Whether every move is valid and is just a write.
-[[nodiscard]] bool are_valid_and_direct(const ObjectStore& objects, Moves moves);
+/// Whether every handle is current, and every transform usable.
+[[nodiscard]] bool are_valid(const ObjectStore& objects, const Moves& moves);
 
 /// How placements reach memory. A frame reads every sphere, but only the placements that it
 /// selects.
@@ -32,7 +32,7 @@ enum class Writing : std::uint8_t {
     PastTheCache,
 };
 
-/// The moves must have passed `are_valid_and_direct`.
-void write_directly(const World& world, Moves moves, Writing writing);
+/// Makes those of some valid moves whose objects move directly, and says whether that was all.
+[[nodiscard]] bool write_directly(ObjectStore& objects, const Moves& moves, Writing writing);
 
 } // namespace stillframe

@@ -17,6 +17,17 @@ void ObjectStore::close_handle(std::uint32_t object) {
     free_entries_.push_back(object);
 }
 
+void ObjectStore::set_own_sphere(std::uint32_t object, const CullSphere& sphere) {
+    // An unbounded one takes the longer way too, which is safe with a scale of zero.
+    if (sphere.is_centered() && std::isfinite(sphere.radius)) {
+        entries_[object].own_radius = sphere.radius;
+        return;
+    }
+    off_center_spheres_.resize(std::max<std::size_t>(off_center_spheres_.size(), object + 1));
+    off_center_spheres_[object] = sphere;
+    entries_[object].own_radius = Entry::off_center;
+}
+
 std::uint32_t ObjectStore::open_page() {
     std::unique_ptr<Page> page;
     if (spare_pages_.empty()) {
@@ -25,6 +36,7 @@ std::uint32_t ObjectStore::open_page() {
         page = std::move(spare_pages_.back());
         spare_pages_.pop_back();
         page->common_layers = ~0U;
+        page->used_layers = 0;
         page->cell = no_index;
         page->slack = 0.0F;
     }

@@ -28,15 +28,14 @@ public:
         std::uint32_t slot = no_index; ///< The page's number × 64, plus the lane.
         std::uint32_t node = no_index; ///< In the hierarchy, if it needs one.
         /// For a moving object whose bounds are centred on its origin, their radius.
-        float direct_radius = not_moving;
+        float own_radius = still;
 
         static constexpr float off_center = -1.0F;
-        static constexpr float not_moving = -2.0F;
+        static constexpr float still = -2.0F;
 
-        /// Whether a move touches nothing but the object's own lane.
-        [[nodiscard]] bool moves_directly() const {
-            return node == no_index && direct_radius >= off_center;
-        }
+        [[nodiscard]] bool is_moving() const { return own_radius >= off_center; }
+        /// Whether a move outside a fixed step touches nothing but the object's own lane.
+        [[nodiscard]] bool moves_directly() const { return node == no_index && is_moving(); }
     };
 
     static constexpr std::size_t max_objects = std::size_t{1} << 26;
@@ -54,6 +53,16 @@ public:
         const std::uint32_t slot = entries_[object].slot;
         return {page(slot / page_capacity), slot % page_capacity};
     }
+
+    /// A moving object's bounds in its own space, kept at hand for its moves.
+    [[nodiscard]] CullSphere own_sphere(std::uint32_t object) const {
+        const float radius = entries_[object].own_radius;
+        return radius >= 0.0F ? CullSphere{.radius = radius} : off_center_spheres_[object];
+    }
+    [[nodiscard]] const CullSphere& off_center_sphere(std::uint32_t object) const {
+        return off_center_spheres_[object];
+    }
+    void set_own_sphere(std::uint32_t object, const CullSphere& sphere);
 
     /// The handle names nothing until its object has been put in a page.
     [[nodiscard]] ObjectId open_handle();
@@ -81,6 +90,7 @@ private:
     std::uint32_t first_generation_;
     std::vector<Entry> entries_;
     std::vector<std::uint32_t> free_entries_;
+    std::vector<CullSphere> off_center_spheres_; ///< By object, as far as the last that needs one.
 
     Pool<std::unique_ptr<Page>> pages_;
     std::vector<std::unique_ptr<Page>> spare_pages_;

@@ -1,22 +1,6 @@
 #include "scene/page.hpp"
 
-#include "base/finite.hpp"
-
-#include <limits>
-
 namespace stillframe {
-
-CullSphere CullSphere::of(const Sphere& local, const Placement& placement) {
-    const bool centered = local.center == glm::dvec3{0.0};
-    const CullSphere sphere{
-        .center = centered ? placement.position() : placement.affine().apply(local.center),
-        .radius = static_cast<float>(std::max(local.radius, 0.0)) * placement.stretch()};
-    // Scales multiply down a hierarchy, so finite edits can still add up to no usable bounds.
-    if (!is_finite(glm::vec4{sphere.center, sphere.radius})) {
-        return {.radius = std::numeric_limits<float>::infinity()};
-    }
-    return sphere;
-}
 
 Resident Page::read(std::uint32_t lane) const {
     Resident resident{placements[lane], records[lane], spheres[lane], detail_biases[lane], {}};
@@ -34,7 +18,7 @@ void Page::insert(const Resident& resident) {
     records[lane] = resident.record;
     spheres[lane] = resident.sphere;
     detail_biases[lane] = resident.detail_bias;
-    common_layers &= resident.record.layers;
+    set_layers(lane, resident.record.layers);
     for (std::size_t trait = 0; trait < trait_count; ++trait) {
         traits[trait] |= Lanes{resident.traits.has(Trait(trait))} << lane;
     }

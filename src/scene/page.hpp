@@ -1,9 +1,8 @@
 #pragma once
 
-#include <stillframe/base/bounds.hpp>
 #include <stillframe/base/ids.hpp>
 
-#include "scene/placement.hpp"
+#include "scene/cull_sphere.hpp"
 
 #include <array>
 #include <bit>
@@ -78,15 +77,6 @@ struct Record {
     std::uint32_t layers = 0;
 };
 
-/// A world-space sphere in floats. Far from the origin its centre is rounded by metres, which the
-/// culling kernel allows for: that may keep an object too many, and never loses one.
-struct CullSphere {
-    glm::vec3 center{0.0F};
-    float radius = 0.0F;
-
-    [[nodiscard]] static CullSphere of(const Sphere& local, const Placement& placement);
-};
-
 /// One object, out of its page.
 struct Resident {
     Placement placement;
@@ -108,6 +98,7 @@ struct alignas(64) Page {
     std::uint32_t serial = 0;   ///< Tells it from earlier pages with the same number.
     std::uint32_t count = 0;
     std::uint32_t common_layers = ~0U; ///< Layers that all of them are sure to be on.
+    std::uint32_t used_layers = 0;     ///< Layers that any of them may be on.
 
     std::uint32_t cell = no_index; ///< Its leaf in the spatial index, if it is one.
     /// The radii of what has left since that leaf's box was fitted may add up to this.
@@ -116,7 +107,7 @@ struct alignas(64) Page {
     alignas(64) PerLane<CullSphere> spheres;
     PerLane<float> detail_biases{};
     PerLane<Record> records;
-    PerLane<Placement> placements;
+    alignas(64) PerLane<Placement> placements;
 
     [[nodiscard]] Lanes with(Trait trait) const { return traits[std::size_t(trait)]; }
     [[nodiscard]] Lanes shown() const {
@@ -132,7 +123,10 @@ struct alignas(64) Page {
 
     /// Those of `lanes` that are on any of `layers`.
     [[nodiscard]] Lanes on_layers(Lanes lanes, std::uint32_t layers) const {
-        for (const std::uint32_t lane : EachLane((common_layers & layers) == 0 ? lanes : 0)) {
+        if ((common_layers & layers) != 0) {
+            return lanes;
+        }
+        for (const std::uint32_t lane : EachLane(lanes)) {
             lanes ^= Lanes{(records[lane].layers & layers) == 0} << lane;
         }
         return lanes;
@@ -140,6 +134,7 @@ struct alignas(64) Page {
     void set_layers(std::uint32_t lane, std::uint32_t mask) {
         records[lane].layers = mask;
         common_layers &= mask;
+        used_layers |= mask;
     }
 
     [[nodiscard]] Resident read(std::uint32_t lane) const;

@@ -21,8 +21,15 @@ struct TurnedShape {
     }
 };
 
+/// It may be a little short of unit length.
 glm::quat turn_between(const glm::quat& from, const glm::quat& to, float share) {
-    return glm::slerp(glm::normalize(from), glm::normalize(to), share);
+    const glm::quat start = glm::normalize(from);
+    const glm::quat end = glm::normalize(to);
+    // Most steps turn by under 5°, and then the chord is within 3 µrad of the arc.
+    if (const float cosine = glm::dot(start, end); std::abs(cosine) > 0.999F) {
+        return start * (1.0F - share) + end * std::copysign(share, cosine);
+    }
+    return glm::slerp(start, end, share);
 }
 
 } // namespace
@@ -36,7 +43,8 @@ Placement blend_placements(const Placement& from, const Placement& to, float sha
     const TurnedShape a(from.basis());
     const TurnedShape b(to.basis());
     const glm::mat3 shape = a.shape * (1.0F - share) + b.shape * share;
-    return Placement(Affine{glm::mat3_cast(turn_between(a.turn, b.turn, share)) * shape, position});
+    return Placement(
+        Affine{basis_of(turn_between(a.turn, b.turn, share), glm::vec3{1.0F}) * shape, position});
 }
 
 } // namespace stillframe

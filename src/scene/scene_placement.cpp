@@ -11,8 +11,8 @@
 namespace stillframe {
 namespace {
 
-Writing writing_for(Moves batch) {
-    constexpr std::size_t more_than_a_cache_holds = 32'768;
+Writing writing_for(const Moves& batch) {
+    constexpr std::size_t more_than_a_cache_holds = 65'536;
     return batch.ids.size() < more_than_a_cache_holds ? Writing::Cached : Writing::PastTheCache;
 }
 
@@ -26,39 +26,60 @@ bool are_rising(std::span<const ObjectId> ids) {
     return falls == 0;
 }
 
-/// Tries the batch on the executor. After a false, any of the moves may have been made, but only if
-/// all are valid; and making one twice does no harm.
-bool write_in_parallel(const World& world, Moves moves, Executor& executor) {
+/// How far a try at a batch got.
+enum class Made : std::uint8_t {
+    Unsure, ///< Some may have been made, but only if all are valid. Making one twice does no harm.
+    Direct, ///< All are valid, and those that are just a write have been made.
+    All,
+};
+
+Made write_in_parallel(ObjectStore& objects, const Moves& moves, Executor& executor) {
     constexpr std::size_t min_moves_per_task = 8192;
     const std::size_t tasks =
         std::min(executor.concurrency(), moves.ids.size() / min_moves_per_task);
-    if (tasks < 2) {
-        return false;
+    // A look at the start spares most shuffled batches from being checked twice.
+    if (tasks < 2 || !are_rising(moves.ids.first(64))) {
+        return Made::Unsure;
     }
     std::atomic<bool> refused{false};
     const auto check = [&](std::size_t /*task*/, Piece piece) {
         const Moves mine = moves.part(piece);
         const bool is_last = piece.index + 1 == piece.count;
         const std::span with_next{mine.ids.data(), mine.ids.size() + (is_last ? 0 : 1)};
-        if (!are_valid_and_direct(world.objects, mine) || !are_rising(with_next)) {
+        if (!refused && !(are_valid(objects, mine) && are_rising(with_next))) {
             refused = true;
         }
     };
+    std::atomic<Made> made{Made::All};
     const auto write = [&](std::size_t /*task*/, Piece piece) {
-        write_directly(world, moves.part(piece), writing_for(moves));
+        if (!write_directly(objects, moves.part(piece), writing_for(moves))) {
+            made = Made::Direct;
+        }
     };
-    return run_batch(executor, tasks, {}, check) == BatchOutcome::Completed && !refused &&
-           run_batch(executor, tasks, {}, write) == BatchOutcome::Completed;
+    const bool completed = run_batch(executor, tasks, {}, check) == BatchOutcome::Completed &&
+                           !refused &&
+                           run_batch(executor, tasks, {}, write) == BatchOutcome::Completed;
+    return completed ? made.load() : Made::Unsure;
+}
+
+/// The valid moves that are more than a write: those in a hierarchy, of still objects, or in a
+/// step.
+void move_the_rest(World& world, const Moves& moves) {
+    const bool in_a_step = world.hierarchy.step() > 0;
+    for (std::size_t i = 0; i < moves.ids.size(); ++i) {
+        if (const std::uint32_t object = moves.ids[i].index;
+            in_a_step || !world.objects.entry(object).moves_directly()) {
+            world.move(object, Placement(moves.transforms[i]));
+        }
+    }
 }
 
 template <class Value>
-Result<> move_each(World& world, std::span<const ObjectId> ids, std::span<const Value> values) {
+Result<> check_each(const World& world, std::span<const ObjectId> ids,
+                    std::span<const Value> values) {
     for (std::size_t i = 0; i < ids.size(); ++i) {
         STILLFRAME_TRY(check_object(world, ids[i]));
         STILLFRAME_TRY(about(ids[i], check_placement(values[i])));
-    }
-    for (std::size_t i = 0; i < ids.size(); ++i) {
-        world.move(ids[i].index, Placement(values[i]));
     }
     return {};
 }
@@ -73,17 +94,22 @@ Result<> Scene::set_transforms(std::span<const ObjectId> ids, std::span<const Tr
                                Executor* executor) {
     STILLFRAME_TRY(check_editable(*world_));
     STILLFRAME_TRY(check_batch_sizes(ids.size(), transforms.size()));
-    if (world_->hierarchy.step() == 0) {
-        const Moves moves{ids, transforms};
-        if (executor != nullptr && write_in_parallel(*world_, moves, *executor)) {
-            return {};
+    ObjectStore& objects = world_->objects;
+    const Moves moves{ids, transforms};
+    const bool in_a_step = world_->hierarchy.step() > 0;
+    Made made = executor != nullptr && !in_a_step ? write_in_parallel(objects, moves, *executor)
+                                                  : Made::Unsure;
+    if (made == Made::Unsure) {
+        if (!are_valid(objects, moves)) {
+            STILLFRAME_TRY(check_each(*world_, ids, transforms));
         }
-        if (are_valid_and_direct(world_->objects, moves)) {
-            write_directly(*world_, moves, writing_for(moves));
-            return {};
-        }
+        made = !in_a_step && write_directly(objects, moves, writing_for(moves)) ? Made::All
+                                                                                : Made::Direct;
     }
-    return move_each(*world_, ids, transforms);
+    if (made == Made::Direct) {
+        move_the_rest(*world_, moves);
+    }
+    return {};
 }
 
 Result<> Scene::set_affine(ObjectId id, const Affine& placement) {
@@ -93,7 +119,11 @@ Result<> Scene::set_affine(ObjectId id, const Affine& placement) {
 Result<> Scene::set_affines(std::span<const ObjectId> ids, std::span<const Affine> placements) {
     STILLFRAME_TRY(check_editable(*world_));
     STILLFRAME_TRY(check_batch_sizes(ids.size(), placements.size()));
-    return move_each(*world_, ids, placements);
+    STILLFRAME_TRY(check_each(*world_, ids, placements));
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        world_->move(ids[i].index, Placement(placements[i]));
+    }
+    return {};
 }
 
 Result<> Scene::teleport(ObjectId id, const Transform& transform) {

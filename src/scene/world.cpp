@@ -1,6 +1,5 @@
 #include "scene/world.hpp"
 
-#include "base/finite.hpp"
 #include "base/prefetch.hpp"
 
 #include <cmath>
@@ -199,40 +198,26 @@ glm::dmat3 World::facing(std::uint32_t object) const {
     return facing_of(basis);
 }
 
-CullSphere World::show(std::uint32_t object, const Placement& placement, bool jumped) {
-    constexpr CullSphere everywhere{.radius = std::numeric_limits<float>::infinity()};
+template <class Placed>
+CullSphere World::show(std::uint32_t object, const Placed& placed, bool jumped) {
     const Seat seat = objects.seat(object);
-    seat.placement() = placement;
     seat.page.set(seat.lane, Trait::Parked, false);
+    seat.placement() = Placement(placed);
     if (seat.has(Trait::Still)) {
         rehouse(object);
-        return everywhere;
+        return CullSphere::everywhere();
     }
-    const float radius = objects.entry(object).direct_radius;
-    const CullSphere sphere = CullSphere::of(
-        radius >= 0.0F ? Sphere{.radius = radius} : local_sphere(seat.record()), placement);
+    const CullSphere sphere = objects.own_sphere(object).placed(placed);
     seat.page.spheres[seat.lane] = sphere;
     if (jumped) {
         revise(object);
     }
     // Views and lights are planned before any tree is revealed.
-    return seat.has(Trait::Attached) ? everywhere : sphere;
+    return seat.has(Trait::Attached) ? CullSphere::everywhere() : sphere;
 }
 
-/// The same for a descendant. There are many, so the usual kind takes a short cut.
-CullSphere World::show(std::uint32_t object, const Affine& placement, bool jumped) {
-    const Seat seat = objects.seat(object);
-    const float radius = objects.entry(object).direct_radius;
-    const CullSphere sphere{placement.position, radius * max_stretch(placement.linear)};
-    if (radius < 0.0F || jumped || seat.has(Trait::Attached) ||
-        !is_finite(glm::vec4{sphere.center, sphere.radius})) {
-        return show(object, Placement(placement), jumped);
-    }
-    seat.placement().assign(placement);
-    seat.page.spheres[seat.lane] = sphere;
-    seat.page.set(seat.lane, Trait::Parked, false);
-    return sphere;
-}
+template CullSphere World::show(std::uint32_t, const Placement&, bool);
+template CullSphere World::show(std::uint32_t, const Affine&, bool);
 
 void World::park(std::uint32_t object) {
     const Seat seat = objects.seat(object);
@@ -272,17 +257,14 @@ void World::derive_traits(Resident& resident) const {
     }
     resident.traits.set(Trait::Plain, drawable && shape->plain && record.character == no_index);
     resident.traits.set(Trait::Levelled, drawable && shape->levelled);
-    resident.sphere = CullSphere::of(local_sphere(record), resident.placement);
+    resident.sphere = CullSphere::around(local_sphere(record)).placed(resident.placement);
 }
 
 void World::house(const Resident& resident, std::uint32_t guessed_leaf) {
-    float& direct_radius = objects.entry(resident.record.id.index).direct_radius;
-    direct_radius = ObjectStore::Entry::not_moving;
+    const std::uint32_t object = resident.record.id.index;
+    objects.entry(object).own_radius = ObjectStore::Entry::still;
     if (!resident.traits.has(Trait::Still)) {
-        const Sphere local = local_sphere(resident.record);
-        const auto radius = static_cast<float>(std::max(local.radius, 0.0));
-        const bool centered = local.center == glm::dvec3{0.0} && std::isfinite(radius);
-        direct_radius = centered ? radius : ObjectStore::Entry::off_center;
+        objects.set_own_sphere(object, CullSphere::around(local_sphere(resident.record)));
     } else if (resident.sphere.radius <= SpatialIndex::max_radius) {
         index.insert(objects, resident, guessed_leaf);
         return;

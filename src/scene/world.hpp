@@ -78,8 +78,8 @@ public:
         return objects.seat(object).placement();
     }
     /// Returns its sphere, or an infinite one if it must never be parked.
-    CullSphere show(std::uint32_t object, const Placement& placement, bool jumped);
-    CullSphere show(std::uint32_t object, const Affine& placement, bool jumped);
+    template <class Placed>
+    CullSphere show(std::uint32_t object, const Placed& placed, bool jumped);
     void park(std::uint32_t object);
 
 private:

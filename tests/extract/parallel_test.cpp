@@ -126,6 +126,28 @@ TEST_F(BusyScene, IsTooSmallToBeWorthWorkersByDefault) {
     EXPECT_EQ(stage.seal().figures().tasks, 0U);
 }
 
+TEST(ParallelMoves, ReachTheObjectsThatAreMoreThanAWriteToo) {
+    Stage stage;
+    std::vector<ObjectId> ids(20'000);
+    ok(stage.scene.create(std::vector(ids.size(), stage.cube_at({0, 0, 10})), ids));
+    const std::array special{ids[7], ids[9'000], ids.back()};
+    ok(stage.scene.set_mobility(special[0], Mobility::Still));
+    ok(stage.scene.set_parent(special[2], special[1]));
+
+    ThreadPerJob pool(1);
+    double z = -10;
+    for (Executor* executor : std::array<Executor*, 2>{&pool.executor, nullptr}) {
+        z *= 2;
+        ok(stage.scene.set_transforms(ids, std::vector(ids.size(), Transform{{0, 0, z}}),
+                                      executor));
+        const Snapshot frame = stage.seal();
+        EXPECT_EQ(frame.instances().size(), ids.size());
+        EXPECT_EQ(entry_of(frame, special[0])->position.z, z);
+        EXPECT_EQ(entry_of(frame, special[1])->position.z, z);
+        EXPECT_EQ(entry_of(frame, special[2])->position.z, 2 * z);
+    }
+}
+
 TEST(ParallelMoves, AreAllMadeOrAllRefusedWhateverTheExecutorDoes) {
     Stage stage;
     std::vector<ObjectId> ids(40'000);

@@ -99,6 +99,17 @@ TEST(Steps, AFrameShowsTheBlendAndNeverWritesItBack) {
     expect_shown_at(stage.seal({.blend = 0.25F}), id, {4, 0, -10});
 }
 
+TEST(Steps, ATurnOfAnySizeIsBlendedEvenlyAndTheShortWay) {
+    for (const float angle : {0.001F, 0.089F, 0.091F, 3.0F}) {
+        Stage stage;
+        const ObjectId id = stage.add_cube({0, 0, -5});
+        ok(stage.scene.begin_step());
+        ok(stage.scene.set_transform(id, {{0, 0, -5}, glm::angleAxis(angle, y_axis) * -3.0F}));
+        const Snapshot frame = stage.seal({.blend = 0.2F});
+        EXPECT_NEAR(frame.transforms()[0].rows[0].z, std::sin(0.2F * angle), 4e-6F) << angle;
+    }
+}
+
 TEST(Steps, ATeleportAndANewObjectAreNotBlended) {
     Stage stage;
     const ObjectId jumper = stage.add_cube({0, 0, -10});

@@ -16,7 +16,7 @@ protected:
     MoveKernels() {
         MeshDesc aside = cube_desc();
         for (glm::vec3& position : aside.positions) {
-            position.x += 3;
+            position += glm::vec3{3, -1, 2};
         }
         const std::array appearances{model_of(cube_desc()), model_of(cube_desc()), model_of(aside)};
         for (std::size_t i = 0; i < count; ++i) {
@@ -35,14 +35,13 @@ protected:
     }
     void roll() {
         for (Transform& transform : transforms) {
-            transform = dice.transform(1e4F);
+            transform = dice.transform(10);
+            transform.rotation *= dice.between(0.1F, 9);
             transform.position *= 1.0 + 1e-9;
             std::swap(transform.scale.x, transform.scale[int(dice.below(3))]);
         }
     }
-    [[nodiscard]] bool accepted() const {
-        return are_valid_and_direct(world.objects, {ids, transforms});
-    }
+    [[nodiscard]] bool accepted() const { return are_valid(world.objects, {ids, transforms}); }
 
     Dice dice{6};
     World world;
@@ -76,10 +75,7 @@ TEST_F(MoveKernels, JudgeEveryNumberAsPlainScalarCodeDoes) {
     });
 }
 
-TEST_F(MoveKernels, RefuseEveryHandleThatIsNotJustAWrite) {
-    const ObjectId still = add({.mobility = Mobility::Still});
-    const ObjectId parent = add({});
-    const ObjectId child = add({.parent = parent});
+TEST_F(MoveKernels, RefuseEveryHandleThatIsNotCurrent) {
     const ObjectId gone = add({});
     world.destroy({&gone, 1});
     const ObjectId unborn{gone.index, gone.generation + 1};
@@ -89,8 +85,7 @@ TEST_F(MoveKernels, RefuseEveryHandleThatIsNotJustAWrite) {
     on_every_simd_target([&] {
         ASSERT_TRUE(accepted());
         for (ObjectId& id : ids) {
-            for (const ObjectId bad :
-                 {still, parent, child, gone, unborn, past_the_end, outdated, ObjectId{}}) {
+            for (const ObjectId bad : {gone, unborn, past_the_end, outdated, ObjectId{}}) {
                 const ObjectId good = std::exchange(id, bad);
                 EXPECT_FALSE(accepted());
                 id = good;
@@ -105,7 +100,7 @@ TEST_F(MoveKernels, WriteAsPlainScalarCodeDoesAndLetTheLastMoveWin) {
         for (const Writing writing : {Writing::Cached, Writing::PastTheCache}) {
             roll();
             world.move(ids[5].index, Placement(Affine(dice.transform(1))));
-            write_directly(world, {ids, transforms}, writing);
+            EXPECT_TRUE(write_directly(world.objects, {ids, transforms}, writing));
             transforms[1] = transforms[2];
             for (std::size_t i = 0; i < count; ++i) {
                 const Seat seat = world.objects.seat(ids[i].index);
@@ -114,11 +109,28 @@ TEST_F(MoveKernels, WriteAsPlainScalarCodeDoesAndLetTheLastMoveWin) {
                 EXPECT_EQ(seat.placement().position(), placement.position());
                 EXPECT_EQ(seat.placement().rotation(), placement.rotation());
                 EXPECT_EQ(seat.placement().scale(), placement.scale());
-                const auto sphere = CullSphere::of(world.local_sphere(seat.record()), placement);
-                EXPECT_EQ(seat.page.spheres[seat.lane].center, sphere.center);
+                const auto sphere =
+                    CullSphere::around(world.local_sphere(seat.record())).placed(placement);
+                EXPECT_LE(glm::distance(seat.page.spheres[seat.lane].center, sphere.center),
+                          i % 3 == 2 || i == 1 ? 1e-5F : 0.0F);
                 EXPECT_FLOAT_EQ(seat.page.spheres[seat.lane].radius, sphere.radius);
             }
         }
+    });
+}
+
+TEST_F(MoveKernels, FindNoUsableBoundsWhereAFloatWouldOverflow) {
+    MeshDesc distant = cube_desc();
+    for (glm::vec3& position : distant.positions) {
+        position.x += 1e30F;
+    }
+    const ObjectId id = add({.appearance = model_of(distant)});
+    const Transform huge{.scale = glm::vec3{1e14F}};
+    on_every_simd_target([&] {
+        EXPECT_TRUE(write_directly(world.objects, {{&id, 1}, {&huge, 1}}, Writing::Cached));
+        const Seat seat = world.objects.seat(id.index);
+        EXPECT_EQ(seat.page.spheres[seat.lane].center, glm::vec3{0});
+        EXPECT_EQ(seat.page.spheres[seat.lane].radius, INFINITY);
     });
 }
 
