@@ -33,7 +33,8 @@ TEST(CountingSort, GivesWhatAStableSortDoesWhateverItSortedBefore) {
         std::vector<std::uint32_t> sorted(list.size());
         sort.place(list, bucket_of.data(), sorted.data());
 
-        std::ranges::stable_sort(list, {}, [&](std::uint32_t i) { return bucket_of[i].bits; });
+        std::ranges::sort(list, {},
+                          [&](std::uint32_t i) { return std::pair{bucket_of[i].bits, i}; });
         ASSERT_EQ(sorted, list) << "round " << round;
     }
 }
