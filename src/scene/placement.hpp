@@ -22,6 +22,7 @@ public:
     explicit Placement(const Transform& transform) { assign(transform); }
     explicit Placement(const Affine& affine) { assign(affine); }
 
+    void assign(const Placement& other) { *this = other; }
     void assign(const Affine& affine) {
         position_ = affine.position;
         for (glm::length_t i = 0; i < 9; ++i) {

@@ -202,7 +202,7 @@ template <class Placed>
 CullSphere World::show(std::uint32_t object, const Placed& placed, bool jumped) {
     const Seat seat = objects.seat(object);
     seat.page.set(seat.lane, Trait::Parked, false);
-    seat.placement() = Placement(placed);
+    seat.placement().assign(placed);
     if (seat.has(Trait::Still)) {
         rehouse(object);
         return CullSphere::everywhere();
