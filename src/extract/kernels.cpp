@@ -24,9 +24,9 @@ struct Spheres {
 };
 
 HWY_INLINE Spheres load_spheres(const Page& page, std::size_t first) {
-    Spheres some;
-    LoadInterleaved4(wide, &page.spheres[first].center.x, some.x, some.y, some.z, some.radius);
-    return some;
+    Wide x, y, z, radius;
+    LoadInterleaved4(wide, &page.spheres[first].center.x, x, y, z, radius);
+    return {x, y, z, radius};
 }
 
 HWY_INLINE Wide distance_to(const Volume::Rounded& planes, std::size_t plane, const Spheres& some) {
