@@ -47,6 +47,7 @@ Asset read_asset(Bytes bytes, std::string name, Origin origin, const Options& op
     const Json root = document.root();
 
     Asset asset{.info = read_overview(root, options.scene)};
+    asset.info.linked_files = list_linked_files(root, budget);
     asset.notes = list_omissions(root, asset.info);
     const Json scene = asset.info.scene == no_index ? Json() : root["scenes"].at(asset.info.scene);
 
@@ -55,7 +56,6 @@ Asset read_asset(Bytes bytes, std::string name, Origin origin, const Options& op
     ModelDesc model = read_scene(root, scene, files, buffers, options, budget);
     model.name = std::move(name);
     asset.model = root.check(Model::create(std::move(model)));
-    asset.info.linked_files = list_linked_files(root, budget);
     return asset;
 }
 

@@ -36,6 +36,15 @@ TEST_F(GltfUris, AnyFileWithinTheFolderIsFollowed) {
     EXPECT_TRUE(load_with_buffer_at("../model/deep/mesh.data"));
 }
 
+TEST_F(GltfUris, FilesThatNothingNeedsAreListedToo) {
+    folder.write("model/mesh.bin", file.binary());
+    file.set_text("/images/0/uri", "skins\\a%20b.png")
+        .set_text("/images/1/uri", data_uri("embedded"))
+        .set_text("/images/2/uri", "./mesh.bin");
+    EXPECT_EQ(ok(load_with_buffer_at("mesh.bin")).info.linked_files,
+              (std::vector<std::filesystem::path>{"mesh.bin", "skins/a b.png", "skins/a%20b.png"}));
+}
+
 TEST_F(GltfUris, ImagesAndBinFilesAreFollowedOutOfTheFolder) {
     FileBuilder textured = textured_file();
     textured.set_text("/images/0/uri", "../textures/Wall.PNG");

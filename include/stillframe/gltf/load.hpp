@@ -62,8 +62,9 @@ struct FileInfo {
     std::vector<std::string> extensions_used;
     std::vector<std::string> extensions_required;
     Counts counts;
-    /// The files of all its buffers and images, read or not, as paths from the model's folder. Such
-    /// a file need not exist, and has not been held to the rule of `allow_outside_files`.
+    /// The files of all its buffers and images, read or not: absolute, or from the model's folder.
+    /// An escaped name is there in both spellings. They need not exist, and have not been held to
+    /// the rule of `allow_outside_files`.
     std::vector<std::filesystem::path> linked_files;
 };
 
