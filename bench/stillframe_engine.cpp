@@ -132,6 +132,9 @@ private:
     }
 
     void write(const Changes& changes) {
+        if (workload_.fixed_step) {
+            must(scene_.begin_step());
+        }
         must(scene_.set_transform(camera_, changes.camera));
         if (rear_camera_) {
             must(scene_.set_transform(rear_camera_, facing_backward(changes.camera)));

@@ -134,6 +134,12 @@ Workload swarm(std::uint32_t count) {
     return workload;
 }
 
+Workload stepped_swarm(std::uint32_t count) {
+    Workload workload = swarm(count);
+    workload.fixed_step = true;
+    return workload;
+}
+
 /// Each hundred objects are a root that moves as in the swarm, nine children within 8 m of it along
 /// each axis, and ten grandchildren within 2 m of each child.
 Workload tree(std::uint32_t count) {
@@ -246,6 +252,7 @@ const std::vector<Recipe>& recipes() {
         {"tree100k", 100'000, tree},
         {"views100k", 100'000, views, false},
         {"materials16k", 16'384, materials, false},
+        {"steps100k", 100'000, stepped_swarm, false},
     };
     return all;
 }

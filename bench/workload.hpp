@@ -76,6 +76,7 @@ struct Workload {
     bool still = false;
     /// Adds a camera that faces backward, four shadow cascades and three detail levels.
     bool many_views = false;
+    bool fixed_step = false; ///< Each frame is one step, and shows its end.
     std::function<Changes(std::uint32_t frame)> changes;
 
     [[nodiscard]] std::size_t skeleton_of(std::uint32_t mesh) const {
