@@ -29,7 +29,7 @@ bool are_rising(std::span<const ObjectId> ids) {
 /// How far a try at a batch got.
 enum class Made : std::uint8_t {
     Unsure, ///< Some may have been made, but only if all are valid. Making one twice does no harm.
-    Direct, ///< All are valid, and those that are just a write have been made.
+    Direct, ///< All are valid, and only those for `move_the_rest` are left.
     All,
 };
 
