@@ -17,13 +17,11 @@ void print_message(std::string_view message) {
     fmt::print(stderr, "{}\n", message);
 }
 
-VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
-                                               VkDebugUtilsMessageTypeFlagsEXT /*type*/,
-                                               const VkDebugUtilsMessengerCallbackDataEXT* data,
-                                               void* sink) {
+/// Generic, since Vulkan-Hpp's versions differ on the types that a callback takes.
+constexpr auto forward_message = [](auto /*severity*/, auto /*kind*/, auto* data, void* sink) {
     (*static_cast<const MessageSink*>(sink))(data->pMessage);
-    return VK_FALSE;
-}
+    return VkBool32{VK_FALSE};
+};
 
 void require_validation_layer(const vk::raii::Context& context) {
     const auto is_it = [](const vk::LayerProperties& layer) {

@@ -7,6 +7,12 @@
 #define VULKAN_HPP_NO_SMART_HANDLE
 #define VULKAN_HPP_NO_SPACESHIP_OPERATOR
 #define VULKAN_HPP_ENABLE_DYNAMIC_LOADER_TOOL 0
+
+// Its recent versions call themselves `vk` here and there, whatever name they were given.
+namespace stillframe_vk {
+namespace vk = ::stillframe_vk;
+} // namespace stillframe_vk
+
 #include <vulkan/vulkan_raii.hpp>
 
 #include <cstddef>
