@@ -44,6 +44,7 @@ void Inbox::expect(const FrameWork& work, const Plan& plan, PickDesk& picks) {
     if (asked.picks.empty()) {
         asked.instances = std::vector<Instance>{};
     } else {
+        asked.order.assign(frame.instance_order.begin(), frame.instance_order.end());
         asked.instances.assign(frame.instances.begin(), frame.instances.end());
     }
 
@@ -97,7 +98,11 @@ void Inbox::deliver(const Asked& asked, Mailbox& mailbox, const Gates& gates) {
     }
     for (std::size_t i = 0; i < asked.picks.size(); ++i) {
         if (const PickSample* sample = mailbox.picks[i].take()) {
-            gates.picks.answer(asked.picks[i], *sample, asked.instances, gates.histories);
+            PickSample found = *sample;
+            if (found.entry < asked.order.size()) {
+                found.instance = asked.order[found.entry];
+            }
+            gates.picks.answer(asked.picks[i], found, asked.instances, gates.histories);
         }
     }
     for (std::size_t i = 0; i < asked.cameras.size(); ++i) {

@@ -31,6 +31,7 @@ private:
         std::vector<OcclusionTicket> tickets;
         std::vector<CameraId> cameras;
         std::vector<OpenPick> picks;
+        std::vector<std::uint32_t> order;
         std::vector<Instance> instances; ///< Only if there are picks.
     };
 

@@ -110,6 +110,7 @@ View& Plan::add_view(const FrameWork& work, PlannedView planned, View view,
     const glm::dvec3 eye = viewpoint.position - view.origin;
     glm::dmat4 to_view{glm::transpose(viewpoint.facing)};
     to_view[3] = {-(eye * viewpoint.facing), 1.0};
+    view.position = viewpoint.position;
     view.eye = eye;
     view.view = to_view;
     view.projection = lens.matrix_for(work.settings.clip_space);

@@ -67,6 +67,27 @@ FrameBuilder::FrameBuilder(FramePool& pool) : frame_(pool.pool_->take().release(
 }
 
 Snapshot FrameBuilder::seal() && {
+    FrameStorage& frame = storage();
+    frame.placements.resize(frame.instances.size());
+    for (const View& view : frame.views) {
+        for (const Slice<Draw> draws : {view.opaque, view.deferred, view.blended}) {
+            for (const Draw& draw : std::span(frame.draws).subspan(draws.first, draws.count)) {
+                for (std::uint32_t at = draw.first; at < draw.first + draw.count; ++at) {
+                    const Affine placed = frame.transforms[frame.instance_order[at]].affine();
+                    frame.placements[frame.instance_order[at]] = {placed.position + view.origin,
+                                                                  placed.linear, 0};
+                }
+            }
+        }
+    }
+    frame.blocks.clear();
+    for (std::uint32_t first = 0; first < frame.instances.count();
+         first += InstanceBlock::capacity) {
+        const std::size_t count =
+            std::min(InstanceBlock::capacity, frame.instances.count() - first);
+        frame.blocks.push_back({.placements = {&frame.placements[first], count},
+                                .instances = {&frame.instances[first], count}});
+    }
     storage().figures.payload = storage().payload();
     return Snapshot(std::move(frame_));
 }

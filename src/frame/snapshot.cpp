@@ -50,6 +50,14 @@ std::span<const Draw> Snapshot::draws() const {
     return sealed(storage_).draws;
 }
 
+std::span<const InstanceBlock> Snapshot::blocks() const {
+    return sealed(storage_).blocks;
+}
+
+std::span<const std::uint32_t> Snapshot::entries() const {
+    return sealed(storage_).instance_order;
+}
+
 std::span<const std::uint32_t> Snapshot::instance_order() const {
     return sealed(storage_).instance_order;
 }

@@ -22,6 +22,8 @@ struct FrameStorage {
     ReusedArray<std::uint32_t> instance_order{ledger};
     ReusedArray<Instance> instances{ledger};
     ReusedArray<Matrix3x4> transforms{ledger};
+    ReusedArray<InstancePlacement> placements{ledger};
+    ReusedArray<InstanceBlock> blocks{ledger};
     ReusedArray<Matrix3x4> palettes{ledger};
     ReusedArray<Palette> palette_table{ledger};
     ReusedArray<float> morph_weights{ledger};

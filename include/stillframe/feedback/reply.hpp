@@ -19,6 +19,8 @@ struct DeviceFigures {
 struct PickSample {
     std::uint32_t instance = no_index; ///< Among that frame's instances; `no_index` for nothing.
     float depth = 0.0F;                ///< In metres along the camera's axis.
+    /// In place of `instance`, for a renderer that reads blocks: an index into the frame's entries.
+    std::uint32_t entry = no_index;
 };
 
 /// The way back from one frame to the preparer that made it. A renderer keeps a copy for as long as

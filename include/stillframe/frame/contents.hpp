@@ -5,6 +5,7 @@
 #include <stillframe/base/ids.hpp>
 #include <stillframe/base/math.hpp>
 #include <stillframe/feedback/ticket.hpp>
+#include <stillframe/frame/instances.hpp>
 #include <stillframe/resource/light.hpp>
 #include <stillframe/resource/material.hpp>
 #include <stillframe/resource/mesh.hpp>
@@ -22,20 +23,6 @@ struct Slice {
     friend constexpr bool operator==(const Slice&, const Slice&) = default;
 };
 
-/// One part of one object. Its matrix has the same index in `Snapshot::transforms`.
-struct Instance {
-    ObjectId object;
-    std::uint64_t user_data = 0;
-    std::uint32_t part = 0;
-    /// Where its joints start in `Snapshot::palettes`. With `no_index` it is drawn unskinned.
-    std::uint32_t palette = no_index;
-    /// Where its mesh's weights start in `Snapshot::morph_weights`. With `no_index` all are zero.
-    std::uint32_t morph_weights = no_index;
-    std::uint32_t layers = 0;
-
-    friend constexpr bool operator==(const Instance&, const Instance&) = default;
-};
-
 /// One character's joints for one skin, in `Snapshot::palettes`. They hold no world position.
 struct Palette {
     ObjectId object;
@@ -51,8 +38,8 @@ struct Palette {
 struct Draw {
     std::uint32_t mesh = 0;     ///< In `Snapshot::meshes`. The detail level is already chosen.
     std::uint32_t material = 0; ///< In `Snapshot::materials`.
-    std::uint32_t first = 0;    ///< Its instances are `Snapshot::instance_order()[first + i]`,
-    std::uint32_t count = 0;    ///< for each i below this.
+    std::uint32_t first = 0;    ///< Where its instances start in `Snapshot::entries`, and in
+    std::uint32_t count = 0;    ///< `Snapshot::instance_order`; and how many there are.
     std::uint32_t test =
         no_index;          ///< For a deferred draw, its test in `Snapshot::occlusion_tests`.
     bool mirrored = false; ///< Its front faces are clockwise.

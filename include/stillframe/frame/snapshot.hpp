@@ -30,6 +30,16 @@ public:
     [[nodiscard]] const View* find_view(CameraId camera) const;
 
     [[nodiscard]] std::span<const Draw> draws() const;
+
+    /// The instances, in blocks. This is the fast way to read a frame.
+    [[nodiscard]] std::span<const InstanceBlock> blocks() const;
+    /// The instances in the order that the draws name them. The entry `e` is element
+    /// `e % InstanceBlock::capacity` of block `e / InstanceBlock::capacity`.
+    [[nodiscard]] std::span<const std::uint32_t> entries() const;
+
+    // The same instances as flat arrays, which is the simple way. The first call of any of these
+    // makes them all, in time that follows the entries. It may allocate, and is safe on any thread.
+
     /// Indices of instances, in the order that the draws name them.
     [[nodiscard]] std::span<const std::uint32_t> instance_order() const;
     [[nodiscard]] std::span<const Instance> instances() const;

@@ -56,7 +56,10 @@ struct View {
 
     /// The world position that its matrices and its instances' transforms are relative to.
     glm::dvec3 origin{0.0};
-    glm::vec3 eye{0.0F};        ///< Relative to `origin`.
+    /// Where it looks from, exactly. A renderer that works relative to this, and not to `origin`,
+    /// gives a picture that no other camera's place can change.
+    glm::dvec3 position{0.0};
+    glm::vec3 eye{0.0F};        ///< `position`, relative to `origin`.
     glm::mat4 view{1.0F};       ///< From `origin`'s space to one that faces along -Z. It is rigid.
     glm::mat4 projection{1.0F}; ///< To `Snapshot::clip_space`.
     float cascade_end = 0.0F;   ///< For a cascade, the camera's view depth at which it ends.
