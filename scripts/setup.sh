@@ -11,7 +11,7 @@ packages=(
     # The renderer, with a driver that needs no GPU
     libvulkan-dev glslc mesa-vulkan-drivers vulkan-validationlayers
     # The loader
-    nlohmann-json3-dev libdraco-dev libspng-dev libturbojpeg0-dev libwebp-dev
+    nlohmann-json3-dev libdraco-dev libspng-dev libjpeg-dev libwebp-dev
     # The program and its viewer
     libcli11-dev libstb-dev libsdl2-dev libimgui-dev libfreetype-dev libfontconfig-dev
     # The OpenGL example

@@ -1,14 +1,15 @@
 find_package(nlohmann_json REQUIRED)
 find_package(draco REQUIRED)
+find_package(JPEG REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(stillframe_codecs REQUIRED IMPORTED_TARGET spng libturbojpeg libwebp)
+pkg_check_modules(stillframe_codecs REQUIRED IMPORTED_TARGET spng libwebp)
 
 stillframe_add_library(gltf
     accessors.cpp buffers.cpp clips.cpp codecs.cpp container.cpp draco_mesh.cpp elements.cpp
     files.cpp geometry_decode.cpp geometry_survey.cpp hierarchy.cpp images.cpp instances.cpp
-    json.cpp load.cpp materials.cpp mend.cpp meshes.cpp meshopt.cpp optics.cpp overview.cpp
-    parts.cpp placement.cpp skins.cpp text.cpp topology.cpp)
+    jpeg_reader.cpp json.cpp load.cpp materials.cpp mend.cpp meshes.cpp meshopt.cpp optics.cpp
+    overview.cpp parts.cpp placement.cpp skins.cpp text.cpp topology.cpp)
 target_link_libraries(stillframe_gltf
     PUBLIC stillframe::core
-    PRIVATE fmt::fmt meshoptimizer::meshoptimizer draco::draco PkgConfig::stillframe_codecs
+    PRIVATE fmt::fmt meshoptimizer::meshoptimizer draco::draco JPEG::JPEG PkgConfig::stillframe_codecs
         $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -1,9 +1,9 @@
 #include "gltf/codecs.hpp"
 
 #include "base/fail.hpp"
+#include "gltf/jpeg_reader.hpp"
 
 #include <spng.h>
-#include <turbojpeg.h>
 #include <webp/decode.h>
 
 #include <memory>
@@ -29,17 +29,12 @@ Result<Extent> size_that_fits(std::string_view format, Extent size, std::uint64_
     return size;
 }
 
-template <class T, class Free>
-std::unique_ptr<T, Free> own(T* made, Free free) {
-    if (made == nullptr) {
-        throw std::bad_alloc();
-    }
-    return {made, free};
-}
-
 auto open_png(Bytes file) {
     constexpr std::size_t most_metadata = std::size_t{128} << 20;
-    auto png = own(spng_ctx_new(0), spng_ctx_free);
+    std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> png(spng_ctx_new(0), spng_ctx_free);
+    if (!png) {
+        throw std::bad_alloc();
+    }
     spng_set_chunk_limits(png.get(), 0x7fffffff, most_metadata);
     spng_set_png_buffer(png.get(), file.data(), file.size());
     return png;
@@ -56,74 +51,33 @@ Result<Extent> measure_png(Bytes file) {
 }
 
 Result<> decode_png(Bytes file, Extent /*size*/, std::span<std::uint8_t> rgba) {
-    if (const int error = spng_decode_image(open_png(file).get(), rgba.data(), rgba.size(),
-                                            SPNG_FMT_RGBA8, SPNG_DECODE_TRNS)) {
+    const auto png = open_png(file);
+    if (const int error = spng_decode_image(png.get(), rgba.data(), rgba.size(), SPNG_FMT_RGBA8,
+                                            SPNG_DECODE_TRNS)) {
+        return damaged("PNG", spng_strerror(error));
+    }
+    // The checksum of the last pixels is only read on the way to the chunks that follow them. Any
+    // other fault in those costs no pixels.
+    if (const int error = spng_decode_chunks(png.get()); error == SPNG_ECHUNK_CRC) {
         return damaged("PNG", spng_strerror(error));
     }
     return {};
 }
 
-class JpegReader {
-public:
-    explicit JpegReader(Bytes file) : file_(file) {}
-
-    Result<Extent> read_header() {
-        int width = 0;
-        int height = 0;
-        int subsampling = 0;
-        const int status = tjDecompressHeader3(jpeg_.get(), first_byte(file_), file_.size(), &width,
-                                               &height, &subsampling, &color_space_);
-        // It also fails on an unusual subsampling, which decodes well enough.
-        if (width == 0) {
-            STILLFRAME_TRY(verdict(status));
-        }
-        constexpr std::uint64_t pixels_per_byte = 8 * 256; // A bit for each block of 16 by 16.
-        return size_that_fits(
-            "JPEG", {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)},
-            file_.size() * pixels_per_byte);
-    }
-
-    Result<> read_pixels(std::span<std::uint8_t> rgba) {
-        STILLFRAME_TRY(read_header());
-        const bool inks = color_space_ == TJCS_CMYK || color_space_ == TJCS_YCCK;
-        STILLFRAME_TRY(
-            verdict(tjDecompress2(jpeg_.get(), first_byte(file_), file_.size(), rgba.data(), 0, 0,
-                                  0, inks ? TJPF_CMYK : TJPF_RGBA, TJFLAG_LIMITSCANS)));
-        // Inks are stored inverted, so each one times the black is a colour.
-        for (std::size_t at = 0; inks && at < rgba.size(); at += 4) {
-            for (std::uint8_t& channel : rgba.subspan(at, 3)) {
-                channel = static_cast<std::uint8_t>(channel * rgba[at + 3] / 255);
-            }
-            rgba[at + 3] = 255;
-        }
-        return {};
-    }
-
-private:
-    /// Stray bytes between segments are common, and cost no pixels. Any other warning does.
-    Result<> verdict(int status) {
-        if (status == 0) {
-            return {};
-        }
-        const std::string_view why = tjGetErrorStr2(jpeg_.get());
-        const bool harmless =
-            tjGetErrorCode(jpeg_.get()) == TJERR_WARNING &&
-            (why.find("extraneous bytes") != std::string_view::npos ||
-             why.starts_with("Warning: unknown JFIF") || why.starts_with("Invalid SOS parameters"));
-        return harmless ? Result<>() : damaged("JPEG", why);
-    }
-
-    Bytes file_;
-    std::unique_ptr<void, int (*)(void*)> jpeg_ = own(tjInitDecompress(), tjDestroy);
-    int color_space_ = 0;
-};
-
 Result<Extent> measure_jpeg(Bytes file) {
-    return JpegReader(file).read_header();
+    const Result<Extent> size = read_jpeg_size(file);
+    if (!size) {
+        return damaged("JPEG", size.error().message);
+    }
+    constexpr std::uint64_t pixels_per_byte = 8 * 256; // A bit for each block of 16 by 16.
+    return size_that_fits("JPEG", *size, file.size() * pixels_per_byte);
 }
 
 Result<> decode_jpeg(Bytes file, Extent /*size*/, std::span<std::uint8_t> rgba) {
-    return JpegReader(file).read_pixels(rgba);
+    if (const Result<> read = read_jpeg_pixels(file, rgba); !read) {
+        return damaged("JPEG", read.error().message);
+    }
+    return {};
 }
 
 Result<Extent> measure_webp(Bytes file) {

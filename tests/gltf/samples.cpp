@@ -3,33 +3,11 @@
 #include <draco/compression/encode.h>
 #include <draco/mesh/triangle_soup_mesh_builder.h>
 #include <meshoptimizer.h>
-#include <spng.h>
-#include <turbojpeg.h>
-#include <webp/encode.h>
 
 #include <array>
-#include <cstdlib>
 
 namespace stillframe::test {
 namespace {
-
-constexpr int picture_side = 16;
-
-std::vector<std::uint8_t> picture_pixels() {
-    std::vector<std::uint8_t> rgba;
-    for (int pixel = 0; pixel < picture_side * picture_side; ++pixel) {
-        const std::uint8_t red = pixel < picture_side * picture_side / 2 ? 255 : 0;
-        rgba.insert(rgba.end(), {red, 0, static_cast<std::uint8_t>(255 - red), 255});
-    }
-    return rgba;
-}
-
-/// All three encoders leave their output to be freed.
-std::string take_encoded(void* bytes, std::size_t size) {
-    std::string copy(static_cast<const char*>(bytes), size);
-    std::free(bytes);
-    return copy;
-}
 
 FileBuilder one_node_file() {
     FileBuilder file;
@@ -71,37 +49,6 @@ FileBuilder triangle_file() {
     FileBuilder file = one_node_file();
     file.set(first_attributes + "/POSITION", file.floats("VEC3", {0, 0, 0, 1, 0, 0, 0, 1, 0}));
     return file;
-}
-
-std::string png_picture() {
-    const std::vector<std::uint8_t> rgba = picture_pixels();
-    spng_ctx* png = spng_ctx_new(SPNG_CTX_ENCODER);
-    spng_set_option(png, SPNG_ENCODE_TO_BUFFER, 1);
-    spng_ihdr header{picture_side, picture_side, 8, SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
-    spng_set_ihdr(png, &header);
-    spng_encode_image(png, rgba.data(), rgba.size(), SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
-    std::size_t size = 0;
-    int error = 0;
-    void* bytes = spng_get_png_buffer(png, &size, &error);
-    spng_ctx_free(png);
-    return take_encoded(bytes, size);
-}
-
-std::string jpeg_picture() {
-    tjhandle jpeg = tjInitCompress();
-    unsigned char* bytes = nullptr;
-    unsigned long size = 0;
-    tjCompress2(jpeg, picture_pixels().data(), picture_side, 0, picture_side, TJPF_RGBA, &bytes,
-                &size, TJSAMP_444, 100, 0);
-    tjDestroy(jpeg);
-    return take_encoded(bytes, size);
-}
-
-std::string webp_picture() {
-    std::uint8_t* bytes = nullptr;
-    const std::size_t size = WebPEncodeLosslessRGBA(picture_pixels().data(), picture_side,
-                                                    picture_side, 4 * picture_side, &bytes);
-    return take_encoded(bytes, size);
 }
 
 FileBuilder textured_file() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gltf/file_builder.hpp"
+#include "gltf/pictures.hpp"
 
 #include <map>
 #include <string>
@@ -13,10 +14,6 @@ inline const std::string first_attributes = first_primitive + "/attributes";
 /// Node 0 has mesh 0, whose accessor 0 and view 0 hold (0, 0, 0), (1, 0, 0) and (0, 1, 0).
 [[nodiscard]] FileBuilder triangle_file();
 
-// Pictures 16 pixels wide and 16 high: red above, and blue below. Only the JPEG is lossy.
-[[nodiscard]] std::string png_picture();
-[[nodiscard]] std::string jpeg_picture();
-[[nodiscard]] std::string webp_picture();
 /// The triangle, with image 0 as its base colour. The caller says where that image is.
 [[nodiscard]] FileBuilder textured_file();
 [[nodiscard]] FileBuilder textured_file(std::string_view image);
