@@ -6,7 +6,10 @@
 // The compiler fault that Highway avoids it for is in integer multiplication, which they do not
 // use.
 #define HWY_BROKEN_EMU128 0
-// Scalable vectors would add compile time and run no wider on any current processor.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+// Each release of Highway adds targets beyond AVX-512 and beyond NEON. They would add compile time
+// and run no wider on any current processor. Older releases have no names for them, so they are
+// given as ranges of bits: within an architecture, a better target has a lower bit.
+#define HWY_DISABLED_TARGETS                                                                       \
+    (HWY_SSSE3 | (HWY_AVX3 - 1) | (HWY_NEON - (2LL << HWY_HIGHEST_TARGET_BIT_X86)))
 
 #include <hwy/base.h>
