@@ -3,7 +3,7 @@
 #include <stillframe/feedback/pick.hpp>
 #include <stillframe/gltf/load.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <string_view>

@@ -1,7 +1,7 @@
 #include "viewer/panels.hpp"
 #include "viewer/widgets.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -3,7 +3,7 @@
 
 #include <stillframe/gltf/load.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <vector>

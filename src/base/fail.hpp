@@ -2,7 +2,7 @@
 
 #include <stillframe/base/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <string_view>

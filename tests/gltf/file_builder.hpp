@@ -2,7 +2,7 @@
 
 #include <stillframe/gltf/load.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json_fwd.hpp>
 
 #include <cstdint>
