@@ -10,6 +10,7 @@ stillframe_add_library(vulkan
     device_choice.cpp
     device_image.cpp
     device_mesh.cpp
+    device_needs.cpp
     device_texture.cpp
     draw_list.cpp
     errors.cpp
@@ -26,6 +27,7 @@ stillframe_add_library(vulkan
     memory.cpp
     mesh_packing.cpp
     occlusion_pass.cpp
+    pass_timer.cpp
     pipelines.cpp
     preflight.cpp
     queries.cpp

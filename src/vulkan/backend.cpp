@@ -93,15 +93,17 @@ Result<std::vector<Readback>> Backend::draw(const Snapshot& frame, const Outputs
 
 void Backend::record(Submission& submission, Recording& uploads, const Snapshot& frame,
                      const Outputs& outputs, std::span<const ImageRef> images) {
+    submission.timer.start(submission.commands);
     FramePlan plan(frame, resources_, submission);
     const FramePasses passes(plan, outputs, images);
     submission.staging->finish();
-    submission.queries.reset_pools(submission.commands);
+    submission.timer.lap(submission.commands, &DeviceTimes::upload);
+    submission.queries.reset_pool(submission.commands);
 
     const UploadedTables tables = plan.tables.upload(uploads, ring_.settings().policy);
     Recorder recorder(plan, tables);
     passes.record(recorder);
-    submission.queries.copy_figures(submission.commands);
+    submission.timer.finish(submission.commands);
 
     submission.kept.assign(images.begin(), images.end());
     submission.reply = frame.reply();
@@ -182,7 +184,7 @@ void Backend::collect() {
     while (!in_flight_.empty() && in_flight_.front()->id.fence <= completed) {
         std::unique_ptr<Submission> finished = std::move(in_flight_.front());
         in_flight_.pop_front();
-        std::vector<Readback> readbacks = finished->finish();
+        std::vector<Readback> readbacks = finished->finish(running_.times);
         spare_ = std::move(finished);
         const std::lock_guard lock(shared_mutex_);
         std::ranges::move(readbacks, std::back_inserter(ready_));

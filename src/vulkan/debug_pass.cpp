@@ -26,7 +26,7 @@ void add_layer(FramePlan& plan, const View& view, DebugLayer layer, DrawList& li
             .pipeline = plan.pipeline({Program::Debug, feature::blended | features_of(topology)}),
             .tests_depth = layer != DebugLayer::OnTop,
             .writes_depth = layer == DebugLayer::Solid};
-        list.add(plan, state, {mesh.outline(), topology, markers});
+        list.add(plan, state, {mesh.outline(), markers});
     };
     for (const DebugMesh& item : plan.frame.debug_meshes()) {
         if (is_in(item, view, layer)) {

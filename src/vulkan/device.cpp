@@ -1,6 +1,6 @@
 #include "vulkan/device.hpp"
 
-#include "vulkan/device_choice.hpp"
+#include "vulkan/device_needs.hpp"
 #include "vulkan/errors.hpp"
 
 #include <algorithm>
@@ -8,22 +8,8 @@
 namespace stillframe::vulkan {
 namespace {
 
-vk::raii::Device open_device(const vk::raii::PhysicalDevice& physical, std::uint32_t family) {
-    vk::PhysicalDeviceVulkan13Features vulkan13;
-    vk::PhysicalDeviceVulkan12Features vulkan12{.pNext = &vulkan13};
-    vk::PhysicalDeviceFeatures core;
-    enable_required_features(core, vulkan12, vulkan13);
-
-    const float priority = 1.0F;
-    const vk::DeviceQueueCreateInfo queue{
-        .queueFamilyIndex = family, .queueCount = 1, .pQueuePriorities = &priority};
-    return physical.createDevice({.pNext = &vulkan12,
-                                  .queueCreateInfoCount = 1,
-                                  .pQueueCreateInfos = &queue,
-                                  .pEnabledFeatures = &core});
-}
-
-Limits read_limits(const vk::PhysicalDeviceProperties& properties) {
+Limits read_limits(const vk::PhysicalDeviceProperties& properties,
+                   const vk::PhysicalDeviceFeatures& features) {
     const vk::PhysicalDeviceLimits& of = properties.limits;
     const bool software = properties.deviceType == vk::PhysicalDeviceType::eCpu;
     return {
@@ -35,11 +21,13 @@ Limits read_limits(const vk::PhysicalDeviceProperties& properties) {
         .texel_elements = of.maxTexelBufferElements,
         .image_side =
             std::min({of.maxImageDimension2D, of.maxFramebufferWidth, of.maxFramebufferHeight}),
-        .indirect_draws = of.maxDrawIndirectCount,
+        .indirect_draws = features.multiDrawIndirect != VK_FALSE ? of.maxDrawIndirectCount : 1,
         .samples = of.framebufferColorSampleCounts & of.framebufferDepthSampleCounts &
                    of.sampledImageColorSampleCounts & of.sampledImageDepthSampleCounts,
         // It is nearly free on a GPU, and costs a processor more than all the rest of a pixel.
-        .anisotropy = software ? 1.0F : std::min(of.maxSamplerAnisotropy, 8.0F),
+        .anisotropy = software || features.samplerAnisotropy == VK_FALSE
+                          ? 1.0F
+                          : std::min(of.maxSamplerAnisotropy, 8.0F),
         .milliseconds_per_tick = static_cast<double>(of.timestampPeriod) * 1e-6,
     };
 }
@@ -49,15 +37,16 @@ void tighten(Limits& limits) {
     limits.atom = 256;
     limits.texel_elements = 65'536;
     limits.image_side = 4096;
-    limits.indirect_draws = 2;
+    limits.indirect_draws = std::min(limits.indirect_draws, 2U);
 }
 
 } // namespace
 
 Device::Device(const DeviceSettings& settings, Probes probes)
     : probes_(std::move(probes)), loader_(settings),
-      physical_(loader_.instance(), or_raise(choose_device(*loader_.instance(), settings.name))),
-      queue_family_(*drawing_family(*physical_)), device_(open_device(physical_, queue_family_)),
+      physical_(loader_.instance(), or_raise(choose_device(*loader_.instance(), settings))),
+      queue_family_(*drawing_family(*physical_)),
+      device_(physical_, open_device(*physical_, features(), {&queue_family_, 1})),
       queue_(*device_.getQueue(queue_family_, 0)) {
     describe();
 }
@@ -81,12 +70,17 @@ Device::~Device() {
     }
 }
 
+vk::PhysicalDeviceFeatures Device::features() const {
+    return probes_.bare ? required_features() : physical_.getFeatures();
+}
+
 void Device::describe() {
     const vk::PhysicalDeviceProperties properties = physical_.getProperties();
     name_ = properties.deviceName.data();
-    limits_ = read_limits(properties);
+    limits_ = read_limits(properties, features());
     limits_.timestamp_bits =
-        physical_.getQueueFamilyProperties().at(queue_family_).timestampValidBits;
+        probes_.bare ? 0
+                     : physical_.getQueueFamilyProperties().at(queue_family_).timestampValidBits;
     if (strict()) {
         tighten(limits_);
     }

@@ -51,6 +51,7 @@ public:
     bool probe(DeviceCall call) const;
 
 private:
+    [[nodiscard]] vk::PhysicalDeviceFeatures features() const;
     void describe();
 
     Probes probes_;

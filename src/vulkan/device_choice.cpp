@@ -1,43 +1,23 @@
 #include "vulkan/device_choice.hpp"
 
+#include "vulkan/device_needs.hpp"
 #include "vulkan/errors.hpp"
 
 #include <stillframe/vulkan/interop.hpp>
 
 #include <algorithm>
 #include <cctype>
-#include <functional>
+#include <cstdio>
 
 namespace stillframe::vulkan {
 namespace {
 
-struct CoreFeature {
-    const char* name;
-    VkBool32 VkPhysicalDeviceFeatures::* member;
-};
-
-// Those of later versions need no check: Vulkan 1.3 demands them of every device.
-constexpr std::array<CoreFeature, 5> core_features{{
-    {"depthClamp", &VkPhysicalDeviceFeatures::depthClamp},
-    {"drawIndirectFirstInstance", &VkPhysicalDeviceFeatures::drawIndirectFirstInstance},
-    {"multiDrawIndirect", &VkPhysicalDeviceFeatures::multiDrawIndirect},
-    {"pipelineStatisticsQuery", &VkPhysicalDeviceFeatures::pipelineStatisticsQuery},
-    {"samplerAnisotropy", &VkPhysicalDeviceFeatures::samplerAnisotropy},
-}};
-
-std::string name_of(vk::PhysicalDevice device) {
-    return device.getProperties().deviceName.data();
-}
-
-int capability_of(vk::PhysicalDevice device) {
-    if (!check_device(device)) {
-        return 0;
-    }
-    switch (device.getProperties().deviceType) {
+int rank_of(const Candidate& candidate, bool low_power) {
+    switch (candidate.type) {
     case vk::PhysicalDeviceType::eDiscreteGpu:
-        return 4;
+        return low_power ? 3 : 4;
     case vk::PhysicalDeviceType::eIntegratedGpu:
-        return 3;
+        return low_power ? 4 : 3;
     case vk::PhysicalDeviceType::eCpu:
         return 1;
     default:
@@ -50,19 +30,40 @@ bool holds_in_any_case(const std::string& text, const std::string& part) {
     return !std::ranges::search(text, part, {}, lower, lower).empty();
 }
 
-vk::PhysicalDevice device_called(const std::vector<vk::PhysicalDevice>& devices,
-                                 const std::string& name) {
+Result<std::size_t> device_called(std::span<const Candidate> candidates, const std::string& name) {
     // So that "1" is the second device, and not one with a 1 in its name.
     const bool is_index = name.size() <= 2 && name.find_first_not_of("0123456789") == name.npos;
     std::string choices;
-    for (std::size_t index = 0; index < devices.size(); ++index) {
-        const std::string found = name_of(devices[index]);
-        if (is_index ? name == std::to_string(index) : holds_in_any_case(found, name)) {
-            return devices[index];
+    for (std::size_t index = 0; index < candidates.size(); ++index) {
+        const Candidate& found = candidates[index];
+        if (is_index ? name == std::to_string(index) : holds_in_any_case(found.name, name)) {
+            return found.usable.map([&] { return index; });
         }
-        choices += fmt::format("{}{}: {}", index == 0 ? "" : "; ", index, found);
+        choices += fmt::format("{}{}: {}", index == 0 ? "" : "; ", index, found.name);
     }
-    raise(fail(ErrorCode::NoDevice, "no Vulkan device is called '{}'. There is {}", name, choices));
+    return fail(ErrorCode::NoDevice, "no Vulkan device is called '{}'. There is {}", name, choices);
+}
+
+Failure none_usable(std::span<const Candidate> candidates) {
+    std::string reasons;
+    for (const Candidate& candidate : candidates) {
+        reasons += (reasons.empty() ? "" : "; ") + candidate.usable.error().message;
+    }
+    return fail(ErrorCode::NoDevice,
+                "no Vulkan device can be used: {}. Mesa's lavapipe draws without one, and on "
+                "Debian and Ubuntu is in the package mesa-vulkan-drivers",
+                reasons);
+}
+
+void report_passed_over(const Candidate& better, const Candidate& taken,
+                        const DeviceSettings& settings) {
+    const std::string reason =
+        fmt::format("drawing on '{}', since {}", taken.name, better.usable.error().message);
+    if (settings.on_passed_over) {
+        settings.on_passed_over(reason);
+    } else {
+        std::fputs(("stillframe: " + reason + "\n").c_str(), stderr);
+    }
 }
 
 std::vector<vk::PhysicalDevice> devices_of(vk::Instance instance) {
@@ -77,66 +78,49 @@ std::vector<vk::PhysicalDevice> devices_of(vk::Instance instance) {
 
 Failure no_driver() {
     return fail(ErrorCode::NoDevice,
-                "no Vulkan driver was found: install the driver for your GPU, or on Debian and "
-                "Ubuntu the package mesa-vulkan-drivers, which also draws without one");
+                "no Vulkan driver was found: install the driver for your GPU, MoltenVK on a Mac, "
+                "or on Debian and Ubuntu the package mesa-vulkan-drivers, which also draws "
+                "without a GPU");
 }
 
-Result<> check_device(vk::PhysicalDevice device) {
-    const auto lacks = [&](const char* what) {
-        return fail(ErrorCode::NoDevice,
-                    "the device '{}' lacks {}: update its driver, or install mesa-vulkan-drivers "
-                    "to draw without it",
-                    name_of(device), what);
-    };
-    if (device.getProperties().apiVersion < VK_API_VERSION_1_3) {
-        return lacks("Vulkan 1.3");
+Result<std::size_t> choose_among(std::span<const Candidate> candidates,
+                                 const DeviceSettings& settings) {
+    if (candidates.empty()) {
+        return no_driver();
     }
-    const VkPhysicalDeviceFeatures offered = device.getFeatures();
-    for (const CoreFeature& feature : core_features) {
-        if (offered.*feature.member == VK_FALSE) {
-            return lacks(feature.name);
+    if (!settings.name.empty()) {
+        return device_called(candidates, settings.name);
+    }
+    const auto best = std::ranges::max_element(candidates, {}, [&](const Candidate& candidate) {
+        return candidate.usable ? rank_of(candidate, settings.low_power) : 0;
+    });
+    if (!best->usable) {
+        return none_usable(candidates);
+    }
+    for (const Candidate& other : candidates) {
+        if (rank_of(other, settings.low_power) > rank_of(*best, settings.low_power)) {
+            report_passed_over(other, *best, settings);
         }
     }
-    if (!drawing_family(device)) {
-        return lacks("a queue for graphics and compute");
-    }
-    return {};
+    return static_cast<std::size_t>(best - candidates.begin());
 }
 
-std::optional<std::uint32_t> drawing_family(vk::PhysicalDevice device) {
-    const vk::QueueFlags needed = vk::QueueFlagBits::eGraphics | vk::QueueFlagBits::eCompute;
-    const auto families = device.getQueueFamilyProperties();
-    for (std::uint32_t index = 0; index < families.size(); ++index) {
-        if ((families[index].queueFlags & needed) == needed) {
-            return index;
-        }
-    }
-    return std::nullopt;
-}
-
-void enable_required_features(VkPhysicalDeviceFeatures& core,
-                              VkPhysicalDeviceVulkan12Features& vulkan12,
-                              VkPhysicalDeviceVulkan13Features& vulkan13) {
-    for (const CoreFeature& feature : core_features) {
-        core.*feature.member = VK_TRUE;
-    }
-    vulkan12.timelineSemaphore = VK_TRUE;
-    vulkan13.dynamicRendering = VK_TRUE;
-    vulkan13.synchronization2 = VK_TRUE;
-    vulkan13.maintenance4 = VK_TRUE;
-}
-
-Result<VkPhysicalDevice> choose_device(VkInstance instance, const std::string& name) {
+Result<VkPhysicalDevice> choose_device(VkInstance instance, const DeviceSettings& settings,
+                                       const DeviceCheck& check) {
     return attempt([&] {
         const std::vector<vk::PhysicalDevice> devices = devices_of(instance);
-        if (devices.empty()) {
-            raise(no_driver());
+        std::vector<Candidate> candidates;
+        for (const vk::PhysicalDevice device : devices) {
+            const vk::PhysicalDeviceProperties properties = device.getProperties();
+            // A driver that fails to answer rules out only its own device.
+            Result<> usable = attempt([&] {
+                or_raise(check_device(device));
+                or_raise(check ? check(device) : Result<>());
+            });
+            candidates.push_back(
+                {properties.deviceName.data(), properties.deviceType, std::move(usable)});
         }
-        const vk::PhysicalDevice chosen = name.empty()
-                                              ? std::ranges::max(devices, {}, capability_of)
-                                              : device_called(devices, name);
-        or_raise(check_device(chosen));
-        return static_cast<VkPhysicalDevice>(chosen);
+        return static_cast<VkPhysicalDevice>(devices[or_raise(choose_among(candidates, settings))]);
     });
 }
 

@@ -3,7 +3,9 @@
 #include "base/fail.hpp"
 #include "vulkan/vk.hpp"
 
-#include <optional>
+#include <stillframe/vulkan/settings.hpp>
+
+#include <span>
 #include <string>
 
 namespace stillframe::vulkan {
@@ -11,10 +13,15 @@ namespace stillframe::vulkan {
 /// Says what to install.
 [[nodiscard]] Failure no_driver();
 
-/// Fails, saying why, if the renderer cannot run on that device.
-[[nodiscard]] Result<> check_device(vk::PhysicalDevice device);
+/// What the choice knows of one device.
+struct Candidate {
+    std::string name;
+    vk::PhysicalDeviceType type;
+    Result<> usable;
+};
 
-/// The first family that does graphics and compute.
-[[nodiscard]] std::optional<std::uint32_t> drawing_family(vk::PhysicalDevice device);
+/// The index of the one to take. Among equals, the loader's order decides.
+[[nodiscard]] Result<std::size_t> choose_among(std::span<const Candidate> candidates,
+                                               const DeviceSettings& settings);
 
 } // namespace stillframe::vulkan

@@ -26,14 +26,7 @@ void DrawList::add(FramePlan& plan, DrawState state, const Item& item) {
                         .first_index = geometry.first_index,
                         .vertex_offset = geometry.first_vertex,
                         .first_instance = item.instances.first,
-                        .test = item.test});
-
-    const std::uint64_t indices = std::uint64_t{geometry.index_count} * item.instances.count;
-    if (item.topology == Topology::Triangles) {
-        triangles_ += indices / 3;
-    } else {
-        lines_and_points_ += item.topology == Topology::Lines ? indices / 2 : indices;
-    }
+                        .query = item.query});
 }
 
 void DrawList::record(Recorder& recorder) const {

@@ -11,9 +11,8 @@ class DrawList {
 public:
     struct Item {
         Geometry geometry;
-        Topology topology = Topology::Triangles;
         Slice<InstanceRecord> instances;
-        std::uint32_t test = no_index; ///< Among its view's.
+        std::uint32_t query = no_index; ///< The one that may empty it.
     };
 
     /// Fill one list at a time, so that its commands lie together. The state's `geometry` is set
@@ -23,9 +22,6 @@ public:
 
     [[nodiscard]] bool empty() const { return batches_.empty(); }
     [[nodiscard]] Slice<Command> commands() const;
-    /// Before any test has emptied a draw.
-    [[nodiscard]] std::uint64_t primitives() const { return triangles_ + lines_and_points_; }
-    [[nodiscard]] std::uint64_t lines_and_points() const { return lines_and_points_; }
 
 private:
     struct Batch {
@@ -34,8 +30,6 @@ private:
     };
 
     std::vector<Batch> batches_;
-    std::uint64_t triangles_ = 0;
-    std::uint64_t lines_and_points_ = 0;
 };
 
 } // namespace stillframe::vulkan

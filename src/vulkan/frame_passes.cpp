@@ -65,8 +65,10 @@ std::span<const FramePasses::Request> FramePasses::plan_group(FramePlan& plan,
         }
     }
     Group& group = groups_.emplace_back(Group{ShadowPass(plan, std::move(layout))});
+    group.timed.first = plan.submission.queries.view_count();
     for (const Request& request : requests.first(taken)) {
         group.cameras.push_back(plan_camera(plan, request, group.shadows));
+        group.timed.count += request.painted ? 1 : 0;
     }
     return requests.subspan(taken);
 }
@@ -83,8 +85,8 @@ FramePasses::Camera FramePasses::plan_camera(FramePlan& plan, const Request& req
     Camera camera;
     ViewBlock block = view_block(view, plan.frame.sky());
     if (request.painted) {
-        ViewQueries& queries = plan.submission.queries.add(request.view_index, view.tests);
-        camera.queries = &queries;
+        const ViewQueries queries = plan.submission.queries.add(request.view_index, view.tests);
+        camera.timed = {queries.position, 1};
         camera.scene.emplace(plan, view, plan_shading(plan, view, shadows, block), queries,
                              painted_room_);
     }
@@ -108,10 +110,13 @@ void FramePasses::record(Recorder& recorder) const {
             recorder.begin_pass(area_of(target.image->size()),
                                 {{target.image->view(), empty_value}});
             recorder.end_pass();
+            recorder.lap(&DeviceTimes::finish);
         }
     }
     for (const Group& group : groups_) {
+        recorder.charge(group.timed);
         group.shadows.record(recorder);
+        recorder.lap(&DeviceTimes::shadow);
         for (const Camera& camera : group.cameras) {
             record_camera(recorder, camera);
         }
@@ -122,19 +127,18 @@ void FramePasses::record(Recorder& recorder) const {
 }
 
 void FramePasses::record_camera(Recorder& recorder, const Camera& camera) {
+    recorder.charge(camera.timed);
     recorder.bind_view(camera.block);
     if (camera.scene) {
-        const Queries& queries = recorder.queries();
-        queries.start(recorder.commands(), *camera.queries);
         camera.scene->record(recorder);
-        queries.stop_counting(recorder.commands(), *camera.queries);
         for (const FinishPass& finish : camera.finishes) {
             finish.record(recorder, camera.scene->color());
         }
-        queries.stop_timing(recorder.commands(), *camera.queries);
+        recorder.lap(&DeviceTimes::finish);
     }
     if (camera.inspect) {
         camera.inspect->record(recorder);
+        recorder.lap(&DeviceTimes::inspect);
     }
 }
 

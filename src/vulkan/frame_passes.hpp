@@ -27,7 +27,7 @@ private:
     };
     struct Camera {
         std::uint32_t block = 0;
-        const ViewQueries* queries = nullptr;
+        PassTimer::Cameras timed; ///< Itself, if it is painted.
         std::optional<ScenePass> scene;
         std::vector<FinishPass> finishes;
         std::optional<InspectPass> inspect;
@@ -35,6 +35,7 @@ private:
     /// Cameras in a row whose shadows fit one atlas.
     struct Group {
         ShadowPass shadows;
+        PassTimer::Cameras timed; ///< Those that are painted.
         std::vector<Camera> cameras;
     };
     struct OpenTarget {

@@ -1,7 +1,7 @@
 #include <stillframe/vulkan/interop.hpp>
 
 #include "vulkan/backend.hpp"
-#include "vulkan/device_choice.hpp"
+#include "vulkan/device_needs.hpp"
 #include "vulkan/target_image.hpp"
 
 namespace stillframe::vulkan {
@@ -12,9 +12,10 @@ Result<Renderer> adopt_device(const HostDevice& host, const RendererSettings& se
         return fail(ErrorCode::InvalidArgument,
                     "a host's device needs its instance, physical device, device and queue");
     }
-    STILLFRAME_TRY(check_device(host.physical_device));
-    return attempt(
-        [&] { return Backend::make_renderer(std::make_shared<Device>(host), settings); });
+    return attempt([&] {
+        or_raise(check_device(host.physical_device));
+        return Backend::make_renderer(std::make_shared<Device>(host), settings);
+    });
 }
 
 Result<ImageRef> wrap_image(Renderer& renderer, const HostImage& image) {

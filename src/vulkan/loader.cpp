@@ -2,6 +2,9 @@
 
 #include "vulkan/device_choice.hpp"
 #include "vulkan/errors.hpp"
+#include "vulkan/extensions.hpp"
+
+#include <stillframe/vulkan/interop.hpp>
 
 #include <algorithm>
 #include <cstdio>
@@ -23,18 +26,46 @@ constexpr auto forward_message = [](auto /*severity*/, auto /*kind*/, auto* data
     return VkBool32{VK_FALSE};
 };
 
-void require_validation_layer(const vk::raii::Context& context) {
-    const auto is_it = [](const vk::LayerProperties& layer) {
-        return std::string_view(layer.layerName.data()) == validation_layer;
+void require_layer(std::string_view name) {
+    const auto is_it = [&](const vk::LayerProperties& layer) {
+        return name == layer.layerName.data();
     };
-    if (std::ranges::none_of(context.enumerateInstanceLayerProperties(), is_it)) {
-        raise(fail(ErrorCode::NoDevice,
-                   "Vulkan's validation layer is not installed: install the Vulkan SDK, or on "
-                   "Debian and Ubuntu the package vulkan-validationlayers"));
+    if (std::ranges::any_of(vk::enumerateInstanceLayerProperties(), is_it)) {
+        return;
     }
+    raise(name == validation_layer
+              ? fail(ErrorCode::NoDevice,
+                     "Vulkan's validation layer is not installed: install the Vulkan SDK, or on "
+                     "Debian and Ubuntu the package vulkan-validationlayers")
+              : fail(ErrorCode::NoDevice, "the Vulkan layer {} is not installed", name));
 }
 
 } // namespace
+
+Result<VkInstance> create_instance(const VkInstanceCreateInfo& info) {
+    return attempt([&] {
+        for (const char* layer : std::span(info.ppEnabledLayerNames, info.enabledLayerCount)) {
+            require_layer(layer);
+        }
+        vk::InstanceCreateInfo whole;
+        static_cast<VkInstanceCreateInfo&>(whole) = info;
+        std::vector<const char*> extensions(info.ppEnabledExtensionNames,
+                                            info.ppEnabledExtensionNames +
+                                                info.enabledExtensionCount);
+        if (lists(vk::enumerateInstanceExtensionProperties(),
+                  VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {
+            add_once(extensions, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+            whole.flags |= vk::InstanceCreateFlagBits::eEnumeratePortabilityKHR;
+        }
+        whole.enabledExtensionCount = count_of(extensions);
+        whole.ppEnabledExtensionNames = extensions.data();
+        try {
+            return static_cast<VkInstance>(vk::createInstance(whole));
+        } catch (const vk::IncompatibleDriverError&) {
+            raise(no_driver());
+        }
+    });
+}
 
 Loader::Loader(const DeviceSettings& settings)
     : on_message_(settings.on_message ? settings.on_message : print_message) {
@@ -57,18 +88,13 @@ Loader::Loader(const DeviceSettings& settings)
                                           .apiVersion = VK_API_VERSION_1_3};
     vk::InstanceCreateInfo info{.pApplicationInfo = &application};
     if (settings.validate) {
-        require_validation_layer(context_);
         info.pNext = &checks;
         info.enabledLayerCount = 1;
         info.ppEnabledLayerNames = &validation_layer;
         info.enabledExtensionCount = count_of(extensions);
         info.ppEnabledExtensionNames = extensions.data();
     }
-    try {
-        instance_ = context_.createInstance(info);
-    } catch (const vk::IncompatibleDriverError&) {
-        raise(no_driver());
-    }
+    instance_ = vk::raii::Instance(context_, or_raise(create_instance(info)));
     if (settings.validate) {
         messenger_ = instance_.createDebugUtilsMessengerEXT(messages);
     }

@@ -16,9 +16,9 @@ Matrix3x4 proxy_placement(const OcclusionTest& test) {
 
 } // namespace
 
-OcclusionPass::OcclusionPass(FramePlan& plan, const View& view, ViewQueries& queries,
+OcclusionPass::OcclusionPass(FramePlan& plan, const View& view, const ViewQueries& queries,
                              Slice<Command> deferred)
-    : queries_(&queries) {
+    : queries_(queries) {
     if (view.tests.count == 0) {
         return;
     }
@@ -33,37 +33,44 @@ OcclusionPass::OcclusionPass(FramePlan& plan, const View& view, ViewQueries& que
         last = plan.tables.add_instance({proxy_placement(test)});
     }
     first_proxy_ = last + 1 - view.tests.count;
-    queries.other_primitives += std::uint64_t{view.tests.count} * box_.index_count / 3;
     deferred_ = deferred;
     gate_ = gates() ? plan.pipeline({Program::Gate}) : nullptr;
 }
 
 void OcclusionPass::test(Recorder& recorder) const {
+    if (queries_.tests.count == 0) {
+        return;
+    }
+    recorder.lap_within(&DeviceTimes::scene);
     const vk::CommandBuffer commands = recorder.commands();
-    const vk::QueryPool pool = recorder.queries().occlusion_pool();
-    for (std::uint32_t i = 0; i < queries_->tests.count; ++i) {
+    const vk::QueryPool pool = recorder.queries().pool();
+    for (std::uint32_t i = 0; i < queries_.tests.count; ++i) {
         recorder.bind(state_);
-        commands.beginQuery(pool, queries_->first_query + i, {});
+        commands.beginQuery(pool, queries_.first_query + i, {});
         commands.drawIndexed(box_.index_count, 1, box_.first_index, box_.first_vertex,
                              first_proxy_ + i);
-        commands.endQuery(pool, queries_->first_query + i);
+        commands.endQuery(pool, queries_.first_query + i);
     }
+    recorder.lap_within(&DeviceTimes::occlusion);
 }
 
 void OcclusionPass::resolve(Recorder& recorder) const {
-    const vk::CommandBuffer commands = recorder.commands();
-    recorder.queries().copy_samples(commands, *queries_);
-    if (!gates()) {
+    if (queries_.tests.count == 0) {
         return;
     }
-    // The gate has all of the frame's commands bound, so it also follows their earlier users.
-    barrier(commands, use::copy_destination | use::draw_input | use::compute, use::compute);
-    const Allocation& results = queries_->results;
-    recorder.push({deferred_.first, deferred_.count});
-    recorder.dispatch(
-        gate_, {results.buffer(), results.offset(), queries_->tests.count * sizeof(std::uint64_t)},
-        (deferred_.count + gate_group_size - 1) / gate_group_size);
-    barrier(commands, use::compute, use::draw_input);
+    const vk::CommandBuffer commands = recorder.commands();
+    // An earlier camera's gate had all of the frame's samples bound.
+    barrier(commands, use::compute, use::copy_destination);
+    recorder.queries().copy_samples(commands, queries_);
+    if (gates()) {
+        // The gate has all of the frame's commands bound, so it also follows their earlier users.
+        barrier(commands, use::copy_destination | use::draw_input | use::compute, use::compute);
+        recorder.push({deferred_.first, deferred_.count});
+        recorder.dispatch(gate_, recorder.queries().samples(),
+                          (deferred_.count + gate_group_size - 1) / gate_group_size);
+        barrier(commands, use::compute, use::draw_input);
+    }
+    recorder.lap(&DeviceTimes::occlusion);
 }
 
 } // namespace stillframe::vulkan

@@ -9,7 +9,8 @@ namespace stillframe::vulkan {
 class OcclusionPass {
 public:
     /// `deferred` are the commands that the tests may empty.
-    OcclusionPass(FramePlan& plan, const View& view, ViewQueries& queries, Slice<Command> deferred);
+    OcclusionPass(FramePlan& plan, const View& view, const ViewQueries& queries,
+                  Slice<Command> deferred);
 
     [[nodiscard]] bool gates() const { return deferred_.count > 0; }
 
@@ -19,7 +20,7 @@ public:
     void resolve(Recorder& recorder) const;
 
 private:
-    const ViewQueries* queries_;
+    ViewQueries queries_;
     Slice<Command> deferred_;
     DrawState state_;
     Geometry box_;

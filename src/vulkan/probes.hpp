@@ -29,6 +29,8 @@ struct Probes {
     /// As on the least forgiving GPU: alignments of 256, small limits, and mapped memory whose
     /// bytes cross to and from the device only when they are flushed or invalidated.
     bool strict = false;
+    /// It has only the features that the renderer requires, and no timestamps.
+    bool bare = false;
 };
 
 [[nodiscard]] Result<Renderer> create_probed(const RendererSettings& settings, Probes probes);

@@ -1,64 +1,52 @@
 #pragma once
 
-#include "vulkan/device.hpp"
-
-#include <deque>
+#include "vulkan/pass_timer.hpp"
 
 namespace stillframe::vulkan {
 
-/// What the device is asked about one camera's view.
+/// One painted camera among a submission's.
 struct ViewQueries {
     std::uint32_t view = 0;
     Slice<OcclusionTest> tests;
-    std::uint32_t position = 0;    ///< Among the submission's views.
-    std::uint32_t first_query = 0; ///< Its first test's, in the pool.
-    /// What is drawn besides the scene's triangles. The device counts those primitives too.
-    std::uint64_t other_primitives = 0;
-    /// Words of 64 bits: the samples of each test, the primitives, and two timestamps.
-    Allocation results;
+    std::uint32_t position = 0;    ///< Among the submission's.
+    std::uint32_t first_query = 0; ///< Its first test's, in the pool and among the results.
 };
 
-/// One submission's queries. Their results are copied to a buffer on the device and read after its
-/// fence, because asking a pool for them can block for as long as the queue is held.
+/// One submission's occlusion queries, and the figures of its cameras. The host counts triangles:
+/// it knows each draw's, and learns from the queries which draws were emptied.
 class Queries {
 public:
     explicit Queries(const Device& device) : device_(device) {}
 
-    /// Its address holds until `clear`.
-    [[nodiscard]] ViewQueries& add(std::uint32_t view, Slice<OcclusionTest> tests);
+    [[nodiscard]] ViewQueries add(std::uint32_t view, Slice<OcclusionTest> tests);
+    [[nodiscard]] std::uint32_t view_count() const { return count_of(views_); }
+    /// They are drawn unless that query, if there is one, finds its proxy hidden.
+    void count_triangles(const ViewQueries& view, std::uint32_t query, std::uint64_t triangles) {
+        (query == no_index ? figures_[view.position].triangles : gated_[query]) += triangles;
+    }
     /// After the last `add`, and before any of the calls below.
-    void reset_pools(vk::CommandBuffer commands);
+    void reset_pool(vk::CommandBuffer commands);
 
-    // Outside render passes, in this order.
-    void start(vk::CommandBuffer commands, const ViewQueries& view) const;
-    void stop_counting(vk::CommandBuffer commands, const ViewQueries& view) const;
-    void stop_timing(vk::CommandBuffer commands, const ViewQueries& view) const;
-
-    [[nodiscard]] vk::QueryPool occlusion_pool() const { return *occlusion_.handle; }
+    [[nodiscard]] vk::QueryPool pool() const { return *pool_; }
     /// Outside a render pass, once the view's tests have all been drawn.
     void copy_samples(vk::CommandBuffer commands, const ViewQueries& view) const;
-    /// At the end of the submission.
-    void copy_figures(vk::CommandBuffer commands) const;
+    /// A word of 64 bits for each query.
+    [[nodiscard]] vk::DescriptorBufferInfo samples() const { return samples_.range(); }
 
+    /// Each view's, for its time to be added.
+    [[nodiscard]] std::span<DeviceFigures> figures() { return figures_; }
     /// Once the fence has completed.
     void answer(const Reply& reply) const;
     void clear();
 
 private:
-    struct Pool {
-        vk::raii::QueryPool handle{nullptr};
-        std::uint32_t capacity = 0;
-    };
-
-    void reset(vk::CommandBuffer commands, Pool& pool, vk::QueryPoolCreateInfo info) const;
-    [[nodiscard]] bool timed() const { return device_.limits().timestamp_bits > 0; }
-
     const Device& device_;
-    Pool occlusion_;
-    Pool primitives_;
-    Pool timestamps_;
-    std::deque<ViewQueries> views_;
-    std::uint32_t test_count_ = 0;
+    vk::raii::QueryPool pool_{nullptr};
+    std::uint32_t capacity_ = 0;
+    QueryResults samples_;
+    std::vector<ViewQueries> views_;
+    std::vector<DeviceFigures> figures_;
+    std::vector<std::uint64_t> gated_; ///< The triangles that each query decides.
 };
 
 } // namespace stillframe::vulkan

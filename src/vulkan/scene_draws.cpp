@@ -50,13 +50,20 @@ void add_draw(FramePlan& plan, DrawList& list, const View& view, const Draw& dra
     state.extras = (key.features & feature::extras) != 0 ? &mesh : nullptr;
     state.pipeline = plan.pipeline(key);
 
+    const Geometry& geometry = key.program == Program::Shadow ? mesh.outline() : mesh.full();
+    std::uint32_t query = no_index;
     // A line or a point is a pixel wide, so it can show where its proxy covers no sample.
-    const bool gated = draw.test != no_index && triangles && purpose.program == Program::Shade;
+    if (purpose.queries != nullptr && triangles) {
+        if (draw.test != no_index) {
+            query = purpose.queries->first_query + draw.test - view.tests.first;
+        }
+        plan.submission.queries.count_triangles(
+            *purpose.queries, query, std::uint64_t{geometry.index_count} / 3 * draw.count);
+    }
     list.add(plan, state,
-             {.geometry = key.program == Program::Shadow ? mesh.outline() : mesh.full(),
-              .topology = desc.topology,
+             {.geometry = geometry,
               .instances = {plan.tables.add_instances(plan.frame.instances_of(draw)), draw.count},
-              .test = gated ? draw.test - view.tests.first : no_index});
+              .query = query});
 }
 
 } // namespace

@@ -6,8 +6,9 @@ namespace stillframe::vulkan {
 
 /// What a pass wants of a view's draws.
 struct DrawPurpose {
-    Program program = Program::Shade; ///< `Shade`, `Inspect` or `Shadow`.
-    Features shading = 0;             ///< For `Shade`: the view's style and lights.
+    Program program = Program::Shade;     ///< `Shade`, `Inspect` or `Shadow`.
+    Features shading = 0;                 ///< For `Shade`: the view's style and lights.
+    const ViewQueries* queries = nullptr; ///< For `Shade`: what counts and gates its triangles.
 };
 
 /// What a shader for that purpose needs of a material. Textures that it would ignore are left out.

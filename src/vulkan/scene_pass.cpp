@@ -13,21 +13,17 @@ const DeviceImage* scene_image(FramePlan& plan, Extent room, vk::Format format,
 
 } // namespace
 
-ScenePass::ScenePass(FramePlan& plan, const View& view, Features shading, ViewQueries& queries,
-                     Extent room)
+ScenePass::ScenePass(FramePlan& plan, const View& view, Features shading,
+                     const ViewQueries& queries, Extent room)
     : area_(area_of(view.size)),
       color_(scene_image(plan, room, scene_format, vk::ImageUsageFlagBits::eColorAttachment)),
       depth_(
           scene_image(plan, room, depth_format, vk::ImageUsageFlagBits::eDepthStencilAttachment)),
-      opaque_(plan_draws(plan, view, {view.opaque}, {Program::Shade, shading})),
-      deferred_(plan_draws(plan, view, {view.deferred}, {Program::Shade, shading})),
-      blended_(plan_draws(plan, view, {view.blended}, {Program::Shade, shading})),
+      opaque_(plan_draws(plan, view, {view.opaque}, {Program::Shade, shading, &queries})),
+      deferred_(plan_draws(plan, view, {view.deferred}, {Program::Shade, shading, &queries})),
+      blended_(plan_draws(plan, view, {view.blended}, {Program::Shade, shading, &queries})),
       occlusion_(plan, view, queries, deferred_.commands()), decals_(plan, view, shading),
-      debug_(plan, view) {
-    queries.other_primitives += opaque_.lines_and_points() + deferred_.lines_and_points() +
-                                blended_.lines_and_points() + decals_.boxes().primitives() +
-                                debug_.solid.primitives() + debug_.overlaid.primitives();
-}
+      debug_(plan, view) {}
 
 void ScenePass::record(Recorder& recorder) const {
     const vk::CommandBuffer commands = recorder.commands();
@@ -44,17 +40,20 @@ void ScenePass::record(Recorder& recorder) const {
     deferred_.record(recorder);
     if (!decals_.boxes().empty()) {
         recorder.end_pass();
+        recorder.lap(&DeviceTimes::scene);
         decals_.record(recorder, area_, *color_, *depth_);
+        recorder.lap(&DeviceTimes::decal);
         resume(recorder);
     }
     debug_.solid.record(recorder);
     blended_.record(recorder);
     debug_.overlaid.record(recorder);
     recorder.end_pass();
+    color_->transition(commands, use::color_attachment, use::sampled);
+    recorder.lap(&DeviceTimes::scene);
     if (!occlusion_.gates()) {
         occlusion_.resolve(recorder);
     }
-    color_->transition(commands, use::color_attachment, use::sampled);
 }
 
 void ScenePass::resume(Recorder& recorder) const {

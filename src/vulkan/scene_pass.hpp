@@ -11,7 +11,7 @@ namespace stillframe::vulkan {
 class ScenePass {
 public:
     /// `room` is the size of the images, which the frame's cameras share.
-    ScenePass(FramePlan& plan, const View& view, Features shading, ViewQueries& queries,
+    ScenePass(FramePlan& plan, const View& view, Features shading, const ViewQueries& queries,
               Extent room);
 
     [[nodiscard]] const DeviceImage& color() const { return *color_; }

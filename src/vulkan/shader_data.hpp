@@ -33,7 +33,7 @@ struct Command {
     std::uint32_t first_index = 0;
     std::int32_t vertex_offset = 0;
     std::uint32_t first_instance = 0;
-    std::uint32_t test = no_index;
+    std::uint32_t query = no_index;
 };
 
 /// Light is already multiplied by the exposure.

@@ -8,7 +8,7 @@ Submission::Submission(const DeviceRef& device, const Bindings& bindings)
            .queueFamilyIndex = device->queue_family()})),
       commands((*device->handle())
                    .allocateCommandBuffers({.commandPool = *pool, .commandBufferCount = 1})[0]),
-      sets(*device, bindings), queries(*device), readbacks(device) {}
+      sets(*device, bindings), queries(*device), timer(*device), readbacks(device) {}
 
 void Submission::begin(const Device& device, std::uint64_t fence) {
     id = {.fence = fence, .slot = no_index};
@@ -21,9 +21,10 @@ void Submission::end() const {
     commands.end();
 }
 
-std::vector<Readback> Submission::finish() {
+std::vector<Readback> Submission::finish(DeviceTimes& times) {
     // Even an empty answer says that the frame was drawn, which ends the picks that it passed over.
     reply.occlusion(0, {});
+    timer.add_to(times, queries.figures());
     queries.answer(reply);
     readbacks.answer(reply);
     std::vector<Readback> ready = readbacks.take();
@@ -31,6 +32,7 @@ std::vector<Readback> Submission::finish() {
     pool.reset();
     sets.reset();
     queries.clear();
+    timer.clear();
     readbacks.clear();
     staging.reset();
     kept.clear();

@@ -17,13 +17,15 @@ struct Submission {
     void begin(const Device& device, std::uint64_t fence);
     /// Makes all that it writes visible to the host, and closes the command buffer.
     void end() const;
-    /// Once its fence has completed: posts its answers, gives its read-backs, and lets all else go.
-    [[nodiscard]] std::vector<Readback> finish();
+    /// Once its fence has completed: posts its answers, adds its times, gives its read-backs, and
+    /// lets all else go.
+    [[nodiscard]] std::vector<Readback> finish(DeviceTimes& times);
 
     vk::raii::CommandPool pool;
     vk::CommandBuffer commands;
     DescriptorSets sets;
     Queries queries;
+    PassTimer timer;
     Readbacks readbacks;
     std::optional<Staging> staging;
     std::vector<std::shared_ptr<const void>> kept;

@@ -1,6 +1,7 @@
 stillframe_add_tests(vulkan
     SOURCES
         attachments_test.cpp
+        device_choice_test.cpp
         failure_test.cpp
         finish_test.cpp
         fixture.cpp

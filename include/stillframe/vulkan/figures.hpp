@@ -26,6 +26,20 @@ struct DeviceMemoryFigures {
     std::size_t allocations = 0; ///< How many blocks that is.
 };
 
+/// The device's own milliseconds, summed over the frames that it has finished. All stay zero on a
+/// device that has no timestamps.
+struct DeviceTimes {
+    std::uint64_t frames = 0;
+    double submission = 0.0; ///< From each frame's first command to its last: all of the below.
+    double upload = 0.0;     ///< Copies of what the device lacked, and mipmaps.
+    double shadow = 0.0;
+    double scene = 0.0;
+    double occlusion = 0.0;
+    double decal = 0.0;
+    double finish = 0.0; ///< With the targets' clears and the copies of colour read-backs.
+    double inspect = 0.0;
+};
+
 struct RendererFigures {
     /// Each submission signals the next fence, from 1.
     std::uint64_t submitted_fence = 0;
@@ -33,6 +47,7 @@ struct RendererFigures {
     std::vector<FrameInFlight> in_flight; ///< Oldest first.
     UploadFigures upload;
     DeviceMemoryFigures memory;
+    DeviceTimes times;
 
     std::size_t resident_meshes = 0;
     std::size_t resident_textures = 0;

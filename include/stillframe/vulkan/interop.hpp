@@ -7,6 +7,7 @@
 #include <vulkan/vulkan_core.h>
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -16,22 +17,42 @@ namespace stillframe::vulkan {
 struct HostDevice {
     VkInstance instance = VK_NULL_HANDLE; ///< Made for Vulkan 1.3 or later.
     VkPhysicalDevice physical_device = VK_NULL_HANDLE;
-    VkDevice device = VK_NULL_HANDLE; ///< Made with `enable_required_features`.
+    VkDevice device = VK_NULL_HANDLE; ///< From `create_device` or `enable_required_features`.
     /// One that does graphics and compute. The renderer uses it only inside its own calls, during
     /// which no other thread may.
     VkQueue queue = VK_NULL_HANDLE;
     std::uint32_t queue_family = 0;
 };
 
-/// Switches on what the renderer needs, and leaves the other members as they are. It needs no
-/// extension.
+/// `vkCreateInstance`, with portability drivers such as MoltenVK made visible. The caller destroys
+/// it. Fails with `NoDevice`, saying what to install, if there is no driver or a layer is missing.
+[[nodiscard]] Result<VkInstance> create_instance(const VkInstanceCreateInfo& info);
+
+/// A host's own demand of a device, such as presenting to its window. It fails with the reason.
+using DeviceCheck = std::function<Result<>(VkPhysicalDevice)>;
+
+/// The device that `Renderer::create` would take, among those that also pass `check`.
+[[nodiscard]] Result<VkPhysicalDevice>
+choose_device(VkInstance instance, const DeviceSettings& settings, const DeviceCheck& check = {});
+[[nodiscard]] inline Result<VkPhysicalDevice> choose_device(VkInstance instance,
+                                                            const std::string& name = {}) {
+    return choose_device(instance, DeviceSettings{.name = name});
+}
+
+/// A device with all that the renderer uses, those extensions, and one queue of each of those
+/// families, which may repeat. The caller destroys it.
+[[nodiscard]] Result<VkDevice> create_device(VkPhysicalDevice physical,
+                                             std::span<const std::uint32_t> queue_families,
+                                             std::span<const char* const> extensions = {});
+
+/// For a host that calls `vkCreateDevice` itself. Switches on what the renderer uses, and leaves
+/// the other members as they are. Given the device, it leaves out `multiDrawIndirect` and
+/// `samplerAnisotropy` where they are lacking, and the renderer does without. On a device that has
+/// `VK_KHR_portability_subset`, the host enables that too, with `mutableComparisonSamplers`.
 void enable_required_features(VkPhysicalDeviceFeatures& core,
                               VkPhysicalDeviceVulkan12Features& vulkan12,
-                              VkPhysicalDeviceVulkan13Features& vulkan13);
-
-/// The device that `Renderer::create` would take for `DeviceSettings::name`.
-[[nodiscard]] Result<VkPhysicalDevice> choose_device(VkInstance instance,
-                                                     const std::string& name = {});
+                              VkPhysicalDeviceVulkan13Features& vulkan13,
+                              VkPhysicalDevice physical = VK_NULL_HANDLE);
 
 /// A renderer on the host's device. `settings.device` is ignored.
 [[nodiscard]] Result<Renderer> adopt_device(const HostDevice& host,

@@ -20,6 +20,11 @@ struct DeviceSettings {
     /// Gets the layer's warnings and errors, on any thread, until the renderer and all that it made
     /// are gone. It must not throw. Without one, they go to standard error.
     std::function<void(std::string_view)> on_message;
+    /// With no `name`, takes an integrated GPU before a discrete one.
+    bool low_power = false;
+    /// Is told why, for each device that would have been taken first if it could be used. It must
+    /// not throw. Without one, the reasons go to standard error.
+    std::function<void(std::string_view)> on_passed_over;
 };
 
 struct RendererSettings {

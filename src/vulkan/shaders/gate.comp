@@ -10,7 +10,7 @@ struct Command {
     uint first_index;
     int vertex_offset;
     uint first_instance;
-    uint test;
+    uint query;
 };
 
 layout(set = 2, binding = 0, std430) buffer Commands {
@@ -27,8 +27,8 @@ layout(push_constant) uniform Gate {
 void main() {
     if (gl_GlobalInvocationID.x < gate.count) {
         uint index = gate.first + gl_GlobalInvocationID.x;
-        uint test = commands[index].test;
-        if (test != 0xffffffffU && samples[test] == uvec2(0)) {
+        uint query = commands[index].query;
+        if (query != 0xffffffffU && samples[query] == uvec2(0)) {
             commands[index].instance_count = 0;
         }
     }
