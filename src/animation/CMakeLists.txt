@@ -1,1 +1,10 @@
-target_sources(stillframe_core PRIVATE animation.cpp pose_evaluator.cpp pose_kernels.cpp reach.cpp)
+target_sources(stillframe_core PRIVATE
+    animated_bounds.cpp
+    animation.cpp
+    clip_steps.cpp
+    host_pose.cpp
+    matrix_blend.cpp
+    pose_checks.cpp
+    pose_evaluator.cpp
+    pose_kernels.cpp
+    pose_state.cpp)

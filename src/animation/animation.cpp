@@ -1,7 +1,6 @@
 #include <stillframe/animation/animation.hpp>
 
 #include "animation/pose_evaluator.hpp"
-#include "animation/reach.hpp"
 #include "base/fail.hpp"
 
 namespace stillframe {
@@ -88,7 +87,7 @@ Result<Box> posed_bounds(const Model& model, const Animation& animation) {
 
 Result<Sphere> culling_bounds(const Model& model, const Animation& animation) {
     STILLFRAME_TRY(check_animation(model, animation));
-    return ReachSolver{}.of_clips(model, ClipPair::of(animation));
+    return AnimatedBounds{}.of_clips(model, ClipPair::of(animation));
 }
 
 } // namespace stillframe

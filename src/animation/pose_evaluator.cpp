@@ -41,40 +41,19 @@ KeySpan find_keys(const detail::Track& track, float time) {
     return {key, key + 1, (time - times[key]) / (times[key + 1] - times[key])};
 }
 
-Result<> check_playback(const Model& model, const Playback& playback) {
-    const ModelDesc& desc = model.desc();
-    if (playback.clip != no_index && playback.clip >= desc.clips.size()) {
-        return fail(ErrorCode::OutOfRange, "model {} has {} clips, and so no clip {}",
-                    in_quotes(desc.name), desc.clips.size(), playback.clip);
-    }
-    if (!std::isfinite(playback.time)) {
-        return fail(ErrorCode::NotFinite, "the clip's time is NaN or infinity");
-    }
-    return {};
-}
-
 } // namespace
-
-Result<> check_animation(const Model& model, const Animation& animation) {
-    STILLFRAME_TRY(check_playback(model, animation.playing));
-    STILLFRAME_TRY(check_playback(model, animation.fading_in));
-    if (!(animation.fade >= 0.0F && animation.fade <= 1.0F)) {
-        return fail(ErrorCode::InvalidArgument, "the fade is {}: it must be from 0 to 1",
-                    animation.fade);
-    }
-    return {};
-}
 
 void PoseEvaluator::reserve(const Model& model) {
     const detail::Rig& rig = model.rig();
     if (pose_.size() < rig.rest.size()) {
-        pose_.resize(rig.rest.size());
         fading_pose_.resize(rig.rest.size());
         scattered_.resize(rig.rest.size());
+        pose_.resize(rig.rest.size());
     }
     if (joints_.size() < rig.stride) {
-        joints_.resize(rig.stride);
+        host_joints_.resize(rig.stride);
         rows_.resize(3 * rig.stride);
+        joints_.resize(rig.stride);
     }
 }
 
@@ -91,12 +70,49 @@ void PoseEvaluator::evaluate(const Model& model, const Animation& animation) {
                       model.desc().morph_weights.size()};
 }
 
-void PoseEvaluator::adopt(const Model& model, std::span<const Matrix3x4> joints) {
-    reserve(model);
-    for (std::size_t i = 0; i < joints.size(); ++i) {
-        joints_[i].matrix = joints[i];
+void PoseEvaluator::evaluate(const Model* model, std::span<const PoseJob> jobs, StepBlend blend) {
+    for (const PoseJob& job : jobs) {
+        const PoseSource source = job.state != nullptr ? job.state->source() : PoseSource::Rest;
+        if (source == PoseSource::HostPalette && job.palette != nullptr) {
+            job.state->write_palette(blend, 0, {job.palette, job.state->palette_size({model})});
+        }
+        if (model != nullptr) {
+            const detail::Rig& rig = model->rig();
+            morph_weights_ = model->desc().morph_weights;
+            if (source == PoseSource::HostJoints) {
+                reserve(*model);
+                job.state->write_joints(*model, blend, host_joints_.data());
+                for (std::size_t i = 0; i < rig.parents.size(); ++i) {
+                    joints_[i].matrix = host_joints_[i];
+                }
+            } else if (source != PoseSource::HostPalette) {
+                evaluate(*model,
+                         job.state != nullptr ? job.state->animation_at(blend) : Animation{});
+            }
+            if (source != PoseSource::HostPalette && job.palette != nullptr) {
+                for (std::size_t skin = 0; skin < rig.skin_starts.size(); ++skin) {
+                    write_palette(model->desc().skins[skin], job.palette + rig.skin_starts[skin]);
+                }
+            }
+            for (std::size_t i = 0; job.mounts != nullptr && i < rig.mounts.size(); ++i) {
+                const detail::JointMount& mount = rig.mounts[i];
+                Matrix3x4 carrier;
+                if (source == PoseSource::HostPalette) {
+                    job.state->write_palette(blend, mount.palette_entry, {&carrier, 1});
+                    job.mounts[i] = Matrix3x4::from(carrier.affine() * mount.from_palette.affine());
+                } else {
+                    job.mounts[i] =
+                        Matrix3x4::from(joint(mount.joint).affine() * mount.offset.affine());
+                }
+            }
+            if (job.weights != nullptr) {
+                std::ranges::copy(morph_weights_, job.weights);
+            }
+        }
+        if (job.weights != nullptr && job.state != nullptr && job.state->has_host_weights()) {
+            job.state->write_host_weights(blend, job.weights);
+        }
     }
-    morph_weights_ = model.desc().morph_weights;
 }
 
 void PoseEvaluator::sample(const Model& model, const Playback& playback, float* pose) {

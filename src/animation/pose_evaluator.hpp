@@ -3,13 +3,20 @@
 #include <stillframe/animation/animation.hpp>
 
 #include "animation/pose_kernels.hpp"
+#include "animation/pose_state.hpp"
 
 #include <span>
 #include <vector>
 
 namespace stillframe {
 
-[[nodiscard]] Result<> check_animation(const Model& model, const Animation& animation);
+/// One object to pose, and where its numbers go. What has a null pointer is not written.
+struct PoseJob {
+    const PoseState* state = nullptr; ///< With none, the object is at rest.
+    Matrix3x4* palette = nullptr;     ///< All skins, end to end.
+    float* weights = nullptr;
+    Matrix3x4* mounts = nullptr; ///< For each of `Rig::mounts`, from its space to the model's.
+};
 
 /// Poses one model after another in the same memory. Keep one for each thread.
 class PoseEvaluator {
@@ -19,8 +26,8 @@ public:
 
     /// The animation must have passed `check_animation`.
     void evaluate(const Model& model, const Animation& animation);
-    /// Takes the host's joints as the pose, with the model's weights at rest.
-    void adopt(const Model& model, std::span<const Matrix3x4> joints);
+    /// With no model, the jobs are lone meshes. A job's result does not depend on the others.
+    void evaluate(const Model* model, std::span<const PoseJob> jobs, StepBlend blend);
 
     [[nodiscard]] const Matrix3x4& joint(std::uint32_t index) const {
         return joints_[index].matrix;
@@ -43,6 +50,7 @@ private:
     std::vector<float> scattered_;
     std::vector<glm::vec4> rows_;
     std::vector<JointMatrix> joints_;
+    std::vector<Matrix3x4> host_joints_;
     std::span<const float> morph_weights_;
 };
 

@@ -35,7 +35,7 @@ Result<> Instances::extract(const FrameWork& work, const Plan& plan, const Selec
     workers_.resize(std::max(workers_.size(), tasks));
     if (largest_model_ != nullptr) {
         for (Worker& worker : workers_) {
-            worker.evaluator.reserve(*largest_model_);
+            worker.evaluator.evaluator.reserve(*largest_model_);
         }
     }
     const auto source_at = [&](std::uint64_t cost) {
@@ -100,7 +100,7 @@ void Instances::count_source(const FrameWork& work, const Selection& selection,
         if (const Model* model = object.model()) {
             cost += model->desc().joints.size() * joint_cost;
             if (largest_model_ == nullptr ||
-                model->rig().rest.size() > largest_model_->rig().rest.size()) {
+                model->desc().joints.size() > largest_model_->desc().joints.size()) {
                 largest_model_ = model;
             }
         }
@@ -125,7 +125,7 @@ void Instances::count_source(const FrameWork& work, const Selection& selection,
 }
 
 void Instances::fill_source(const FrameWork& work, const Plan& plan, const Selection& selection,
-                            std::uint32_t index, PoseEvaluator& evaluator) {
+                            std::uint32_t index, Poser& evaluator) {
     const Selection::Source& source = selection.sources[index];
     const Page& page = *source.page;
     const Lanes plain = source.plain;
@@ -174,7 +174,7 @@ Sphere Instances::sphere_of(const FrameWork& work, std::uint32_t instance) const
 std::size_t Instances::evaluator_bytes() const {
     std::size_t bytes = 0;
     for (const Worker& worker : workers_) {
-        bytes += worker.evaluator.bytes();
+        bytes += worker.evaluator.evaluator.bytes();
     }
     return bytes;
 }

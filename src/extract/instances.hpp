@@ -1,7 +1,7 @@
 #pragma once
 
-#include "animation/pose_evaluator.hpp"
 #include "extract/kernels.hpp"
+#include "extract/posing.hpp"
 #include "extract/selection.hpp"
 
 namespace stillframe {
@@ -44,13 +44,13 @@ public:
 
 private:
     struct alignas(64) Worker {
-        PoseEvaluator evaluator;
+        Poser evaluator;
     };
 
     [[nodiscard]] Result<> count(const FrameWork& work, const Selection& selection);
     void count_source(const FrameWork& work, const Selection& selection, std::uint32_t index);
     void fill_source(const FrameWork& work, const Plan& plan, const Selection& selection,
-                     std::uint32_t index, PoseEvaluator& evaluator);
+                     std::uint32_t index, Poser& evaluator);
 
     ReusedArray<std::uint64_t> first_instances_; ///< By copy.
     // These four are by source.

@@ -43,10 +43,12 @@ void Lighting::gather(const FrameWork& work) {
         const Model& model = *world.catalog.shape(seat.record().shape).model;
         const auto rides = [](const ModelLight& light) { return light.mount.joint != no_index; };
         if (std::ranges::any_of(model.desc().lights, rides)) {
-            pose_object(work, model, character_of(world, seat.record()), evaluator_);
+            evaluator_.pose(work, &model, {character_of(world, seat.record())});
         }
+        std::size_t next =
+            model.rig().mount_count - std::ranges::count_if(model.desc().lights, rides);
         for (const ModelLight& light : model.desc().lights) {
-            const Affine placed = seat.placement().affine() * evaluator_.place(light.mount);
+            const Affine placed = seat.placement().affine() * evaluator_.place(light.mount, next);
             add_candidate(entry.object, light.light, {placed.position, facing_of(placed.linear)});
         }
     }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "animation/pose_evaluator.hpp"
 #include "extract/plan.hpp"
+#include "extract/posing.hpp"
 
 namespace stillframe {
 
@@ -24,7 +24,7 @@ private:
     void light_camera(const FrameWork& work, Plan& plan, std::uint32_t camera);
 
     ReusedArray<Candidate> candidates_;
-    PoseEvaluator evaluator_;
+    Poser evaluator_;
 };
 
 } // namespace stillframe

@@ -2,24 +2,17 @@
 
 namespace stillframe {
 
-void PartedObject::write_pose(const FrameWork& work, const PoseRoom& at,
-                              PoseEvaluator& evaluator) const {
+void PartedObject::write_pose(const FrameWork& work, const PoseRoom& at, Poser& evaluator) const {
     FrameStorage& frame = work.frame;
     const Record& record = page_.records[lane_];
     const auto first_joint = static_cast<std::uint32_t>(at.joints);
-    std::span<const float> weights;
 
     if (const Model* model = this->model()) {
-        pose_object(work, *model, character_, evaluator);
-        weights = evaluator.morph_weights();
         const std::span skins = model->desc().skins;
         for (std::uint32_t skin = 0; skin < skins.size(); ++skin) {
             const std::uint32_t first = first_joint + model->rig().skin_starts[skin];
             frame.palette_table[at.palettes + skin] = {record.id, model->version(), skin, first,
                                                        std::uint32_t(skins[skin].joints.size())};
-            if (!has_host_palette()) {
-                evaluator.write_palette(skins[skin], &frame.palettes[first]);
-            }
         }
     } else if (has_host_palette()) {
         frame.palette_table[at.palettes] = {record.id,
@@ -27,18 +20,17 @@ void PartedObject::write_pose(const FrameWork& work, const PoseRoom& at,
                                             first_joint, std::uint32_t(room().joints)};
     }
 
-    if (has_host_palette()) {
-        std::ranges::copy(character_->host_matrices, frame.palettes.begin() + at.joints);
-    }
-    std::ranges::copy(has_host_weights() ? std::span(character_->host_weights) : weights,
-                      frame.morph_weights.begin() + at.weights);
+    evaluator.pose(
+        work, model(),
+        {character_, frame.palettes.data() + at.joints, frame.morph_weights.data() + at.weights});
 }
 
 void PartedObject::write_instances(const FrameWork& work, const PoseRoom& at,
-                                   const PoseEvaluator& evaluator, const glm::dvec3& origin,
+                                   const Poser& evaluator, const glm::dvec3& origin,
                                    InstanceCursor out) const {
     const Record& record = page_.records[lane_];
     const Affine object = page_.placements[lane_].affine();
+    std::size_t next_mount = 0;
     for (std::uint32_t index = 0; index < part_count(); ++index) {
         // A lone mesh is posed as if it were a model's only part.
         std::uint32_t skin_start = has_host_palette() ? 0 : no_index;
@@ -49,7 +41,7 @@ void PartedObject::write_instances(const FrameWork& work, const PoseRoom& at,
             skin_start = part.skin == no_index ? no_index : model->rig().skin_starts[part.skin];
             first_weight = part.first_weight;
             if (part.skin == no_index) {
-                placed = object * evaluator.place(part.mount);
+                placed = object * evaluator.place(part.mount, next_mount);
             }
         }
 

@@ -36,34 +36,34 @@ public:
             return {model->rig().palette_size, model->desc().skins.size(),
                     model->desc().morph_weights.size()};
         }
-        return {.joints = has_host_palette() ? character_->host_matrices.size() : 0,
+        return {.joints = has_host_palette() ? character_->palette_size({}) : 0,
                 .palettes = has_host_palette() ? 1U : 0U,
-                .weights = character_->host_weights.size()};
+                .weights = character_->weight_count({})};
     }
     [[nodiscard]] bool plays_clips() const {
         return model() != nullptr && character_ != nullptr &&
-               character_->source == PoseSource::Clips;
+               character_->source() == PoseSource::Clips;
     }
 
     /// Stores its palettes and weights, once for all of its parts and all origins. It leaves its
     /// joints in `evaluator`.
-    void write_pose(const FrameWork& work, const PoseRoom& at, PoseEvaluator& evaluator) const;
+    void write_pose(const FrameWork& work, const PoseRoom& at, Poser& evaluator) const;
     /// After `write_pose`, with the same place and evaluator.
-    void write_instances(const FrameWork& work, const PoseRoom& at, const PoseEvaluator& evaluator,
+    void write_instances(const FrameWork& work, const PoseRoom& at, const Poser& evaluator,
                          const glm::dvec3& origin, InstanceCursor out) const;
 
 private:
     [[nodiscard]] bool has_host_palette() const {
-        return character_ != nullptr && character_->source == PoseSource::HostPalette;
+        return character_ != nullptr && character_->source() == PoseSource::HostPalette;
     }
     [[nodiscard]] bool has_host_weights() const {
-        return character_ != nullptr && !character_->host_weights.empty();
+        return character_ != nullptr && character_->has_host_weights();
     }
 
     const Page& page_;
     std::uint32_t lane_;
     const Shape& shape_;
-    const Character* character_;
+    const PoseState* character_;
 };
 
 } // namespace stillframe

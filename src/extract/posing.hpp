@@ -2,25 +2,31 @@
 
 #include "animation/pose_evaluator.hpp"
 #include "extract/frame_work.hpp"
+#include "resource/rig.hpp"
 
 namespace stillframe {
 
-inline const Character* character_of(const World& world, const Record& record) {
+inline const PoseState* character_of(const World& world, const Record& record) {
     return record.character == no_index ? nullptr : &world.characters[record.character];
 }
 
-/// Leaves in `evaluator` the pose that this frame shows of an object. What rides on joints stays at
-/// rest under a host's palette, which has no joints in it.
-inline void pose_object(const FrameWork& work, const Model& model, const Character* character,
-                        PoseEvaluator& evaluator) {
-    if (character == nullptr || character->source == PoseSource::HostPalette) {
-        evaluator.evaluate(model, {});
-    } else if (character->source == PoseSource::HostJoints) {
-        evaluator.adopt(model, character->host_matrices);
-    } else {
-        evaluator.evaluate(
-            model, character->shown(model, work.world.hierarchy.step(), work.request.blend));
+/// An evaluator, with the mounts of the object that it posed last.
+struct Poser {
+    PoseEvaluator evaluator;
+    std::vector<Matrix3x4> mounts;
+
+    void pose(const FrameWork& work, const Model* model, PoseJob job) {
+        if (model != nullptr) {
+            evaluator.reserve(*model);
+            mounts.resize(std::max<std::size_t>(mounts.size(), model->rig().mount_count));
+        }
+        job.mounts = mounts.data();
+        evaluator.evaluate(model, {&job, 1}, {work.world.hierarchy.step(), work.request.blend});
     }
-}
+    /// `next` counts the mounts on joints.
+    [[nodiscard]] Affine place(const Mount& mount, std::size_t& next) const {
+        return mount.joint == no_index ? mount.offset : mounts[next++].affine();
+    }
+};
 
 } // namespace stillframe

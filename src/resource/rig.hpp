@@ -8,6 +8,17 @@
 
 namespace stillframe::detail {
 
+/// An unskinned part or a light that a joint carries.
+struct JointMount {
+    std::uint32_t owner = 0; ///< Among the model's parts, or else its lights.
+    bool is_light = false;
+    std::uint32_t joint = 0;
+    Matrix3x4 offset;
+    /// An entry of the palettes that gives the joint's place, if there is one,
+    std::uint32_t palette_entry = no_index;
+    Matrix3x4 from_palette; ///< and what takes the place of `offset` beside that entry.
+};
+
 /// A model's skeleton as the kernels want it. A local pose is one array of floats:
 ///
 ///     tx ty tz  qx qy qz qw  sx sy sz     ten rows, `stride` apart, with a column for each joint
@@ -31,6 +42,8 @@ struct Rig {
     std::vector<float> rest; ///< The local pose at rest. Spare columns hold the identity.
     std::vector<std::uint32_t> skin_starts; ///< In the model's palettes laid end to end,
     std::uint32_t palette_size = 0;         ///< which have this many entries.
+    std::vector<JointMount> mounts;         ///< The parts in order, and then the lights.
+    std::uint32_t mount_count = 0;
 };
 
 } // namespace stillframe::detail

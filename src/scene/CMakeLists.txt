@@ -1,6 +1,5 @@
 target_sources(stillframe_core PRIVATE
     catalog.cpp
-    character.cpp
     draw_order.cpp
     edit_checks.cpp
     hierarchy.cpp

@@ -165,19 +165,17 @@ void Catalog::measure(Shape& shape) {
     const ModelDesc& model = shape.model->desc();
     const bool rigid = model.joints.empty() && model.morph_weights.empty();
     shape.plain = is_plain(model);
-    shape.sphere = solver_.of_clips(*shape.model, {});
+    shape.sphere = shape.bounds.at_rest(*shape.model);
     shape.box = rigid ? rigid_box(model) : shape.sphere.box();
 }
 
-Sphere Catalog::reach(std::uint32_t shape, ClipPair clips) {
-    if (shapes_[shape].base != no_index) {
-        shape = shapes_[shape].base;
+PoseSubject Catalog::subject(std::uint32_t shape) {
+    if (!shapes_[shape].model) {
+        return {.mesh = &mesh_of(shapes_[shape], 0)};
     }
-    const auto [entry, is_new] = shapes_[shape].reaches.try_emplace(clips);
-    if (is_new) {
-        entry->second = solver_.of_clips(*shapes_[shape].model, clips);
-    }
-    return entry->second;
+    const std::uint32_t base = shapes_[shape].base;
+    return {.model = shapes_[shape].model.get(),
+            .bounds = &shapes_[base == no_index ? shape : base].bounds};
 }
 
 void Catalog::replace_mesh(std::uint32_t slot, MeshRef mesh) {

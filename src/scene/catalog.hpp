@@ -2,7 +2,7 @@
 
 #include <stillframe/scene/object.hpp>
 
-#include "animation/reach.hpp"
+#include "animation/pose_state.hpp"
 #include "base/pool.hpp"
 #include "scene/slot_table.hpp"
 
@@ -39,7 +39,7 @@ struct alignas(64) Shape {
         no_index; ///< For one object's variant, the model's own shape, which it uses.
     /// Takes the place of `model` while no object uses the shape, but its materials have edits.
     std::weak_ptr<const Model> idle_model;
-    std::map<ClipPair, Sphere> reaches; ///< Of the animations that have been played on it.
+    AnimatedBounds bounds;
 };
 
 /// The scene's meshes and materials, and the batches and shapes that are made of them. Each is
@@ -71,8 +71,7 @@ public:
                                                 std::uint32_t material);
     void release(std::uint32_t shape);
 
-    [[nodiscard]] Sphere reach(std::uint32_t shape, ClipPair clips);
-    [[nodiscard]] ReachSolver& solver() { return solver_; }
+    [[nodiscard]] PoseSubject subject(std::uint32_t shape);
 
     void replace_mesh(std::uint32_t slot, MeshRef mesh);
     /// Measures the shapes whose meshes were replaced, marks them, and says whether any was.
@@ -104,7 +103,6 @@ private:
     std::unordered_map<std::uint64_t, std::uint32_t> shape_by_model_;
     std::vector<std::uint32_t> unused_shapes_;
     std::vector<std::uint32_t> replaced_meshes_;
-    ReachSolver solver_;
 };
 
 } // namespace stillframe

@@ -169,7 +169,7 @@ void World::move(std::uint32_t object, const Placement& local) {
 void World::teleport(std::uint32_t object, const Placement& local) {
     if (const std::uint32_t character = objects.seat(object).record().character;
         character != no_index) {
-        characters[character].cut_step = hierarchy.step();
+        characters[character].cut(hierarchy.step());
     }
     const bool may_blend = hierarchy.step() > 0 && !objects.seat(object).has(Trait::Still);
     if (objects.entry(object).node != no_index || may_blend) {
@@ -224,11 +224,11 @@ void World::park(std::uint32_t object) {
     seat.page.set(seat.lane, Trait::Parked, true);
 }
 
-Character& World::character_of(std::uint32_t object) {
+PoseState& World::character_of(std::uint32_t object) {
     const Seat seat = objects.seat(object);
     Record& record = seat.record();
     if (record.character == no_index) {
-        record.character = characters.add({.bounds = local_sphere(record)});
+        record.character = characters.add(PoseState(catalog.subject(record.shape)));
         seat.page.set(seat.lane, Trait::Plain, false);
         revise(object); // Its box is now the one around its sphere.
     }
@@ -237,7 +237,7 @@ Character& World::character_of(std::uint32_t object) {
 
 Sphere World::local_sphere(const Record& record) const {
     if (record.character != no_index) {
-        return characters[record.character].bounds;
+        return characters[record.character].bounds();
     }
     return record.shape == no_index ? Sphere{} : catalog.shape(record.shape).sphere;
 }
@@ -332,8 +332,10 @@ void World::apply_replaced_meshes() {
     }
     for (const std::uint32_t object : outdated_objects_) {
         if (Record& record = objects.seat(object).record(); record.character != no_index) {
-            if (!characters[record.character].refit(
-                    catalog.mesh_of(catalog.shape(record.shape), 0))) {
+            const Mesh& mesh = catalog.mesh_of(catalog.shape(record.shape), 0);
+            if (characters[record.character].check_fits(mesh)) {
+                characters[record.character].refit(mesh);
+            } else {
                 characters.remove(std::exchange(record.character, no_index));
             }
         }

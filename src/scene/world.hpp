@@ -4,7 +4,6 @@
 
 #include "scene/attachments.hpp"
 #include "scene/catalog.hpp"
-#include "scene/character.hpp"
 #include "scene/draw_order.hpp"
 #include "scene/hierarchy.hpp"
 #include "scene/object_store.hpp"
@@ -27,7 +26,7 @@ public:
     Hierarchy hierarchy;
     Catalog catalog;
     DrawOrder order;
-    Pool<Character> characters;
+    Pool<PoseState> characters;
     Attachments<Camera> cameras;
     Attachments<Light> lights;
     Attachments<Decal> decals;
@@ -54,7 +53,7 @@ public:
     [[nodiscard]] glm::dmat3 facing(std::uint32_t object) const;
 
     /// Its pose, which starts at rest.
-    [[nodiscard]] Character& character_of(std::uint32_t object);
+    [[nodiscard]] PoseState& character_of(std::uint32_t object);
     [[nodiscard]] Sphere local_sphere(const Record& record) const;
     [[nodiscard]] Box local_box(const Record& record) const;
 

@@ -1,5 +1,8 @@
 stillframe_add_tests(animation
     SOURCES
+        ../support/allocations.cpp
         bounds_test.cpp
+        clip_steps_test.cpp
+        host_pose_test.cpp
         sampling_test.cpp
     LIBRARIES hwy::hwy rapidcheck)

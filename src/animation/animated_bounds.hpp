@@ -5,8 +5,10 @@
 
 #include <stillframe/animation/animation.hpp>
 
+#include <map>
 #include <optional>
 #include <span>
+#include <tuple>
 #include <vector>
 
 namespace stillframe {
@@ -38,28 +40,35 @@ struct ClipPair {
 /// Around a mesh, with each of its morph weights anywhere in the interval.
 [[nodiscard]] Sphere morphed_sphere(const Mesh& mesh, Interval weights);
 
-/// Works out bounds in memory that it keeps. Where `weights` is given, the host sets every morph
-/// weight within it, and the model's own are not used.
-class ReachSolver {
+/// The bounds of one model's poses. Where `weights` is given, the host sets every morph weight
+/// within it, and the model's own are not used. After the first call, only a new pair of clips
+/// allocates.
+class AnimatedBounds {
 public:
+    [[nodiscard]] Sphere at_rest(const Model& model) { return of_clips(model, {}); }
+
     /// Around every pose of both clips, and every blend of two such poses.
     [[nodiscard]] Sphere of_clips(const Model& model, ClipPair clips,
                                   std::optional<Interval> weights = {});
+    void reserve(const Model& model, ClipPair clips) { std::ignore = of_clips(model, clips); }
 
-    /// For each joint, around all that rides on it, in its own space; and last, all that rides on
-    /// none. The span is good until the next call.
-    [[nodiscard]] std::span<const Sphere> of_joints(const Model& model,
-                                                    std::optional<Interval> weights = {});
+    /// For each joint, around all that it carries, in its own space; and last, around all that no
+    /// joint carries. The span is good until the next call.
+    [[nodiscard]] std::span<const Sphere> joint_spheres(const Model& model,
+                                                        std::optional<Interval> weights);
 
 private:
-    void gather_riders(const Model& model, std::optional<Interval> weights);
+    [[nodiscard]] Sphere solve(const Model& model, ClipPair clips, std::optional<Interval> weights);
+    void gather_joint_spheres(const Model& model, std::optional<Interval> weights);
 
-    std::vector<Interval> ranges_; ///< Laid out like a local pose.
+    std::map<ClipPair, Sphere> known_; ///< With the model's own weights.
+    std::vector<Interval> ranges_;     ///< Laid out like a local pose.
     std::vector<Interval> other_ranges_;
     std::vector<Sphere> spheres_;
 };
 
-/// Around one pose, given what `ReachSolver::of_joints` found.
-[[nodiscard]] Sphere pose_sphere(std::span<const Sphere> riders, std::span<const Matrix3x4> joints);
+/// Around one pose, given what `AnimatedBounds::joint_spheres` found.
+[[nodiscard]] Sphere pose_sphere(std::span<const Sphere> joint_spheres,
+                                 std::span<const Matrix3x4> joints);
 
 } // namespace stillframe

@@ -1,4 +1,4 @@
-#include "animation/reach.hpp"
+#include "animation/animated_bounds.hpp"
 
 #include "base/rotation.hpp"
 #include "resource/rig.hpp"
@@ -116,8 +116,8 @@ Sphere morphed_sphere(const Mesh& mesh, Interval weights) {
 }
 
 // A skinned vertex is a convex blend of the places where each of its joints would put it. So a
-// sphere that holds it as a rigid rider of every one of those joints holds the blend too.
-void ReachSolver::gather_riders(const Model& model, std::optional<Interval> weights) {
+// sphere that holds it fixed to each one of those joints holds the blend too.
+void AnimatedBounds::gather_joint_spheres(const Model& model, std::optional<Interval> weights) {
     const ModelDesc& desc = model.desc();
     const Interval* weight_ranges = &ranges_[model.rig().start_of(Property::MorphWeights)];
     spheres_.assign(desc.joints.size() + 1, Sphere{});
@@ -141,7 +141,17 @@ void ReachSolver::gather_riders(const Model& model, std::optional<Interval> weig
     }
 }
 
-Sphere ReachSolver::of_clips(const Model& model, ClipPair clips, std::optional<Interval> weights) {
+Sphere AnimatedBounds::of_clips(const Model& model, ClipPair clips,
+                                std::optional<Interval> weights) {
+    auto known = known_.find(clips);
+    if (known == known_.end()) {
+        known = known_.emplace(clips, solve(model, clips, {})).first;
+    }
+    return weights ? solve(model, clips, weights) : known->second;
+}
+
+Sphere AnimatedBounds::solve(const Model& model, ClipPair clips, std::optional<Interval> weights) {
+    other_ranges_.reserve(model.rig().rest.size());
     find_ranges(model, clips.first, ranges_);
     if (clips.second != clips.first) {
         find_ranges(model, clips.second, other_ranges_);
@@ -149,7 +159,7 @@ Sphere ReachSolver::of_clips(const Model& model, ClipPair clips, std::optional<I
             ranges_[i].add(other_ranges_[i]);
         }
     }
-    gather_riders(model, weights);
+    gather_joint_spheres(model, weights);
 
     const detail::Rig& rig = model.rig();
     for (std::size_t joint = rig.parents.size(); joint-- > 0;) {
@@ -163,18 +173,18 @@ Sphere ReachSolver::of_clips(const Model& model, ClipPair clips, std::optional<I
     return rig.parents.empty() ? spheres_.back() : with_rounding_room(spheres_.back());
 }
 
-std::span<const Sphere> ReachSolver::of_joints(const Model& model,
-                                               std::optional<Interval> weights) {
+std::span<const Sphere> AnimatedBounds::joint_spheres(const Model& model,
+                                                      std::optional<Interval> weights) {
     find_ranges(model, no_index, ranges_);
-    gather_riders(model, weights);
+    gather_joint_spheres(model, weights);
     return spheres_;
 }
 
-Sphere pose_sphere(std::span<const Sphere> riders, std::span<const Matrix3x4> joints) {
-    Sphere sphere = riders.back();
+Sphere pose_sphere(std::span<const Sphere> joint_spheres, std::span<const Matrix3x4> joints) {
+    Sphere sphere = joint_spheres.back();
     for (std::size_t joint = 0; joint < joints.size(); ++joint) {
-        if (!riders[joint].empty()) {
-            sphere.add(riders[joint].transformed(joints[joint].affine()));
+        if (!joint_spheres[joint].empty()) {
+            sphere.add(joint_spheres[joint].transformed(joints[joint].affine()));
         }
     }
     return with_rounding_room(sphere);
