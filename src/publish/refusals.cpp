@@ -53,6 +53,18 @@ Result<> check_backlog(bool closed, std::size_t waiting, std::size_t limit) {
     return {};
 }
 
+Error event_error(std::uint64_t sequence, const Error& error) {
+    return fail_in(error, "event {}", sequence).value();
+}
+
+void append_error(Result<>& all, Result<> later) {
+    if (all) {
+        all = std::move(later);
+    } else if (!later) {
+        all.error().message += "; " + later.error().message;
+    }
+}
+
 Error queue_closed_error() {
     return {ErrorCode::QueueClosed, "the frame queue has been closed or aborted"};
 }

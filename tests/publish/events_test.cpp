@@ -91,6 +91,16 @@ TEST_F(Events, ClosingDeliversTheWholeBacklogAndReportsAFailure) {
     EXPECT_TRUE(fails(sounds.post(scene.generation(), 4), ErrorCode::QueueClosed));
 }
 
+TEST_F(Events, EveryOneWhoseHandlerFailsIsNamed) {
+    on_sound = [](std::uint64_t sound) { return sound == 30 ? Result<>() : failure(); };
+    for (const std::uint64_t sound : {10, 20, 30, 40}) {
+        play(sound);
+    }
+    EXPECT_EQ(publish(seal()).error->message, "event 1: injected");
+    EXPECT_TRUE(
+        fails(publisher.close(), ErrorCode::DeviceFailure, "event 2: injected; event 4: injected"));
+}
+
 TEST_F(Events, ClosingAPublisherWithNoQueueDeliversTheBacklogToo) {
     play(1);
     ok(publisher.close());

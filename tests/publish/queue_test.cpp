@@ -38,6 +38,51 @@ TEST_F(QueuedFrames, AnOlderSequenceMayWaitAndIsStillPublished) {
     EXPECT_EQ(payloads_alive(), 0);
 }
 
+TEST_F(QueuedFrames, AProducerThatThrowsEndsTheThreadAndLosesNoEvent) {
+    Numbers reported;
+    const auto report = [&](const Outcome& outcome) { reported.push_back(outcome.frame.sequence); };
+    const auto produce = [&](int frames) {
+        Queue queue(publisher);
+        const std::jthread thread(
+            [&](const std::stop_token& stop) { queue.publish_all(stop, report); });
+        for (int frame = 1; frame <= frames; ++frame) {
+            play(frame);
+            ok(push(queue));
+        }
+        play(99);
+        throw std::runtime_error("the game failed");
+    };
+    EXPECT_THROW(produce(3), std::runtime_error);
+    EXPECT_EQ(reported, (Numbers{1, 2, 3}));
+    EXPECT_EQ(values(heard), (Numbers{1, 2, 3, 99}));
+}
+
+TEST_F(QueuedFrames, AStopThatComesBeforePublishingStartsStillDeliversAll) {
+    Queue queue(publisher);
+    ok(push(queue));
+    play(1);
+    std::stop_source stop;
+    stop.request_stop();
+    queue.publish_all(stop.get_token(), [](const Outcome&) {});
+    EXPECT_EQ(picture.frames, Numbers{1});
+    EXPECT_EQ(values(heard), Numbers{1});
+}
+
+TEST_F(QueuedFrames, AReportThatThrowsReleasesTheProducerAndLosesNoEvent) {
+    Queue queue(publisher);
+    play(1);
+    ok(push(queue));
+    play(2);
+    auto producer = std::async(std::launch::async, [&] {
+        while (push(queue)) {
+        }
+    });
+    const auto report = [](const Outcome&) { throw std::runtime_error("the log is full"); };
+    EXPECT_THROW(queue.publish_all({}, report), std::runtime_error);
+    producer.get();
+    EXPECT_EQ(values(heard), (Numbers{1, 2}));
+}
+
 TEST_F(QueuedFrames, ReplacingKeepsTheNewest) {
     Queue queue(publisher, {.capacity = 2, .policy = QueuePolicy::Replace});
     ok(push(queue));

@@ -25,7 +25,9 @@ struct Event {
 
 namespace detail {
 [[nodiscard]] Result<> check_backlog(bool closed, std::size_t waiting, std::size_t limit);
-}
+/// The handler's error, with the event's sequence number in front.
+[[nodiscard]] Error event_error(std::uint64_t sequence, const Error& error);
+} // namespace detail
 
 /// A consumer that hands events to a handler in order, once each, whatever becomes of the frames.
 ///
@@ -43,7 +45,8 @@ public:
     };
     using Payload = Mark;
 
-    /// An error or an exception fails the frame. That event has had its turn; the rest wait.
+    /// An error or an exception fails the frame, and the outcome names the event. That one is not
+    /// delivered again, and the rest wait for the next frame.
     using Handler = std::function<Result<>(const Event<T>&)>;
 
     explicit OrderedEvents(Handler handler, std::size_t backlog_limit = 65'536)
@@ -83,16 +86,14 @@ public:
         return deliver_through(mark.last_);
     }
 
-    /// No later frame will bring the rest, so this goes on past an error, and gives the first.
+    /// No later frame will bring the rest, so this goes on past an error, and tells of them all.
     [[nodiscard]] Result<> deliver_backlog() {
         close();
-        const auto deliver_rest = [&] {
-            return deliver_through(std::numeric_limits<std::uint64_t>::max());
-        };
-        Result<> first = deliver_rest();
-        while (!deliver_rest()) {
+        Result<> all;
+        while (backlog_size() > 0) {
+            detail::append_error(all, deliver_through(std::numeric_limits<std::uint64_t>::max()));
         }
-        return first;
+        return all;
     }
 
     [[nodiscard]] std::vector<Event<T>> take_backlog() {
@@ -123,7 +124,7 @@ private:
     Result<> deliver_through(std::uint64_t last) {
         while (const std::optional<Event<T>> event = next_through(last)) {
             if (Result<> handled = detail::guarded([&] { return handler_(*event); }); !handled) {
-                return handled;
+                return tl::unexpected(detail::event_error(event->sequence, handled.error()));
             }
         }
         return {};

@@ -7,8 +7,10 @@
 #include <algorithm>
 #include <condition_variable>
 #include <cstdint>
+#include <memory>
 #include <mutex>
 #include <optional>
+#include <stop_token>
 #include <tuple>
 #include <utility>
 
@@ -36,13 +38,15 @@ namespace detail {
 /// Lets a publisher's consumers run behind the producer, on a thread that the host owns.
 ///
 ///     FrameQueue queue(publisher);
-///     std::jthread thread([&] { while (auto outcome = queue.publish_next()) { ... } });
+///     std::jthread thread([&](std::stop_token stop) { queue.publish_all(stop, report); });
 ///     queue.push(snapshot, window.binding(), footsteps.mark()); // For each frame.
-///     queue.close();
+///
+/// However the producer leaves that scope, the thread finishes the waiting frames, delivers the
+/// events and ends.
 ///
 /// One thread pushes and one publishes. The other calls are safe on any thread, and from inside a
-/// consumer. A side that stops must `close` or `abort`, or the other may wait for ever. The
-/// publisher is borrowed, and both threads must have left the queue before it is destroyed.
+/// consumer. The publisher is borrowed, and both threads must have left the queue before it is
+/// destroyed.
 template <Consumer... Consumers>
 class FrameQueue {
 public:
@@ -81,6 +85,26 @@ public:
         return replaced ? Pushed::Replaced : Pushed::Queued;
     }
 
+    /// Publishes frames until the queue ends, and calls `report` with each `Outcome`. A request to
+    /// stop does as `close`. If `report` throws, the queue is closed and emptied and the events are
+    /// delivered before the exception leaves, so the producer is never left waiting.
+    template <class Report>
+    void publish_all(const std::stop_token& stop, Report report) {
+        const auto finish = [](FrameQueue* queue) {
+            queue->close();
+            while (queue->publish_next()) {
+            }
+        };
+        const std::unique_ptr<FrameQueue, decltype(finish)> finisher(this, finish);
+        const std::stop_callback closer(stop, [this] { close(); });
+        while (const std::optional<Outcome> outcome = publish_next()) {
+            report(*outcome);
+        }
+    }
+
+    /// One step of `publish_all`, for a host that has a loop of its own. It is then up to each side
+    /// to `close` or `abort` however it leaves, or the other may wait for ever.
+    ///
     /// Waits for a frame and publishes it. Gives nothing once the queue has been aborted, or closed
     /// and emptied and the backlog of events delivered. If that delivery fails, there is first one
     /// more outcome, which is `Failed` and names no frame.

@@ -15,4 +15,7 @@ template <class Call>
         &call);
 }
 
+/// For work that goes on past an error. `all` keeps the first code, and gathers the messages.
+void append_error(Result<>& all, Result<> later);
+
 } // namespace stillframe::detail

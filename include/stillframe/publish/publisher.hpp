@@ -51,20 +51,19 @@ public:
     /// No consumer that has yet to start will see that frame.
     void cancel(const FrameId& frame) { gate_.cancel(frame); }
 
-    /// Ends publication, and delivers the events that no frame has. Gives the first error, if any.
+    /// Ends publication, and delivers the events that no frame has. An error tells of each that
+    /// failed.
     [[nodiscard]] Result<> close() {
         gate_.close();
-        Result<> first;
+        Result<> all;
         const auto deliver_backlog = [&]<class C>(C& consumer) {
             if constexpr (BackloggedConsumer<C>) {
-                Result<> delivered = detail::guarded([&] { return consumer.deliver_backlog(); });
-                if (first) {
-                    first = std::move(delivered);
-                }
+                detail::append_error(all,
+                                     detail::guarded([&] { return consumer.deliver_backlog(); }));
             }
         };
         std::apply([&](auto&... each) { (deliver_backlog(each), ...); }, consumers_);
-        return first;
+        return all;
     }
 
     /// Ends publication, cancels the frame in progress, and returns the events that were not
