@@ -5,10 +5,11 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(stillframe_codecs REQUIRED IMPORTED_TARGET spng libwebp)
 
 stillframe_add_library(gltf
-    accessors.cpp buffers.cpp clips.cpp codecs.cpp container.cpp draco_mesh.cpp elements.cpp
-    files.cpp geometry_decode.cpp geometry_survey.cpp hierarchy.cpp images.cpp instances.cpp
-    jpeg_reader.cpp json.cpp load.cpp materials.cpp mend.cpp meshes.cpp meshopt.cpp optics.cpp
-    overview.cpp parts.cpp placement.cpp skins.cpp text.cpp topology.cpp)
+    accessors.cpp budget.cpp buffers.cpp clips.cpp codecs.cpp container.cpp draco_mesh.cpp
+    elements.cpp files.cpp geometry_decode.cpp geometry_survey.cpp hierarchy.cpp images.cpp
+    instances.cpp jpeg_reader.cpp json.cpp load.cpp materials.cpp mend.cpp meshes.cpp meshopt.cpp
+    notes.cpp optics.cpp overview.cpp parts.cpp placement.cpp reach.cpp skins.cpp text.cpp
+    topology.cpp vocabulary.cpp)
 target_link_libraries(stillframe_gltf
     PUBLIC stillframe::core
     PRIVATE fmt::fmt meshoptimizer::meshoptimizer draco::draco JPEG::JPEG PkgConfig::stillframe_codecs

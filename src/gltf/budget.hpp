@@ -15,22 +15,21 @@ public:
     explicit Budget(const Limits& limits) : limits_(limits), left_(limits) {}
 
     [[nodiscard]] const Limits& limits() const { return limits_; }
+    [[nodiscard]] std::uint64_t stored_bytes() const { return stored_bytes_; }
 
-    void spend(std::uint64_t count, std::uint64_t bytes_each, const Json& place) {
-        take(&Limits::decoded_bytes, count, bytes_each, place, "decoded bytes");
-    }
-    void add_parts(std::uint64_t count, std::uint64_t indices_each, const Json& place) {
-        take(&Limits::parts, count, 1, place, "parts");
-        take(&Limits::drawn_indices, count, indices_each, place, "drawn indices");
-    }
-    void check_nodes(std::uint64_t count) const {
-        if (count > limits_.nodes) {
-            refuse(ErrorCode::LimitExceeded, "nodes: {} are past the limit of {} nodes", count,
-                   limits_.nodes);
-        }
-    }
+    /// One that the model is stored in.
+    void add_file(std::uint64_t size, const Json& place);
+    void spend(std::uint64_t count, std::uint64_t bytes_each, const Json& place);
+    /// Each index costs `weight` times what that of a rigid triangle does.
+    void add_parts(std::uint64_t count, std::uint64_t indices_each, std::uint64_t weight,
+                   const Json& place);
+    void check_nodes(std::uint64_t count) const;
+    /// Call it once every file is read. From then on, a small model is held to its size.
+    void end_planning();
 
 private:
+    void check_proportion() const;
+
     template <class Amount>
     void take(Amount Limits::* limit, std::uint64_t count, std::uint64_t each, const Json& place,
               const char* unit) {
@@ -43,6 +42,9 @@ private:
 
     Limits limits_;
     Limits left_;
+    std::uint64_t stored_bytes_ = 0;
+    double vertex_work_ = 0;
+    bool is_planned_ = false;
 };
 
 } // namespace stillframe::gltf

@@ -67,12 +67,23 @@ void Clips::plan_channel(ClipPlan& clip, const Json& channel, const WeightRuns& 
     const Json sampler = channel["sampler"].item_of(clip.json["samplers"]);
     Accessor& times = accessors_.open(sampler["input"], {1});
     if (times.count() == 0) {
+        notes_.add(channel, "a channel with no keys is ignored");
         return;
     }
     const Json target = channel["target"];
     const std::optional<Property> property = read_property(target["path"]);
     const std::uint32_t node = target["node"] ? target["node"].index_in(root_["nodes"]) : no_index;
     const bool morphs = property == Property::MorphWeights;
+    if (!property) {
+        notes_.add(channel,
+                   "the path {} is not translation, rotation, scale or weights, so the channel is "
+                   "ignored",
+                   excerpt(target["path"].text()));
+    } else if (node == no_index) {
+        notes_.add(channel, "a channel with no node is ignored");
+    } else if (morphs && hierarchy_.matters(node) && !weight_runs.contains(node)) {
+        notes_.add(channel, "its node has no morph targets, so the channel of weights is ignored");
+    }
     if (!property || node == no_index ||
         !(morphs ? weight_runs.contains(node) : hierarchy_.matters(node))) {
         clip.other_times.push_back(&times);
@@ -102,6 +113,9 @@ void Clips::plan_keys(ChannelPlan& plan, const Json& sampler, std::uint32_t widt
     if (floats / keys < plan.floats_per_key || (morphs && floats / keys > plan.floats_per_key)) {
         sampler["output"].malformed("has {} numbers for {} keys of {} numbers each", floats, keys,
                                     plan.floats_per_key);
+    }
+    if (floats / plan.floats_per_key > keys) {
+        notes_.add(sampler, "it has more values than times, and the spare ones are ignored");
     }
     // The clip copies the keys into a layout of its own, with an entry for each thing driven.
     constexpr std::uint64_t bytes_per_entry = 64;

@@ -2,6 +2,7 @@
 
 #include "gltf/accessors.hpp"
 #include "gltf/hierarchy.hpp"
+#include "gltf/notes.hpp"
 
 #include <map>
 #include <vector>
@@ -19,8 +20,10 @@ using WeightRuns = std::map<std::uint32_t, WeightRun>;
 /// A file's animations, reduced to the channels that move something in the scene.
 class Clips {
 public:
-    Clips(const Json& root, Accessors& accessors, Hierarchy& hierarchy, Budget& budget)
-        : root_(root), accessors_(accessors), hierarchy_(hierarchy), budget_(budget) {}
+    Clips(const Json& root, Accessors& accessors, Hierarchy& hierarchy, Budget& budget,
+          Notes& notes)
+        : root_(root), accessors_(accessors), hierarchy_(hierarchy), budget_(budget),
+          notes_(notes) {}
 
     /// Checks and pays for them all, once the skins are planned. Animated nodes become joints.
     void plan(const WeightRuns& weight_runs);
@@ -51,6 +54,7 @@ private:
     Accessors& accessors_;
     Hierarchy& hierarchy_;
     Budget& budget_;
+    Notes& notes_;
     std::vector<ClipPlan> plans_;
 };
 

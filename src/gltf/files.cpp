@@ -1,7 +1,6 @@
 #include "gltf/files.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <fstream>
 #include <set>
@@ -13,18 +12,12 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t longest_path = 4096;
-constexpr std::string_view how_to_widen =
-    "if you trust the model, pass --allow-outside-files (Options::allow_outside_files)";
 
 /// Only `//` makes a host: a lone colon is common in the file names of exporters with namespaces.
 bool names_a_host(std::string_view path) {
     const std::size_t slash = path.find('/');
     return slash != std::string_view::npos && path.substr(slash).starts_with("//") &&
            (slash == 0 || (slash > 2 && path[slash - 1] == ':'));
-}
-
-bool is_absolute_anywhere(std::string_view path) {
-    return path.starts_with('/') || (path.size() > 1 && path[1] == ':');
 }
 
 bool is_data_uri(std::string_view text) {
@@ -37,9 +30,13 @@ bool may_name_a_file(std::string_view text) {
 
 std::string as_generic_path(std::string text) {
     std::ranges::replace(text, '\\', '/');
-    if (lower_case(text.substr(0, 8)) == "file:///") {
-        const bool has_drive = text.size() > 9 && text[9] == ':';
-        text.erase(0, has_drive ? 8 : 7);
+    for (const std::string_view scheme : {"file://localhost/", "file:///", "file:/"}) {
+        const std::string_view rest =
+            std::string_view(text).substr(std::min(scheme.size(), text.size()));
+        if (lower_case(text.substr(0, scheme.size())) == scheme && !rest.starts_with('/')) {
+            const bool has_drive = rest.size() > 1 && rest[1] == ':';
+            return (has_drive ? "" : "/") + std::string(rest);
+        }
     }
     return text;
 }
@@ -48,9 +45,9 @@ fs::path path_of(std::string_view text) {
     return fs::path(std::u8string(text.begin(), text.end())).lexically_normal();
 }
 
-bool is_image_or_buffer(const fs::path& path) {
-    constexpr std::array<std::string_view, 5> endings{".bin", ".png", ".jpg", ".jpeg", ".webp"};
-    return std::ranges::find(endings, lower_case(path_text(path.extension()))) != endings.end();
+/// As it would be typed.
+std::string as_argument(const std::string& text) {
+    return text.find_first_of(" '()&;") == std::string::npos ? text : '"' + text + '"';
 }
 
 } // namespace
@@ -68,7 +65,7 @@ Result<std::vector<std::byte>> read_file(const fs::path& path, Budget& budget, c
         return fail(ErrorCode::Io, "{}",
                     error == std::errc::not_supported ? "not a regular file" : error.message());
     }
-    budget.spend(size, 1, place);
+    budget.add_file(size, place);
     std::ifstream stream(path, std::ios::binary);
     if (!stream) {
         return fail(ErrorCode::Io, "{}", std::generic_category().message(errno));
@@ -118,7 +115,10 @@ Bytes Files::read(const Json& uri) {
             return *literal;
         }
     }
-    uri.refuse(bytes.error().code, "cannot read {}: {}", excerpt(path), bytes.error().message);
+    uri.refuse(bytes.error().code, "cannot read {}: {}{}", excerpt(path), bytes.error().message,
+               origin_.is_link
+                   ? "; the model is a link, so its files are looked for beside the link"
+                   : "");
 }
 
 Bytes Files::read_data_uri(const Json& uri) {
@@ -151,54 +151,40 @@ Result<Bytes> Files::read_path(std::string text, const Json& uri) {
                    "and refer to it by name",
                    excerpt(text));
     }
-    if (is_absolute_anywhere(text) && !allow_outside_) {
-        uri.refuse(ErrorCode::Unsupported, "{} is an absolute path; {}", excerpt(text),
-                   how_to_widen);
+    const fs::path located = reach_.locate(path_of(text));
+    if (located.empty()) {
+        return fail(ErrorCode::Io, "its path cannot be followed");
     }
-    const fs::path path = path_of(text);
-    return std::holds_alternative<fs::path>(origin_) ? read_from_folder(path, uri)
-                                                     : read_from_host(path, uri);
-}
-
-Result<Bytes> Files::read_from_folder(const fs::path& path, const Json& uri) {
-    const fs::path& folder = std::get<fs::path>(origin_);
-    // The rule is about where a path really leads, so links are followed first.
-    std::error_code error;
-    const fs::path real = fs::weakly_canonical(folder / path, error);
-    if (error) {
-        return fail(ErrorCode::Io, "{}", error.message());
+    if (!reach_.allows(located)) {
+        refuse_outside(located, uri);
     }
-    check_reach(real.lexically_relative(folder), uri);
-    if (!files_.contains(real)) {
-        auto bytes = read_file(real, budget_, uri);
+    if (!files_.contains(located)) {
+        auto bytes = fetch(located, uri);
         STILLFRAME_TRY(bytes);
-        files_[real] = *std::move(bytes);
+        files_[located] = *std::move(bytes);
     }
-    return files_[real];
+    return files_[located];
 }
 
-Result<Bytes> Files::read_from_host(const fs::path& path, const Json& uri) {
-    const Resolver& resolver = *std::get<const Resolver*>(origin_);
-    check_reach(path, uri);
-    if (!resolver) {
+Result<std::vector<std::byte>> Files::fetch(const fs::path& located, const Json& uri) {
+    if (origin_.folder) {
+        return read_file(located, budget_, uri);
+    }
+    if (!*origin_.resolver) {
         return fail(ErrorCode::Io, "the model was loaded from memory with no resolver");
     }
-    if (!files_.contains(path)) {
-        auto bytes = resolver(path_text(path));
-        STILLFRAME_TRY(bytes);
-        budget_.spend(bytes->size(), 1, uri);
-        files_[path] = *std::move(bytes);
-    }
-    return files_[path];
+    auto bytes = (*origin_.resolver)(path_text(located));
+    budget_.add_file(bytes ? bytes->size() : 0, uri);
+    return bytes;
 }
 
-void Files::check_reach(const fs::path& from_folder, const Json& uri) const {
-    const bool outside = from_folder.empty() || *from_folder.begin() == "..";
-    if (outside && !allow_outside_ && !is_image_or_buffer(from_folder)) {
-        uri.refuse(ErrorCode::Unsupported,
-                   "{} leads out of the model's folder, and not to an image or a .bin file; {}",
-                   excerpt(uri.text()), how_to_widen);
-    }
+void Files::refuse_outside(const fs::path& located, const Json& uri) const {
+    const std::string root = path_text(reach_.root_for(located, linked_));
+    uri.refuse(ErrorCode::Unsupported,
+               "{} leads out of the model's folder; if you trust the model, pass {}",
+               excerpt(uri.text()),
+               root.empty() ? "--allow-outside-files (Options::allow_outside_files)"
+                            : fmt::format("--root {} (Options::root)", as_argument(root)));
 }
 
 } // namespace stillframe::gltf

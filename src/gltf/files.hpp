@@ -1,19 +1,23 @@
 #pragma once
 
 #include "gltf/budget.hpp"
+#include "gltf/reach.hpp"
 #include "gltf/text.hpp"
 
 #include <deque>
 #include <filesystem>
 #include <map>
 #include <string>
-#include <variant>
 #include <vector>
 
 namespace stillframe::gltf {
 
-/// Where a model's other files come from: its folder, or the host.
-using Origin = std::variant<std::filesystem::path, const Resolver*>;
+/// Where a model's other files come from: its folder, or else the host.
+struct Origin {
+    std::optional<std::filesystem::path> folder;
+    const Resolver* resolver = nullptr;
+    bool is_link = false; ///< The model is a symbolic link in that folder.
+};
 
 [[nodiscard]] std::string path_text(const std::filesystem::path& path);
 
@@ -25,11 +29,13 @@ using Origin = std::variant<std::filesystem::path, const Resolver*>;
 [[nodiscard]] std::vector<std::filesystem::path> list_linked_files(const Json& root,
                                                                    Budget& budget);
 
-/// Turns URIs into bytes, and decides which URIs may be followed. Each file is read once.
+/// Turns URIs into bytes, if they are within the model's reach. Each file is read once.
 class Files {
 public:
-    Files(Origin origin, bool allow_outside, Budget& budget)
-        : origin_(std::move(origin)), allow_outside_(allow_outside), budget_(budget) {}
+    /// `linked` is what `list_linked_files` gave. It is borrowed.
+    Files(const Origin& origin, const Options& options,
+          std::span<const std::filesystem::path> linked, Budget& budget)
+        : origin_(origin), reach_(origin.folder, options), linked_(linked), budget_(budget) {}
 
     /// The bytes last as long as this does.
     [[nodiscard]] Bytes read(const Json& uri);
@@ -37,12 +43,12 @@ public:
 private:
     Bytes read_data_uri(const Json& uri);
     Result<Bytes> read_path(std::string text, const Json& uri);
-    Result<Bytes> read_from_folder(const std::filesystem::path& path, const Json& uri);
-    Result<Bytes> read_from_host(const std::filesystem::path& path, const Json& uri);
-    void check_reach(const std::filesystem::path& from_folder, const Json& uri) const;
+    Result<std::vector<std::byte>> fetch(const std::filesystem::path& located, const Json& uri);
+    [[noreturn]] void refuse_outside(const std::filesystem::path& located, const Json& uri) const;
 
     Origin origin_;
-    bool allow_outside_;
+    Reach reach_;
+    std::span<const std::filesystem::path> linked_;
     Budget& budget_;
     std::map<std::filesystem::path, std::vector<std::byte>> files_;
     std::deque<std::vector<std::byte>> embedded_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gltf/accessors.hpp"
+#include "gltf/notes.hpp"
 #include "gltf/topology.hpp"
 
 #include <compare>
@@ -53,7 +54,7 @@ struct Geometry {
 inline constexpr const char* draco_extension = "KHR_draco_mesh_compression";
 
 [[nodiscard]] Geometry survey_geometry(const Json& primitive, Accessors& accessors,
-                                       Buffers& buffers, Budget& budget);
+                                       Buffers& buffers, Budget& budget, Notes& notes);
 
 /// The caller has paid for `geometry`. Only what a Draco stream adds to that is paid for here.
 [[nodiscard]] MeshDesc decode_geometry(const Geometry& geometry, const Json& primitive,

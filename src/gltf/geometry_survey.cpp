@@ -22,8 +22,8 @@ std::optional<std::uint32_t> set_number(std::string_view semantic, std::string_v
 
 class GeometrySurvey {
 public:
-    GeometrySurvey(const Json& primitive, Accessors& accessors)
-        : primitive_(primitive), accessors_(accessors) {
+    GeometrySurvey(const Json& primitive, Accessors& accessors, Notes& notes)
+        : primitive_(primitive), accessors_(accessors), notes_(notes) {
         for (const auto& [semantic, id] :
              primitive.extension(draco_extension)["attributes"].members()) {
             draco_ids_[semantic] = id.integer();
@@ -64,14 +64,17 @@ private:
     void read_attribute(std::string_view semantic, const Json& index) {
         const auto add_to_sets = [&](std::string_view prefix, std::vector<Stream>& sets,
                                      Widths widths) {
-            if (const auto number = set_number(semantic, prefix)) {
-                if (*number >= most_attribute_sets) {
-                    index.refuse(ErrorCode::LimitExceeded, "is past the limit of {} sets",
-                                 most_attribute_sets);
-                }
-                sets.resize(std::max<std::size_t>(sets.size(), *number + 1));
-                sets[*number] = stream(semantic, index, widths);
+            const auto number = set_number(semantic, prefix);
+            if (!number) {
+                return false;
             }
+            if (*number >= most_attribute_sets) {
+                index.refuse(ErrorCode::LimitExceeded, "is past the limit of {} sets",
+                             most_attribute_sets);
+            }
+            sets.resize(std::max<std::size_t>(sets.size(), *number + 1));
+            sets[*number] = stream(semantic, index, widths);
+            return true;
         };
         if (semantic == "POSITION") {
             geometry_.positions = stream(semantic, index, {3});
@@ -81,10 +84,11 @@ private:
             geometry_.tangents = stream(semantic, index, {3, 4});
         } else if (semantic == "COLOR_0") {
             geometry_.colors = stream(semantic, index, {3, 4});
+        } else if (!add_to_sets("TEXCOORD_", geometry_.uv_sets, {2, 4}) &&
+                   !add_to_sets("JOINTS_", geometry_.joint_sets, {1, 4}) &&
+                   !add_to_sets("WEIGHTS_", geometry_.weight_sets, {1, 4})) {
+            notes_.add(primitive_, "the attribute {} is ignored", excerpt(semantic));
         }
-        add_to_sets("TEXCOORD_", geometry_.uv_sets, {2, 4});
-        add_to_sets("JOINTS_", geometry_.joint_sets, {1, 4});
-        add_to_sets("WEIGHTS_", geometry_.weight_sets, {1, 4});
     }
 
     void read_attributes() {
@@ -102,12 +106,23 @@ private:
             geometry_.joint_sets[pairs].normalized = false;
             geometry_.weight_sets[pairs++].normalized = true;
         }
+        if (pairs < std::max(geometry_.joint_sets.size(), geometry_.weight_sets.size())) {
+            notes_.add(primitive_,
+                       "it lacks JOINTS_{0} or WEIGHTS_{0}, so sets from {0} on are ignored",
+                       pairs);
+        }
         geometry_.joint_sets.resize(pairs);
         geometry_.weight_sets.resize(pairs);
     }
 
     void read_targets() {
         for (const Json& target : primitive_["targets"].items()) {
+            for (const auto& [semantic, index] : target.members()) {
+                if (semantic != "POSITION" && semantic != "NORMAL" && semantic != "TANGENT") {
+                    notes_.add(target, "morph targets change the shape only, so {} is ignored",
+                               excerpt(semantic));
+                }
+            }
             geometry_.targets.push_back({plain_stream(target["POSITION"], {3}),
                                          plain_stream(target["NORMAL"], {3, 4}),
                                          plain_stream(target["TANGENT"], {3, 4})});
@@ -150,6 +165,7 @@ private:
 
     Json primitive_;
     Accessors& accessors_;
+    Notes& notes_;
     std::map<std::string_view, std::uint64_t> draco_ids_;
     Geometry geometry_;
 };
@@ -170,8 +186,8 @@ std::uint64_t Geometry::vertex_size() const {
 }
 
 Geometry survey_geometry(const Json& primitive, Accessors& accessors, Buffers& buffers,
-                         Budget& budget) {
-    return GeometrySurvey(primitive, accessors).run(buffers, budget);
+                         Budget& budget, Notes& notes) {
+    return GeometrySurvey(primitive, accessors, notes).run(buffers, budget);
 }
 
 } // namespace stillframe::gltf

@@ -6,8 +6,17 @@
 
 namespace stillframe::gltf {
 
-Instances::Instances(const Json& node, Accessors& accessors) {
+Instances::Instances(const Json& node, Accessors& accessors, Notes& notes) {
     const Json attributes = node.extension("EXT_mesh_gpu_instancing")["attributes"];
+    if (attributes && node["skin"]) {
+        notes.add(node, "it has a skin, so its instances are ignored");
+        return;
+    }
+    for (const auto& [semantic, index] : attributes.members()) {
+        if (semantic != "TRANSLATION" && semantic != "ROTATION" && semantic != "SCALE") {
+            notes.add(node, "the instances' attribute {} is ignored", excerpt(semantic));
+        }
+    }
     std::optional<std::size_t> count;
     const auto open = [&](const Json& index, std::uint32_t width) -> Accessor* {
         if (!index) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gltf/accessors.hpp"
+#include "gltf/notes.hpp"
 
 #include <stillframe/base/math.hpp>
 
@@ -11,8 +12,7 @@ namespace stillframe::gltf {
 /// The copies of a node's mesh: those of EXT_mesh_gpu_instancing, or else just one.
 class Instances {
 public:
-    Instances() = default;
-    Instances(const Json& node, Accessors& accessors);
+    Instances(const Json& node, Accessors& accessors, Notes& notes);
 
     [[nodiscard]] std::size_t count() const { return count_; }
     /// Where one stands within the node.

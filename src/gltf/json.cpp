@@ -84,6 +84,14 @@ Json Json::child(const nlohmann::json& value) const {
     return inner;
 }
 
+bool Json::is_object() const {
+    return *this && node_->is_object();
+}
+
+bool Json::is_array() const {
+    return *this && node_->is_array();
+}
+
 Json Json::required() const {
     if (!*this) {
         malformed("is missing");

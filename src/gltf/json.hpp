@@ -29,6 +29,8 @@ public:
     explicit operator bool() const { return missing_key_ == nullptr && node_ != nullptr; }
     /// Lacking, but written down as `null`.
     [[nodiscard]] bool is_null() const { return missing_key_ != nullptr && *missing_key_ == 0; }
+    [[nodiscard]] bool is_object() const;
+    [[nodiscard]] bool is_array() const;
     /// Itself, if it is there.
     [[nodiscard]] Json required() const;
 

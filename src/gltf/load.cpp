@@ -4,6 +4,8 @@
 #include "gltf/optics.hpp"
 #include "gltf/overview.hpp"
 #include "gltf/parts.hpp"
+#include "gltf/placement.hpp"
+#include "gltf/vocabulary.hpp"
 
 #include <new>
 
@@ -13,24 +15,26 @@ namespace {
 /// Two passes: the first checks every reference and pays for all that the scene needs, so a file
 /// that asks too much is refused before the second has decoded anything.
 ModelDesc read_scene(const Json& root, const Json& scene, Files& files, Buffers& buffers,
-                     const Options& options, Budget& budget) {
+                     const Options& options, Budget& budget, Notes& notes) {
     Hierarchy hierarchy(root["nodes"], scene, budget);
     Accessors accessors(root, buffers, budget);
     Images images(root, files, buffers, budget);
-    Materials materials(root, images);
-    Meshes meshes(root, buffers, accessors, materials, budget);
+    Materials materials(root, images, notes);
+    Meshes meshes(root, buffers, accessors, materials, budget, notes);
     Skins skins(root, accessors, hierarchy);
-    Parts parts(root, accessors, meshes, skins, budget);
-    Clips clips(root, accessors, hierarchy, budget);
+    Parts parts(root, accessors, meshes, skins, budget, notes);
+    Clips clips(root, accessors, hierarchy, budget, notes);
 
     for (const std::uint32_t node : hierarchy.shown()) {
+        note_overruled_placement(root["nodes"].at(node), notes);
         parts.plan(node);
     }
     clips.plan(parts.weight_runs());
+    budget.end_planning();
 
     ModelDesc model{.joints = hierarchy.fold(), .morph_weights = parts.rest_weights()};
-    model.lights = read_lights(root, hierarchy, options.shadow_casting_lights, budget);
-    model.cameras = read_cameras(root, hierarchy, budget);
+    model.lights = read_lights(root, hierarchy, options.shadow_casting_lights, budget, notes);
+    model.cameras = read_cameras(root, hierarchy, budget, notes);
     model.skins = skins.decode();
     model.clips = clips.decode();
     meshes.decode();
@@ -40,7 +44,7 @@ ModelDesc read_scene(const Json& root, const Json& scene, Files& files, Buffers&
     return model;
 }
 
-Asset read_asset(Bytes bytes, std::string name, Origin origin, const Options& options,
+Asset read_asset(Bytes bytes, std::string name, const Origin& origin, const Options& options,
                  Budget& budget) {
     const Container container = open_container(bytes);
     const JsonDocument document(container.json, budget);
@@ -48,14 +52,17 @@ Asset read_asset(Bytes bytes, std::string name, Origin origin, const Options& op
 
     Asset asset{.info = read_overview(root, options.scene)};
     asset.info.linked_files = list_linked_files(root, budget);
-    asset.notes = list_omissions(root, asset.info);
+    Notes notes;
+    note_unknown_words(root, notes);
     const Json scene = asset.info.scene == no_index ? Json() : root["scenes"].at(asset.info.scene);
 
-    Files files(std::move(origin), options.allow_outside_files, budget);
+    Files files(origin, options, asset.info.linked_files, budget);
     Buffers buffers(root, container.binary, files, budget);
-    ModelDesc model = read_scene(root, scene, files, buffers, options, budget);
+    ModelDesc model = read_scene(root, scene, files, buffers, options, budget, notes);
     model.name = std::move(name);
     asset.model = root.check(Model::create(std::move(model)));
+    asset.info.stored_bytes = budget.stored_bytes();
+    asset.notes = notes.lines();
     return asset;
 }
 
@@ -86,8 +93,9 @@ Result<Asset> load(const std::filesystem::path& file, const Options& options) {
         if (error) {
             refuse(ErrorCode::Io, "cannot find its folder: {}", error.message());
         }
-        return read_asset(*bytes, to_utf8(path_text(file.stem())), std::move(folder), options,
-                          budget);
+        const Origin origin{.folder = std::move(folder),
+                            .is_link = std::filesystem::is_symlink(file, error)};
+        return read_asset(*bytes, to_utf8(path_text(file.stem())), origin, options, budget);
     });
 }
 
@@ -95,7 +103,8 @@ Result<Asset> load_from_memory(Bytes bytes, std::string_view name, const Resolve
                                const Options& options) {
     return report_refusals(name, [&] {
         Budget budget(options.limits);
-        return read_asset(bytes, to_utf8(name), &resolver, options, budget);
+        budget.add_file(bytes.size(), {});
+        return read_asset(bytes, to_utf8(name), {.resolver = &resolver}, options, budget);
     });
 }
 

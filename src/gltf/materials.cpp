@@ -13,6 +13,8 @@ enum GlConstant : std::uint16_t {
     GlNearestMipmapNearest = 9984,
     GlLinearMipmapNearest = 9985,
     GlNearestMipmapLinear = 9986,
+    GlLinearMipmapLinear = 9987,
+    GlRepeat = 10497,
     GlClampToEdge = 33071,
     GlMirroredRepeat = 33648,
 };
@@ -43,7 +45,25 @@ MipFilter read_mip_filter(const Json& filter) {
                                                                               : MipFilter::Linear;
 }
 
-Sampler read_sampler(const Json& json) {
+void note_unknown_constant(const Json& constant, std::initializer_list<GlConstant> known,
+                           Notes& notes) {
+    // Exporters write zero for "none".
+    if (constant.precise(0.0) != 0.0 && !is_any_of(constant, known)) {
+        notes.add(constant, "{} is not a value that glTF has here, so it is ignored",
+                  constant.precise(0.0));
+    }
+}
+
+Sampler read_sampler(const Json& json, Notes& notes) {
+    for (const char* filter : {"magFilter", "minFilter"}) {
+        note_unknown_constant(json[filter],
+                              {GlNearest, GlLinear, GlNearestMipmapNearest, GlLinearMipmapNearest,
+                               GlNearestMipmapLinear, GlLinearMipmapLinear},
+                              notes);
+    }
+    for (const char* wrap : {"wrapS", "wrapT"}) {
+        note_unknown_constant(json[wrap], {GlRepeat, GlClampToEdge, GlMirroredRepeat}, notes);
+    }
     return {.magnify = read_filter(json["magFilter"]),
             .minify = read_filter(json["minFilter"]),
             .mip = read_mip_filter(json["minFilter"]),
@@ -71,15 +91,18 @@ float read_fraction(const Json& json) {
     return std::clamp(json.number(1.0F), 0.0F, 1.0F);
 }
 
-AlphaMode read_alpha_mode(const Json& json) {
-    const std::string mode = lower_case(json.text());
+AlphaMode read_alpha_mode(const Json& json, Notes& notes) {
+    const std::string mode = lower_case(json.text("opaque"));
     if (mode == "mask") {
         return AlphaMode::Mask;
+    }
+    if (mode != "blend" && mode != "opaque") {
+        notes.add(json, "{} is not OPAQUE, MASK or BLEND, so it is ignored", excerpt(json.text()));
     }
     return mode == "blend" ? AlphaMode::Blend : AlphaMode::Opaque;
 }
 
-Pbr read_factors(const Json& json) {
+Pbr read_factors(const Json& json, Notes& notes) {
     const Json pbr = json["pbrMetallicRoughness"];
     const float strength =
         json.extension("KHR_materials_emissive_strength")["emissiveStrength"].number(1.0F);
@@ -92,7 +115,7 @@ Pbr read_factors(const Json& json) {
             .occlusion_strength = read_fraction(json["occlusionTexture"]["strength"]),
             .alpha_cutoff = json["alphaCutoff"].number(0.5F),
             .unlit = static_cast<bool>(json.extension("KHR_materials_unlit")),
-            .surface = {read_alpha_mode(json["alphaMode"]), json["doubleSided"].flag()}};
+            .surface = {read_alpha_mode(json["alphaMode"], notes), json["doubleSided"].flag()}};
 }
 
 } // namespace
@@ -103,7 +126,7 @@ const Material& Materials::plan(const Json& index) {
     Plan& plan = entry->second;
     if (is_new) {
         plan.json = index ? list.at(entry->first) : index;
-        plan.pbr = read_factors(plan.json);
+        plan.pbr = read_factors(plan.json, notes_);
         plan_textures(plan);
     }
     return plan.material;
@@ -112,17 +135,21 @@ const Material& Materials::plan(const Json& index) {
 void Materials::plan_textures(Plan& plan) {
     const auto add = [&](PbrTexture& slot, const Json& info, ColorSpace color_space) {
         if (!info["index"]) {
+            if (!info.members().empty()) {
+                notes_.add(info, "it has no index, so the texture is left out");
+            }
             return;
         }
         const Json texture = info["index"].item_of(root_["textures"]);
         const Json webp = texture.extension("EXT_texture_webp")["source"];
-        // With no source, the image is one that only an unsupported extension knows.
         if (const Json source = webp ? webp : texture["source"]) {
             slot = read_mapping(info);
             if (const Json sampler = texture["sampler"]) {
-                slot.sampler = read_sampler(sampler.item_of(root_["samplers"]));
+                slot.sampler = read_sampler(sampler.item_of(root_["samplers"]), notes_);
             }
             plan.textures.emplace_back(&slot, &images_.plan(source, color_space));
+        } else {
+            notes_.add(texture, "it has no source that is supported, so the texture is left out");
         }
     };
     Pbr& pbr = plan.pbr;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gltf/images.hpp"
+#include "gltf/notes.hpp"
 
 #include <stillframe/resource/pbr.hpp>
 
@@ -13,7 +14,8 @@ namespace stillframe::gltf {
 /// The materials that a scene uses. `plan` reads one, and `decode` gives them all their textures.
 class Materials {
 public:
-    Materials(const Json& root, Images& images) : root_(root), images_(images) {}
+    Materials(const Json& root, Images& images, Notes& notes)
+        : root_(root), images_(images), notes_(notes) {}
 
     /// Where `decode` will put the material that `index` refers to, or glTF's default material.
     [[nodiscard]] const Material& plan(const Json& index);
@@ -32,6 +34,7 @@ private:
 
     Json root_;
     Images& images_;
+    Notes& notes_;
     std::map<std::uint32_t, Plan> plans_;
 };
 

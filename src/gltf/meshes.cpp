@@ -3,6 +3,15 @@
 #include <algorithm>
 
 namespace stillframe::gltf {
+namespace {
+
+/// A triangle with no area is thrown away, but every point and line covers pixels.
+std::uint64_t index_weight(const Geometry& geometry) {
+    const std::uint64_t drawing = topology_of(geometry.mode) == Topology::Triangles ? 1 : 32;
+    return drawing + geometry.targets.size() + geometry.joint_sets.size();
+}
+
+} // namespace
 
 const Meshes::Plan& Meshes::plan(const Json& index) {
     const auto [entry, is_new] = plans_.try_emplace(index.index_in(list_));
@@ -12,17 +21,20 @@ const Meshes::Plan& Meshes::plan(const Json& index) {
     }
     plan.json = list_.at(entry->first);
     for (const Json& primitive : plan.json["primitives"].items()) {
-        const Geometry geometry = survey_geometry(primitive, accessors_, buffers_, budget_);
+        const Geometry geometry = survey_geometry(primitive, accessors_, buffers_, budget_, notes_);
         plan.target_count = std::max(plan.target_count, geometry.targets.size());
         if (geometry.index_count > 0) {
             plan.primitives.push_back({
                 .json = primitive,
                 .index_count = geometry.index_count,
+                .index_weight = index_weight(geometry),
                 .target_count = geometry.targets.size(),
                 .has_joints = !geometry.joint_sets.empty(),
                 .mesh = &plan_geometry(geometry, primitive, plan.json.name()),
                 .material = &materials_.plan(primitive["material"]),
             });
+        } else {
+            notes_.add(primitive, "it has no POSITION, or too few to draw, so it is left out");
         }
     }
     return plan;

@@ -14,6 +14,7 @@ public:
     struct Primitive {
         Json json;
         std::uint64_t index_count = 0;
+        std::uint64_t index_weight = 1; ///< For `Budget::add_parts`.
         std::size_t target_count = 0;
         bool has_joints = false;
         const MeshRef* mesh = nullptr;      ///< Filled in by `decode`.
@@ -27,9 +28,9 @@ public:
     };
 
     Meshes(const Json& root, Buffers& buffers, Accessors& accessors, Materials& materials,
-           Budget& budget)
+           Budget& budget, Notes& notes)
         : list_(root["meshes"]), buffers_(buffers), accessors_(accessors), materials_(materials),
-          budget_(budget) {}
+          budget_(budget), notes_(notes) {}
 
     /// The mesh that `index` refers to. It lasts as long as this does.
     const Plan& plan(const Json& index);
@@ -51,6 +52,7 @@ private:
     Accessors& accessors_;
     Materials& materials_;
     Budget& budget_;
+    Notes& notes_;
     std::map<std::uint32_t, Plan> plans_;
     std::map<Geometry, MeshRef> meshes_;
     std::vector<Job> jobs_;

@@ -60,7 +60,7 @@ Light read_light(const Json& json) {
 }
 
 /// A point light's shadow draws the scene six more times, so a room of lamps cannot all have one.
-void choose_shadow_casters(std::vector<ModelLight>& lights, std::size_t most) {
+void choose_shadow_casters(std::vector<ModelLight>& lights, std::size_t most, Notes& notes) {
     std::vector<std::tuple<bool, double, Light*>> ranked;
     for (auto& [name, light, mount] : lights) {
         const double brightness =
@@ -69,13 +69,16 @@ void choose_shadow_casters(std::vector<ModelLight>& lights, std::size_t most) {
             ranked.emplace_back(light.kind != LightKind::Directional, -brightness, &light);
         }
     }
+    if (most > 0 && ranked.size() > most) {
+        notes.add({}, "only {} of the {} lights cast shadows", most, ranked.size());
+    }
     std::ranges::sort(ranked);
     for (const auto& entry : std::span(ranked).first(std::min(most, ranked.size()))) {
         std::get<Light*>(entry)->casts_shadows = true;
     }
 }
 
-Projection read_projection(const Json& camera) {
+Projection read_projection(const Json& camera, Notes& notes) {
     if (camera["type"].text() == "orthographic") {
         const Json json = camera["orthographic"];
         Orthographic lens{.near_plane = json["znear"].number(0.0F)};
@@ -84,6 +87,9 @@ Projection read_projection(const Json& camera) {
         const float far_plane = json["zfar"].number(lens.near_plane);
         lens.far_plane = far_plane > lens.near_plane ? far_plane : lens.near_plane + lens.far_plane;
         return lens;
+    }
+    if (const std::string_view type = camera["type"].text(); type != "perspective") {
+        notes.add(camera, "the type {} is ignored, and it is taken as perspective", excerpt(type));
     }
     const Json json = camera["perspective"];
     Perspective lens;
@@ -99,7 +105,7 @@ Projection read_projection(const Json& camera) {
 } // namespace
 
 std::vector<ModelLight> read_lights(const Json& root, const Hierarchy& hierarchy,
-                                    std::uint32_t shadow_casters, Budget& budget) {
+                                    std::uint32_t shadow_casters, Budget& budget, Notes& notes) {
     const Json nodes = root["nodes"];
     std::vector<ModelLight> lights;
     for (const std::uint32_t index : hierarchy.shown()) {
@@ -110,12 +116,12 @@ std::vector<ModelLight> read_lights(const Json& root, const Hierarchy& hierarchy
                 {name_of(json, node, budget), read_light(json), hierarchy.mount(index)});
         }
     }
-    choose_shadow_casters(lights, shadow_casters);
+    choose_shadow_casters(lights, shadow_casters, notes);
     return lights;
 }
 
-std::vector<ModelCamera> read_cameras(const Json& root, const Hierarchy& hierarchy,
-                                      Budget& budget) {
+std::vector<ModelCamera> read_cameras(const Json& root, const Hierarchy& hierarchy, Budget& budget,
+                                      Notes& notes) {
     const Json nodes = root["nodes"];
     std::multimap<std::uint32_t, std::uint32_t> nodes_by_camera;
     for (const std::uint32_t node : hierarchy.shown()) {
@@ -126,8 +132,8 @@ std::vector<ModelCamera> read_cameras(const Json& root, const Hierarchy& hierarc
     std::vector<ModelCamera> cameras;
     for (const auto& [camera, node] : nodes_by_camera) {
         const Json json = root["cameras"].at(camera);
-        cameras.push_back(
-            {name_of(json, nodes.at(node), budget), read_projection(json), hierarchy.mount(node)});
+        cameras.push_back({name_of(json, nodes.at(node), budget), read_projection(json, notes),
+                           hierarchy.mount(node)});
     }
     return cameras;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gltf/hierarchy.hpp"
+#include "gltf/notes.hpp"
 
 #include <vector>
 
@@ -14,10 +15,11 @@ namespace stillframe::gltf {
 
 /// At most `shadow_casters` of them cast shadows.
 [[nodiscard]] std::vector<ModelLight> read_lights(const Json& root, const Hierarchy& hierarchy,
-                                                  std::uint32_t shadow_casters, Budget& budget);
+                                                  std::uint32_t shadow_casters, Budget& budget,
+                                                  Notes& notes);
 
 /// In the order of the file's cameras, so that an index usually means the same here as there.
 [[nodiscard]] std::vector<ModelCamera> read_cameras(const Json& root, const Hierarchy& hierarchy,
-                                                    Budget& budget);
+                                                    Budget& budget, Notes& notes);
 
 } // namespace stillframe::gltf

@@ -2,24 +2,14 @@
 
 #include "gltf/optics.hpp"
 #include "gltf/text.hpp"
+#include "gltf/vocabulary.hpp"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <set>
 
 namespace stillframe::gltf {
 namespace {
-
-constexpr std::array<std::string_view, 9> supported_extensions{
-    "EXT_mesh_gpu_instancing",    "EXT_meshopt_compression", "EXT_texture_webp",
-    "KHR_draco_mesh_compression", "KHR_lights_punctual",     "KHR_materials_emissive_strength",
-    "KHR_materials_unlit",        "KHR_mesh_quantization",   "KHR_texture_transform",
-};
-
-bool is_supported(std::string_view extension) {
-    return std::ranges::find(supported_extensions, extension) != supported_extensions.end();
-}
 
 std::string_view way_around(std::string_view extension) {
     if (extension == "KHR_texture_basisu") {
@@ -100,19 +90,6 @@ std::uint32_t choose_scene(const Json& root, const std::vector<std::string>& nam
     return index;
 }
 
-bool morphs_uvs_or_colors(const Json& root) {
-    for (const Json& mesh : root["meshes"].items()) {
-        for (const Json& primitive : mesh["primitives"].items()) {
-            for (const Json& target : primitive["targets"].items()) {
-                if (target["TEXCOORD_0"] || target["TEXCOORD_1"] || target["COLOR_0"]) {
-                    return true;
-                }
-            }
-        }
-    }
-    return false;
-}
-
 } // namespace
 
 FileInfo read_overview(const Json& root, const SceneChoice& choice) {
@@ -131,7 +108,7 @@ FileInfo read_overview(const Json& root, const SceneChoice& choice) {
                              .cameras = root["cameras"].size(),
                              .lights = light_list(root).size()}};
     for (const std::string& extension : info.extensions_required) {
-        if (!is_supported(extension)) {
+        if (!is_supported_extension(extension)) {
             root["extensionsRequired"].refuse(ErrorCode::Unsupported, "{} is not supported; {}",
                                               excerpt(extension), way_around(extension));
         }
@@ -141,21 +118,6 @@ FileInfo read_overview(const Json& root, const SceneChoice& choice) {
     }
     info.scene = choose_scene(root, info.scenes, choice);
     return info;
-}
-
-std::vector<std::string> list_omissions(const Json& root, const FileInfo& info) {
-    std::vector<std::string> notes;
-    for (const std::string& extension : info.extensions_used) {
-        if (!is_supported(extension)) {
-            notes.push_back(printable(fmt::format(
-                "the optional extension {} is not supported, so the model is loaded without it",
-                excerpt(extension))));
-        }
-    }
-    if (morphs_uvs_or_colors(root)) {
-        notes.emplace_back("morph targets change the shape only, and not UVs or colours");
-    }
-    return notes;
 }
 
 } // namespace stillframe::gltf

@@ -11,7 +11,7 @@ void Parts::plan(std::uint32_t node) {
     const Plan plan{.node = node,
                     .name = json.name().empty() ? mesh.json.name() : json.name(),
                     .mesh = &mesh,
-                    .instances = json["skin"] ? Instances() : Instances(json, accessors_),
+                    .instances = Instances(json, accessors_, notes_),
                     .skin = json["skin"] ? skins_.plan(json["skin"]) : no_index,
                     .first_weight = add_weights(node, mesh)};
     const std::size_t count = plan.instances.count();
@@ -22,20 +22,26 @@ void Parts::plan(std::uint32_t node) {
     for (const Meshes::Primitive& primitive : mesh.primitives) {
         // A part's bounds are worked out over each of its joints and morph targets.
         const std::size_t bounds = (joints + primitive.target_count) * sizeof(Box);
-        budget_.add_parts(count, primitive.index_count, json);
+        budget_.add_parts(count, primitive.index_count, primitive.index_weight, json);
         budget_.spend(count, sizeof(Part) + plan.name.size() + bounds, json);
         part_count_ += count;
+        if (plan.skin != no_index && !primitive.has_joints) {
+            notes_.add(primitive.json, "it has no joints, so its node's skin is ignored");
+        }
     }
     plans_.push_back(plan);
 }
 
 std::uint32_t Parts::add_weights(std::uint32_t node, const Meshes::Plan& mesh) {
+    const Json json = nodes_.at(node);
+    const Json weights = json["weights"].size() > 0 ? json["weights"] : mesh.json["weights"];
+    if (weights.size() > mesh.target_count) {
+        notes_.add(weights, "those that have no morph target are ignored");
+    }
     if (mesh.target_count == 0) {
         return no_index;
     }
-    const Json json = nodes_.at(node);
     budget_.spend(mesh.target_count, sizeof(Box), json);
-    const Json weights = json["weights"].size() > 0 ? json["weights"] : mesh.json["weights"];
     const auto first = static_cast<std::uint32_t>(rest_weights_.size());
     for (std::size_t target = 0; target < mesh.target_count; ++target) {
         rest_weights_.push_back(target < weights.size() ? weights.at(target).number(0.0F) : 0.0F);

@@ -12,9 +12,10 @@ namespace stillframe::gltf {
 /// Turns the scene's nodes that have meshes into a model's parts and morph weights.
 class Parts {
 public:
-    Parts(const Json& root, Accessors& accessors, Meshes& meshes, Skins& skins, Budget& budget)
+    Parts(const Json& root, Accessors& accessors, Meshes& meshes, Skins& skins, Budget& budget,
+          Notes& notes)
         : nodes_(root["nodes"]), accessors_(accessors), meshes_(meshes), skins_(skins),
-          budget_(budget) {}
+          budget_(budget), notes_(notes) {}
 
     /// Checks and pays for the node's mesh, if it has one.
     void plan(std::uint32_t node);
@@ -42,6 +43,7 @@ private:
     Meshes& meshes_;
     Skins& skins_;
     Budget& budget_;
+    Notes& notes_;
     std::vector<Plan> plans_;
     std::size_t part_count_ = 0;
     WeightRuns weight_runs_;

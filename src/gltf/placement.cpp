@@ -80,6 +80,12 @@ glm::dmat4 local_matrix(const Json& node) {
     return compose(trs.translation, trs.rotation, trs.scale);
 }
 
+void note_overruled_placement(const Json& node, Notes& notes) {
+    if ((node["translation"] || node["rotation"] || node["scale"]) && uses_matrix(node)) {
+        notes.add(node, "it has a matrix, so its translation, rotation and scale are ignored");
+    }
+}
+
 Joint rest_joint(const Json& node) {
     const Trs trs = uses_matrix(node) ? decompose(local_matrix(node)) : read_trs(node);
     return {.name = std::string(node.name()),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gltf/json.hpp"
+#include "gltf/notes.hpp"
 
 #include <stillframe/resource/model.hpp>
 
@@ -18,5 +18,7 @@ namespace stillframe::gltf {
 
 /// Refuses a matrix whose numbers do not all fit in floats.
 [[nodiscard]] Affine to_affine(const glm::dmat4& matrix, const Json& place);
+
+void note_overruled_placement(const Json& node, Notes& notes);
 
 } // namespace stillframe::gltf

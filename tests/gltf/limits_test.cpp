@@ -57,6 +57,38 @@ TEST(GltfLimits, TheDefaultsRefuseSmallFilesThatAskForGigabytes) {
     EXPECT_TRUE(is_past(morphs, {}, "meshes[0].primitives[0]"));
 }
 
+TEST(GltfLimits, ASmallFileMayAskOnlyForWorkInProportionToItsSize) {
+    const auto crowd_of_meshes = [](std::int64_t instances, std::int64_t vertices) {
+        FileBuilder file = crowd_file(instances);
+        file.set("/accessors/2", R"({"componentType": 5126, "type": "VEC3"})")
+            .set("/accessors/2/count", vertices)
+            .set(first_attributes + "/POSITION", 2);
+        return file;
+    };
+    EXPECT_TRUE(crowd_of_meshes(300, 30'000).load());
+    EXPECT_TRUE(is_past(crowd_of_meshes(3000, 3'000'000), {}, "9000000000 drawn indices"));
+    EXPECT_TRUE(is_past(crowd_file(10'000), {}, "10000 parts"));
+
+    FileBuilder morphs = crowd_of_meshes(300, 30'000);
+    morphs.set(first_primitive + "/targets/0/POSITION", 2);
+    EXPECT_TRUE(is_past(morphs, {}, "18000000 drawn indices"));
+    EXPECT_TRUE(is_past(crowd_of_meshes(300, 30'000).set(first_primitive + "/mode", 0), {},
+                        "drawn indices"));
+
+    std::string picture = webp_picture();
+    picture.replace(21, 4, raw<std::uint32_t>({16'383 | (16'383 << 14)}));
+    EXPECT_TRUE(is_past(textured_file(picture), {}, "decoded bytes"));
+}
+
+TEST(GltfLimits, TheProportionCountsLinkedFilesAndCanBeLifted) {
+    const FileBuilder file = crowd_file(10'000);
+    EXPECT_TRUE(is_past(file, {}, "--allow-heavy-files"));
+    EXPECT_TRUE(file.load({.limits = {.small_file_bytes = 0}}));
+    ScratchFolder folder;
+    folder.write("mesh.bin", file.binary() + std::string(3000, ' '));
+    EXPECT_TRUE(gltf::load(folder.write("m.gltf", file.gltf("mesh.bin"))));
+}
+
 TEST(GltfLimits, FilesAndJsonCountAsDecodedBytes) {
     ScratchFolder folder;
     std::filesystem::resize_file(folder.write("big.bin", ""), 5 << 20);

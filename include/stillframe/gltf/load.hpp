@@ -25,6 +25,9 @@ struct Limits {
     std::uint32_t nodes = 4'000'000;
     std::uint32_t parts = 4'000'000;              ///< Primitives, once for each node and instance.
     std::uint64_t drawn_indices = 10'000'000'000; ///< Three for each triangle of each part.
+    /// A model that is smaller than this, with the files that it reads, may ask for work only in
+    /// proportion to its size, so that a few bytes cannot cost minutes. Zero turns that off.
+    std::uint64_t small_file_bytes = std::uint64_t{1} << 20;
 };
 
 /// The file's default scene, an index, or a name. A name that no scene has may spell an index.
@@ -33,11 +36,14 @@ using SceneChoice = std::variant<std::monostate, std::uint32_t, std::string>;
 struct Options {
     SceneChoice scene;
     Limits limits;
-    /// Without this, a URI may not be absolute, and may leave the model's folder only for an image
-    /// or a `.bin` file. No URI reaches the network either way.
+    /// Lets the model read any file, whatever `root` is. No URI reaches the network either way.
     bool allow_outside_files = false;
     /// How many of the model's lights cast shadows: directional ones first, then the brightest.
     std::uint32_t shadow_casting_lights = 4;
+    /// A model reads only files within its own folder, and within this one. A symbolic link counts
+    /// as where it leads. A model in memory has no folder on the disk, so there the root is written
+    /// as a URI of the model would be: `..` allows paths that climb one level.
+    std::filesystem::path root;
 };
 
 /// How many of each thing the whole file holds, whichever scene was loaded.
@@ -63,9 +69,10 @@ struct FileInfo {
     std::vector<std::string> extensions_required;
     Counts counts;
     /// The files of all its buffers and images, read or not: absolute, or from the model's folder.
-    /// An escaped name is there in both spellings. They need not exist, and have not been held to
-    /// the rule of `allow_outside_files`.
+    /// An escaped name is there in both spellings. They need not exist, and may lie outside
+    /// `Options::root`.
     std::vector<std::filesystem::path> linked_files;
+    std::uint64_t stored_bytes = 0; ///< The size of the model, with the files that it read.
 };
 
 /// Names in `model` and `info` are UTF-8 as the file has them, control codes included. Notes and
@@ -74,13 +81,14 @@ struct Asset {
     /// Never null. It has one clip for each of the file's animations, in the same order.
     ModelRef model;
     FileInfo info;
-    /// One line for each thing that was left out, such as an unsupported optional extension.
+    /// One line for each kind of thing that was ignored, such as an unsupported optional extension.
     std::vector<std::string> notes;
 };
 
 /// Fetches a file that a model refers to, on the thread that loads. `path` is unescaped, has
-/// forward slashes, is relative to the model, and has passed the rule of `allow_outside_files`.
-/// Its error is reported with the path in front, and anything that it throws passes through.
+/// forward slashes, and is relative to the model. It stays within the model's folder, unless
+/// `Options::root` or `allow_outside_files` lets it climb out or be absolute. Its error is reported
+/// with the path in front, and anything that it throws passes through.
 using Resolver = std::function<Result<std::vector<std::byte>>(const std::string& path)>;
 
 // Any number of threads may load at once. The bytes decide whether a file is glTF or GLB. An error
