@@ -22,8 +22,9 @@ target_link_libraries(stillframe_model_file PUBLIC stillframe_scenery stillframe
 add_subdirectory(viewer)
 
 stillframe_add_program(stillframe
-    cli/demo.cpp cli/info.cpp cli/main.cpp cli/pending_output.cpp cli/player.cpp
-    cli/render.cpp cli/report.cpp cli/show.cpp cli/terminal.cpp cli/values.cpp)
+    cli/demo.cpp cli/file_transaction.cpp cli/info.cpp cli/main.cpp cli/overdraw.cpp
+    cli/player.cpp cli/render.cpp cli/report.cpp cli/run_outputs.cpp cli/show.cpp cli/signals.cpp
+    cli/spool.cpp cli/values.cpp)
 target_compile_definitions(stillframe PRIVATE STILLFRAME_VERSION="${PROJECT_VERSION}")
 target_link_libraries(stillframe PRIVATE
     stillframe_model_file stillframe_viewer stillframe::tbb stillframe::vulkan

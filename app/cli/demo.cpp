@@ -17,8 +17,7 @@ template <class Guest>
 Result<> invite(std::vector<Guest>& guests, const std::vector<std::filesystem::path>& files,
                 Result<Guest> (*fit)(const ModelRef&), DemoOptions& options) {
     for (const std::filesystem::path& path : files) {
-        const auto file =
-            open_model({.file = path, .allow_outside_files = options.allow_outside_files});
+        const auto file = open_model({.file = path, .loading = options.loading});
         STILLFRAME_TRY(file);
         std::ranges::copy(file->sources, std::back_inserter(options.play.inputs));
         auto guest = fit(file->asset.model);
@@ -64,8 +63,11 @@ Result<> run_demo(DemoOptions options) {
     if (unnamed) {
         play.output = "town.png";
     }
+    STILLFRAME_TRY(check_options(play));
     STILLFRAME_TRY(invite(options.town.buildings, options.buildings, fit_building, options));
     STILLFRAME_TRY(invite(options.town.characters, options.walkers, fit_walker, options));
+    auto outputs = RunOutputs::open(play);
+    STILLFRAME_TRY(outputs);
 
     Show show{.prints_figures = true};
     auto town = Town::build(show.scene, options.town);
@@ -84,9 +86,9 @@ Result<> run_demo(DemoOptions options) {
         STILLFRAME_TRY(move_town_camera(show, *town, options, frame));
         return town->crowd().footsteps(play.time_of(frame - 1), time);
     };
-    STILLFRAME_TRY(perform(show, play));
+    STILLFRAME_TRY(perform(show, play, *outputs));
     if (unnamed) {
-        fmt::print("Wrote {}\n", play.output.string());
+        announce_output(play.output);
     }
     return {};
 }

@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/signals.hpp"
 #include "cli/values.hpp"
 #include "viewer/viewer.hpp"
 
@@ -84,7 +85,10 @@ public:
 
     void files(const std::string& name, std::vector<std::filesystem::path>& into,
                const std::string& help) {
-        const auto store = [&into](const std::vector<std::string>& given) {
+        const auto store = [name, &into](const std::vector<std::string>& given) {
+            if (std::ranges::find(given, "") != given.end()) {
+                throw CLI::ValidationError(name, "it cannot be empty");
+            }
             into.assign(given.begin(), given.end());
         };
         command_.add_option_function<std::vector<std::string>>(name, store, help)
@@ -105,8 +109,12 @@ void declare_time(OptionGroup& group, double& time) {
     group.number("--time", "SECONDS", time, -1e9, 1e9, "The moment to show (default 0)");
 }
 
-void declare_outside_files(OptionGroup& group, bool& allow) {
-    group.flag("--allow-outside-files", allow, "Follow any path that a model names");
+void declare_loading(OptionGroup& group, LoadingOptions& loading) {
+    group.value("--root", "DIR", loading.root, parse_folder,
+                "Let a model read files in this folder, besides its own");
+    group.flag("--allow-outside-files", loading.allow_outside_files, "Let a model read any file");
+    group.flag("--allow-heavy-files", loading.allow_heavy_files,
+               "Let a small file ask for as much work as a large one");
 }
 
 void declare_picture(CLI::App& command, PlayOptions& play) {
@@ -187,7 +195,7 @@ OptionGroup declare_model(CLI::App& command, ModelOptions& model) {
     group.text("file", "FILE", model.file, "A glTF or GLB file")->required();
     group.text("--scene", "NAME|INDEX", model.scene, "In place of the file's default scene");
     group.text("--animation", "NAME|INDEX", model.animation, "Without one, the model is at rest");
-    declare_outside_files(group, model.allow_outside_files);
+    declare_loading(group, model.loading);
     return group;
 }
 
@@ -232,7 +240,7 @@ CLI::App& declare_demo(CLI::App& program, DemoOptions& options) {
                "Move the town and the camera together");
     town.files("--building", options.buildings, "Build with this model; may be repeated");
     town.files("--walker", options.walkers, "People the town with this model; may be repeated");
-    declare_outside_files(town, options.allow_outside_files);
+    declare_loading(town, options.loading);
     declare_picture(command, options.play);
     declare_engine(command, options.play);
     return command;
@@ -286,11 +294,16 @@ int run_program(int argc, char** argv) {
     declare_render(program, render).callback([&] { result = run_render(render); });
     declare_demo(program, demo).callback([&] { result = run_demo(demo); });
     declare_info(program, info).callback([&] { result = run_info(info); });
-    declare_view(program, view).callback([&] { result = run_view(view); });
+    declare_view(program, view).callback([&] {
+        // A window has nothing to lose, unless it owes a verdict. It then closes in its own time.
+        view.play.renderer.device.validate ? release_signals() : count_signals_as_success();
+        result = run_view(view);
+    });
     try {
         program.parse(argc, argv);
     } catch (const CLI::Success& help) {
-        return program.exit(help);
+        result = {};
+        program.exit(help);
     } catch (const CLI::ParseError& error) {
         return complain(error.what(), usage_status);
     }
@@ -298,8 +311,8 @@ int run_program(int argc, char** argv) {
         return complain(result.error().message,
                         program.get_subcommands().empty() ? usage_status : failure_status);
     }
-    return std::fflush(stdout) == 0 ? 0
-                                    : complain("cannot write to standard output", failure_status);
+    const bool printed = std::fflush(stdout) == 0 && std::ferror(stdout) == 0;
+    return printed ? 0 : complain("cannot write to standard output", failure_status);
 }
 
 } // namespace
@@ -307,6 +320,7 @@ int run_program(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     using namespace stillframe::app;
+    handle_signals();
     try {
         return run_program(argc, argv);
     } catch (const std::bad_alloc&) {

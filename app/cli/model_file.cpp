@@ -25,7 +25,11 @@ Result<std::uint32_t> choose_named(const std::vector<std::string>& names, const 
 }
 
 Result<ModelFile> open_model(const ModelOptions& options) {
-    gltf::Options loading{.allow_outside_files = options.allow_outside_files};
+    gltf::Options loading{.allow_outside_files = options.loading.allow_outside_files,
+                          .root = options.loading.root};
+    if (options.loading.allow_heavy_files) {
+        loading.limits.small_file_bytes = 0;
+    }
     if (options.scene) {
         loading.scene = *options.scene;
     }

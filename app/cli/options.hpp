@@ -41,12 +41,19 @@ struct PlayOptions {
     }
 };
 
+/// How far every model of a run is trusted.
+struct LoadingOptions {
+    std::filesystem::path root;
+    bool allow_outside_files = false;
+    bool allow_heavy_files = false;
+};
+
 /// A glTF file, and what to take from it. Each choice is a name or an index.
 struct ModelOptions {
     std::filesystem::path file;
     std::optional<std::string> scene;
     std::optional<std::string> animation;
-    bool allow_outside_files = false;
+    LoadingOptions loading;
 };
 
 struct RenderOptions {
@@ -67,7 +74,7 @@ struct DemoOptions {
     std::uint32_t rebuild = 0;
     std::vector<std::filesystem::path> buildings;
     std::vector<std::filesystem::path> walkers;
-    bool allow_outside_files = false;
+    LoadingOptions loading;
     PlayOptions play;
 };
 

@@ -1,6 +1,8 @@
 #include "cli/player.hpp"
 
 #include "base/fail.hpp"
+#include "cli/cpu_meter.hpp"
+#include "cli/progress.hpp"
 
 #include <stillframe/publish/events.hpp>
 #include <stillframe/tbb/executor.hpp>
@@ -37,9 +39,8 @@ PreparerSettings preparer_settings(const PlayOptions& options, Executor& executo
 class Player {
 public:
     Player(Show& show, const PlayOptions& options, const PictureSink& sink,
-           const Interruption& interruption, vulkan::Renderer& renderer)
-        : show_(show), options_(options), sink_(sink), interruption_(interruption),
-          renderer_(renderer),
+           vulkan::Renderer& renderer)
+        : show_(show), options_(options), sink_(sink), renderer_(renderer),
           executor_(options.workers ? *options.workers + 1
                                     : std::max(std::thread::hardware_concurrency(), 1U)),
           preparer_(preparer_settings(options, executor_)),
@@ -49,7 +50,7 @@ public:
                   return {};
               },
               std::numeric_limits<std::size_t>::max()),
-          publisher_(preparer_.id(), renderer, footsteps_),
+          publisher_(preparer_.id(), renderer, cpu_, footsteps_),
           queue_(publisher_, {queue_capacity, options.pipeline.value_or(QueuePolicy::Wait)}) {}
 
     Result<Report> run() {
@@ -62,6 +63,7 @@ public:
 
         report_.device = renderer_.device_name();
         report_.size = options_.size;
+        report_.cpu_milliseconds = cpu_.milliseconds();
         report_.publication = publisher_.figures();
         report_.device_figures = preparer_.device_figures(show_.camera).value_or(CameraFigures{});
         report_.occlusion = preparer_.occlusion_counts();
@@ -82,44 +84,48 @@ private:
     }
 
     Result<> run_in_step() {
-        STILLFRAME_TRY(produce_all([&](const Snapshot& frame, InputTime input) {
-            return after(publisher_.publish(frame, outputs_, footsteps_.mark(), input));
+        STILLFRAME_TRY(produce_all([&](const Snapshot& frame, double spent, InputTime input) {
+            cpu_.start_draw();
+            return after(publisher_.publish(frame, outputs_, spent, footsteps_.mark(), input));
         }));
         return publisher_.close();
     }
 
     Result<> run_pipelined() {
-        // However either side leaves, the queue is closed, so the other never waits for ever.
-        const auto closer = [](auto* queue) { queue->close(); };
-        using Closing = std::unique_ptr<decltype(queue_), decltype(closer)>;
-        auto render_thread = std::async(std::launch::async, [&]() -> Result<> {
-            const Closing closing(&queue_);
-            while (const auto outcome = queue_.publish_next()) {
-                STILLFRAME_TRY(after(*outcome));
-            }
-            return {};
-        });
-        Closing closing(&queue_);
-        Result<> produced = produce_all([&](const Snapshot& frame, InputTime input) {
-            return queue_.push(frame, outputs_, footsteps_.mark(), input).map([](Pushed /*how*/) {
+        std::packaged_task<Result<>(std::stop_token)> draw_all([&](const std::stop_token& stop) {
+            Result<> drawn;
+            cpu_.start_draw();
+            queue_.publish_all(stop, [&](const Outcome& outcome) {
+                if (drawn = after(outcome); !drawn) {
+                    static_cast<void>(queue_.abort());
+                }
+                cpu_.start_draw();
             });
+            return drawn;
         });
-        closing.reset();
+        std::future<Result<>> drawn = draw_all.get_future();
+        std::jthread render_thread(std::move(draw_all));
+        Result<> produced = produce_all([&](const Snapshot& frame, double spent, InputTime input) {
+            return queue_.push(frame, outputs_, spent, footsteps_.mark(), input)
+                .map([](Pushed /*how*/) {});
+        });
+        render_thread.request_stop();
         // A failure there is the cause of any here.
-        STILLFRAME_TRY(render_thread.get());
+        STILLFRAME_TRY(drawn.get());
         return produced;
     }
 
-    Result<> produce_all(const std::function<Result<>(const Snapshot&, InputTime)>& publish) {
+    /// `publish` is also given the milliseconds that the frame's edits and `prepare` took.
+    Result<>
+    produce_all(const std::function<Result<>(const Snapshot&, double, InputTime)>& publish) {
         const std::uint32_t frames = options_.frames.value_or(1);
         const Progress progress(frames);
         for (std::uint32_t index = 0; index < frames; ++index) {
-            STILLFRAME_TRY(interruption_.check());
             progress.show(index + 1);
             const Clock::time_point input = Clock::now();
             const auto frame = produce(index);
             STILLFRAME_TRY(frame);
-            STILLFRAME_TRY(publish(*frame, input));
+            STILLFRAME_TRY(publish(*frame, milliseconds_between(input, Clock::now()), input));
             measure_memory(*frame);
         }
         return {};
@@ -202,14 +208,14 @@ private:
     Show& show_;
     const PlayOptions& options_;
     const PictureSink& sink_;
-    const Interruption& interruption_;
     vulkan::Renderer& renderer_;
 
     TbbExecutor executor_;
     Preparer preparer_;
+    CpuMeter cpu_;
     Footsteps footsteps_;
-    Publisher<vulkan::Renderer, Footsteps> publisher_;
-    FrameQueue<vulkan::Renderer, Footsteps> queue_;
+    Publisher<vulkan::Renderer, CpuMeter, Footsteps> publisher_;
+    FrameQueue<vulkan::Renderer, CpuMeter, Footsteps> queue_;
     vulkan::Outputs outputs_;
 
     MemoryMeter memory_;
@@ -220,11 +226,14 @@ private:
 
 } // namespace
 
-Result<Report> play(Show& show, const PlayOptions& options, const PictureSink& sink,
-                    const Interruption& interruption) {
+Result<Report> play(Show& show, const PlayOptions& options, const PictureSink& sink) {
     auto renderer = vulkan::Renderer::create(options.renderer);
-    STILLFRAME_TRY(renderer);
-    return Player(show, options, sink, interruption, *renderer).run();
+    if (!renderer) {
+        const bool is_named =
+            renderer.error().code == ErrorCode::NoDevice && !options.renderer.device.name.empty();
+        return is_named ? fail_in(renderer.error(), "--device") : Failure(renderer.error());
+    }
+    return Player(show, options, sink, *renderer).run();
 }
 
 } // namespace stillframe::app

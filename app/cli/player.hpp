@@ -2,7 +2,6 @@
 
 #include "cli/report.hpp"
 #include "cli/show.hpp"
-#include "cli/terminal.hpp"
 
 #include <stillframe/vulkan/readback.hpp>
 
@@ -15,7 +14,6 @@ using PictureSink = std::function<Result<>(const vulkan::Readback&)>;
 
 /// Prepares, publishes and draws every frame, as fast as they go. With no sink nothing is read
 /// back. The renderer is gone by the time that this returns.
-[[nodiscard]] Result<Report> play(Show& show, const PlayOptions& options, const PictureSink& sink,
-                                  const Interruption& interruption);
+[[nodiscard]] Result<Report> play(Show& show, const PlayOptions& options, const PictureSink& sink);
 
 } // namespace stillframe::app

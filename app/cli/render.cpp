@@ -2,7 +2,9 @@
 
 #include "base/fail.hpp"
 #include "cli/model_file.hpp"
+#include "cli/overdraw.hpp"
 #include "cli/show.hpp"
+#include "cli/values.hpp"
 #include "stage/studio.hpp"
 
 #include <algorithm>
@@ -18,6 +20,10 @@ public:
         : file_(file), model_(*file.asset.model), options_(options), play_(options.play) {}
 
     Result<> set_up(Show& show) {
+        if (!options_.model.loading.allow_heavy_files &&
+            file_.asset.info.stored_bytes < gltf::Limits().small_file_bytes) {
+            STILLFRAME_TRY(check_overdraw(model_, play_.size));
+        }
         const auto bounds = motion_bounds(model_, file_.clip);
         STILLFRAME_TRY(bounds);
         bounds_ = *bounds;
@@ -31,6 +37,10 @@ public:
 
         const auto view = view_at(0);
         STILLFRAME_TRY(view);
+        if (const Result<> near = check_position(view->position); !near) {
+            return fail_in(near.error(), "the camera needs {}",
+                           play_.fov ? "a wider --fov, or an --eye" : "an --eye");
+        }
         const auto object = stage_model(show.scene, file_.asset.model, *view);
         STILLFRAME_TRY(object);
         object_ = *object;
@@ -114,9 +124,12 @@ Result<> run_render(RenderOptions options) {
         // Not plain "model.png", which is often the model's own texture.
         play.output = path.stem() += "-render.png";
     }
+    STILLFRAME_TRY(check_options(play));
     const auto file = open_model(options.model);
     STILLFRAME_TRY(file);
     play.inputs = file->sources;
+    auto outputs = RunOutputs::open(play);
+    STILLFRAME_TRY(outputs);
     // Under validation, silence is how a clean run is known.
     if (file->asset.model->desc().parts.empty() && !play.renderer.device.validate) {
         fmt::print(stderr, "stillframe: {}: the scene has nothing to draw{}\n",
@@ -134,12 +147,13 @@ Result<> run_render(RenderOptions options) {
             return std::vector<Footstep>{};
         });
     };
-    const Result<> done = photographer.set_up(show).and_then([&] { return perform(show, play); });
+    const Result<> done =
+        photographer.set_up(show).and_then([&] { return perform(show, play, *outputs); });
     if (!done) {
         return fail_in(done.error(), "{}", path.string());
     }
     if (unnamed) {
-        fmt::print("Wrote {}\n", gltf::printable(play.output.string()));
+        announce_output(play.output);
     }
     return {};
 }

@@ -37,6 +37,7 @@ Json report_json(const Report& report) {
         {"device", report.device},
         {"seconds", report.frame_milliseconds.sum() / 1000},
         {"prepare_ms", percentiles(report.prepare_milliseconds)},
+        {"cpu_ms", percentiles(report.cpu_milliseconds)},
         {"frame_ms", percentiles(report.frame_milliseconds)},
         {"latency_ms", percentiles(report.publication.latency_milliseconds)},
         {"triangles_drawn", static_cast<double>(device.total.triangles) / counted},

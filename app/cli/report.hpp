@@ -30,6 +30,7 @@ struct Report {
     std::string device;
     Extent size;
     Distribution prepare_milliseconds;
+    Distribution cpu_milliseconds; ///< A drawn frame's edits, `prepare` and `draw`, with no waits.
     /// From the device finishing one frame to its finishing the next. They add up to the whole run.
     Distribution frame_milliseconds;
     FigureMeans figures;

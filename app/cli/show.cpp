@@ -1,13 +1,14 @@
 #include "cli/show.hpp"
 
 #include "base/fail.hpp"
-#include "cli/pending_output.hpp"
 #include "cli/pick_text.hpp"
 #include "cli/player.hpp"
 #include "cli/validation_log.hpp"
+#include "cli/values.hpp"
 
 #include <stb_image_write.h>
-#include <strings.h>
+
+#include <cmath>
 
 namespace stillframe::app {
 namespace {
@@ -34,30 +35,6 @@ std::string describe_pick(const Show& show, const std::optional<Pick>& pick) {
     return pick->frame == 1 ? found : fmt::format("{} (in frame {})", found, pick->frame - 1);
 }
 
-Result<> check_options(const PlayOptions& options) {
-    if (options.pick &&
-        (options.pick->x >= options.size.width || options.pick->y >= options.size.height)) {
-        return fail(ErrorCode::OutOfRange, "--pick: {},{} is outside the {}x{} picture",
-                    options.pick->x, options.pick->y, options.size.width, options.size.height);
-    }
-    const auto resolved = [](const std::filesystem::path& path) {
-        std::error_code ignored;
-        return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
-    };
-    const std::string extension = options.output.extension().string();
-    if (!options.frames && !extension.empty() && strcasecmp(extension.c_str(), ".png") != 0) {
-        return fail(ErrorCode::InvalidArgument,
-                    "-o: {} is not named as a PNG file, which is what is written",
-                    options.output.string());
-    }
-    if (!options.stats.empty() && !options.output.empty() &&
-        resolved(options.stats) == resolved(options.output)) {
-        return fail(ErrorCode::InvalidArgument, "-o and --stats both name {}",
-                    options.stats.string());
-    }
-    return {};
-}
-
 } // namespace
 
 Result<> Show::add_camera(const Camera& lens) {
@@ -79,54 +56,55 @@ Result<Transform> aimed(const Transform& view, const PlayOptions& options,
     }
     const glm::dvec3 eye = options.eye ? origin + *options.eye : view.position;
     const glm::dvec3 target = options.target ? origin + *options.target : subject;
-    if (eye == target) {
-        return fail(ErrorCode::DegenerateCamera, "--eye and --target are the same point");
+    if (const Result<> near = check_position(eye); options.eye && !near) {
+        return fail_in(near.error(), "--eye and --origin together");
+    }
+    if (!std::isnormal(glm::dot(target - eye, target - eye))) {
+        return fail(ErrorCode::DegenerateCamera, "--eye and --target are the same point{}",
+                    options.eye && options.target ? "" : "; give both");
     }
     return look_at(eye, target);
 }
 
-Result<> perform(Show& show, const PlayOptions& options) {
-    using Kind = PendingOutput::Kind;
-    STILLFRAME_TRY(check_options(options));
-    const Interruption interruption;
-    PendingOutput pictures(options.inputs);
-    PendingOutput stats(options.inputs);
+Result<> check_options(const PlayOptions& options) {
+    if (options.pick &&
+        (options.pick->x >= options.size.width || options.pick->y >= options.size.height)) {
+        return fail(ErrorCode::OutOfRange, "--pick: {},{} is outside the {}x{} picture",
+                    options.pick->x, options.pick->y, options.size.width, options.size.height);
+    }
+    return {};
+}
+
+Result<> perform(Show& show, const PlayOptions& options, RunOutputs& outputs) {
     PictureSink save;
     if (!options.output.empty()) {
-        STILLFRAME_TRY(pictures.open(options.output, options.frames ? Kind::Folder : Kind::File));
         save = [&](const vulkan::Readback& picture) {
-            const std::string name =
-                options.frames ? fmt::format("{:04}.png", picture.frame.sequence - 1) : "";
-            return encode_png(picture).and_then(
-                [&](const std::string& png) { return pictures.write(name, png); });
+            return encode_png(picture).and_then([&](const std::string& png) {
+                return outputs.add_picture(picture.frame.sequence - 1, png);
+            });
         };
-    }
-    if (!options.stats.empty()) {
-        STILLFRAME_TRY(stats.open(options.stats, Kind::File));
     }
 
     ValidationLog validation;
     PlayOptions logged = options;
     logged.renderer.device.on_message = [&](std::string_view message) { validation.add(message); };
-    const auto report = play(show, logged, save, interruption);
+    const auto report = play(show, logged, save);
     STILLFRAME_TRY(report);
     STILLFRAME_TRY(validation.verdict());
-    STILLFRAME_TRY(interruption.check());
 
     if (!options.stats.empty()) {
-        STILLFRAME_TRY(stats.write("", report_as_json(*report)));
+        STILLFRAME_TRY(outputs.add_stats(report_as_json(*report)));
     }
-    STILLFRAME_TRY(pictures.commit());
-    STILLFRAME_TRY(stats.commit());
+    std::string text;
     // Times taken under the validation layer mean nothing, and a clean run should be silent.
     if (show.prints_figures && !options.renderer.device.validate) {
-        fmt::print("{}", report_as_text(*report));
+        text = report_as_text(*report);
     }
     if (options.pick) {
-        fmt::print("Pick {},{}: {}\n", options.pick->x, options.pick->y,
-                   describe_pick(show, report->pick));
+        text += fmt::format("Pick {},{}: {}\n", options.pick->x, options.pick->y,
+                            describe_pick(show, report->pick));
     }
-    return {};
+    return outputs.commit(text);
 }
 
 } // namespace stillframe::app

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/options.hpp"
+#include "cli/run_outputs.hpp"
 
 #include <functional>
 #include <string>
@@ -31,7 +32,10 @@ struct Show {
                                       const glm::dvec3& subject,
                                       const glm::dvec3& origin = {0, 0, 0});
 
+/// Refuses options that cannot go together. Call it before any long work.
+[[nodiscard]] Result<> check_options(const PlayOptions& options);
+
 /// Draws the frames, and writes and prints what the options ask for. If it fails, no file changes.
-[[nodiscard]] Result<> perform(Show& show, const PlayOptions& options);
+[[nodiscard]] Result<> perform(Show& show, const PlayOptions& options, RunOutputs& outputs);
 
 } // namespace stillframe::app

@@ -2,10 +2,13 @@
 
 #include "stage/color.hpp"
 
+#include <cmath>
+
 namespace stillframe::app {
 namespace {
 
 constexpr std::uint32_t longest_side = 16'384;
+constexpr double farthest_position = 1e15;
 
 /// `form` shows the user how they are written, as in "X,Y,Z".
 template <int Count, class T>
@@ -29,6 +32,17 @@ Result<glm::vec<Count, T>> parse_numbers(std::string_view text, std::string_view
 
 } // namespace
 
+Result<> check_position(const glm::dvec3& point) {
+    constexpr double room = 1e6;
+    if (std::abs(point.x) + std::abs(point.y) + std::abs(point.z) <= farthest_position - room) {
+        return {};
+    }
+    return fail(
+        ErrorCode::OutOfRange,
+        "{:g},{:g},{:g} is too far out: the sizes of X, Y and Z must add up to less than {:g}",
+        point.x, point.y, point.z, farthest_position);
+}
+
 Result<Extent> parse_size(std::string_view text) {
     return parse_numbers<2>(text, "WxH", "xX", 1U, longest_side).map([](glm::uvec2 sides) {
         return Extent{sides.x, sides.y};
@@ -36,7 +50,17 @@ Result<Extent> parse_size(std::string_view text) {
 }
 
 Result<glm::dvec3> parse_point(std::string_view text) {
-    return parse_numbers<3>(text, "X,Y,Z", ",", -1e16, 1e16);
+    return parse_numbers<3>(text, "X,Y,Z", ",", -farthest_position, farthest_position)
+        .and_then([](const glm::dvec3& point) {
+            return check_position(point).map([&] { return point; });
+        });
+}
+
+Result<std::filesystem::path> parse_folder(std::string_view text) {
+    if (std::error_code ignored; !std::filesystem::is_directory(text, ignored)) {
+        return fail(ErrorCode::InvalidArgument, "there is no folder \"{}\"", text);
+    }
+    return text;
 }
 
 Result<glm::uvec2> parse_pixel(std::string_view text) {

@@ -7,6 +7,7 @@
 #include <stillframe/resource/camera.hpp>
 
 #include <charconv>
+#include <filesystem>
 #include <memory>
 #include <string_view>
 
@@ -27,8 +28,13 @@ template <class T>
                 std::is_integral_v<T> ? "whole " : "", least, most, text);
 }
 
+/// Refuses a point that a scene cannot hold, or that leaves no room for the town around it.
+[[nodiscard]] Result<> check_position(const glm::dvec3& point);
+
 [[nodiscard]] Result<Extent> parse_size(std::string_view text);
 [[nodiscard]] Result<glm::dvec3> parse_point(std::string_view text);
+/// One that exists.
+[[nodiscard]] Result<std::filesystem::path> parse_folder(std::string_view text);
 [[nodiscard]] Result<glm::uvec2> parse_pixel(std::string_view text);
 /// `style` with that background.
 [[nodiscard]] Result<PictureStyle> parse_background(std::string_view text, PictureStyle style);

@@ -58,10 +58,21 @@ void visit_part(const ModelDesc& model, const Part& part, const Pose& pose,
     }
 }
 
+/// Thirty a second, but fewer of a model so intricate that they would take long.
+int step_count(const ModelDesc& model, double duration) {
+    constexpr double most_boxes = 4e6;
+    std::size_t boxes = 1 + model.joints.size();
+    for (const Part& part : model.parts) {
+        boxes += 1 + part.mesh->joint_bounds().size() + part.mesh->morph_bounds().size();
+    }
+    const double affordable = std::max(most_boxes / static_cast<double>(boxes), 4.0);
+    return static_cast<int>(std::min(std::clamp(duration * 30, 30.0, 240.0), affordable));
+}
+
 Result<> visit_motion(const Model& model, std::uint32_t clip, const BoxVisitor& visit) {
     const ModelDesc& desc = model.desc();
     const double duration = clip < desc.clips.size() ? desc.clips[clip]->duration() : 0;
-    const int steps = duration > 0 ? static_cast<int>(std::clamp(duration * 30, 30.0, 240.0)) : 0;
+    const int steps = duration > 0 ? step_count(desc, duration) : 0;
     for (int step = 0; step <= steps; ++step) {
         const auto pose =
             evaluate_pose(model, playing(model, clip, duration * step / std::max(steps, 1)));

@@ -95,8 +95,7 @@ private:
             press_key(key, director_->subject().is_town, director_->direction, controls_);
         }
         if (happenings.dropped) {
-            request({.file = *happenings.dropped,
-                     .allow_outside_files = options_.model.allow_outside_files});
+            request({.file = *happenings.dropped, .loading = options_.model.loading});
             opening_ = false;
         }
     }

@@ -47,6 +47,8 @@ TEST_F(Demo, PrintsTheFramesFiguresAndWritesThemAsJson) {
     EXPECT_GT(figures["objects"]["source"], figures["objects"]["retained"]);
     EXPECT_GT(figures["triangles_drawn"], 10'000);
     EXPECT_GT(figures["frame_ms"]["p99"], figures["prepare_ms"]["p50"]);
+    EXPECT_GT(figures["cpu_ms"]["mean"], figures["prepare_ms"]["mean"]);
+    EXPECT_LT(figures["cpu_ms"]["mean"], figures["frame_ms"]["mean"]);
     EXPECT_GT(figures["memory_high_water"]["resources"], 0);
     EXPECT_EQ(figures["upload"]["refusals"], 0);
 }

@@ -1,5 +1,7 @@
 #include "app/program.hpp"
 
+#include <fmt/format.h>
+
 namespace stillframe::test {
 namespace {
 
@@ -16,9 +18,61 @@ TEST_F(Failures, ABadValueIsRefusedByTheNameOfItsOption) {
                                      "--shading=flat",   "--background=#12345g",
                                      "--workers=-1",     "--device-delay=1e99",
                                      "--pick=1280,0",    "--blocks=0",
-                                     "--walkers=many",   "--origin=1e400,0,0"}) {
+                                     "--walkers=many",   "--origin=1e400,0,0",
+                                     "--eye=1e16,0,0",   "--origin=0,0,1e15",
+                                     "--root=absent",    "--root=triangle.gltf"}) {
         EXPECT_TRUE(refuses("demo --blocks 1 " + option, option.substr(0, option.find('='))));
     }
+}
+
+TEST_F(Failures, OptionsThatAreBadTogetherAreNamed) {
+    EXPECT_TRUE(refuses("demo --blocks 1 --origin 9e14,0,0 --eye 9e14,0,0", "--eye and --origin"));
+    EXPECT_TRUE(refuses("render triangle.gltf --eye 6e14,-6e14,0", "--eye"));
+    EXPECT_TRUE(refuses("render triangle.gltf --eye 1e-300,0,0 --target 0,0,0", "same point"));
+    EXPECT_TRUE(refuses("render triangle.gltf --device absent", "--device"));
+    nlohmann::json gltf = triangle_gltf();
+    gltf["nodes"][0]["scale"] = {1e12, 1e12, 1e12};
+    gltf["scenes"][0]["nodes"] = {0};
+    write("vast.gltf", gltf.dump());
+    EXPECT_TRUE(refuses("render vast.gltf --fov 0.001", "--fov"));
+    EXPECT_TRUE(refuses("demo --building ''", "--building"));
+}
+
+TEST_F(Failures, AModelThatReadsOutsideItsFolderNeedsTheRootThatIsNamed) {
+    succeed("render triangle.gltf --size 8x8 -o photos/private.png");
+    nlohmann::json gltf = triangle_gltf();
+    gltf["images"][0]["uri"] = "../photos/private.png";
+    gltf["textures"][0]["source"] = 0;
+    gltf["materials"][0]["emissiveTexture"]["index"] = 0;
+    write("upload/m.gltf", gltf.dump());
+    const std::string root = "--root " + std::filesystem::canonical(path(".")).string();
+    for (const std::string command :
+         {"info", "render --size 8x8", "demo --size 8x8 --blocks 1 --walkers 0 --building"}) {
+        EXPECT_TRUE(refuses(command + " upload/m.gltf", root + " "));
+        succeed(fmt::format("{} upload/m.gltf {}", command, root));
+    }
+    succeed("info upload/m.gltf --root photos");
+}
+
+TEST_F(Failures, ATinyFileThatAsksForVastWorkIsRefusedUnlessThatIsMeant) {
+    nlohmann::json gltf = triangle_gltf();
+    gltf["accessors"][3] = {{"componentType", 5126}, {"type", "VEC3"}, {"count", 20'000}};
+    gltf["nodes"][1]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]["TRANSLATION"] = 3;
+    write("crowd.gltf", gltf.dump());
+    EXPECT_TRUE(refuses("info crowd.gltf", "--allow-heavy-files"));
+    EXPECT_TRUE(refuses("render crowd.gltf", "--allow-heavy-files"));
+    EXPECT_NE(succeed("info crowd.gltf --allow-heavy-files").find("20000"), std::string::npos);
+}
+
+TEST_F(Failures, ATinyFileThatPilesUpTrianglesIsNotDrawnUnlessThatIsMeant) {
+    nlohmann::json gltf = triangle_gltf();
+    gltf["accessors"][3] = {{"componentType", 5126}, {"type", "VEC3"}, {"count", 800}};
+    gltf["nodes"][1]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]["TRANSLATION"] = 3;
+    write("pile.gltf", gltf.dump());
+    EXPECT_TRUE(refuses("render pile.gltf", "200 times over"));
+    succeed("render pile.gltf --size 64x64 --shading base-color");
+    // With the option, it gets as far as looking for a device.
+    EXPECT_TRUE(refuses("render pile.gltf --allow-heavy-files --device absent", "--device"));
 }
 
 TEST_F(Failures, AMissingCommandOrUnknownOptionIsNamed) {
@@ -89,7 +143,7 @@ TEST_F(Failures, WithNoDriverEarlierOutputIsUntouched) {
     EXPECT_EQ(read("old.png"), "earlier");
 }
 
-TEST_F(Failures, ASequenceThatFailsPartWayChangesNoFrame) {
+TEST_F(Failures, ASequenceWithAnObstacleChangesNoFrame) {
     write("frames/0000.png", "earlier");
     write("frames/0002.png/obstacle", "");
     for (const std::string pipeline : {"off", "wait"}) {

@@ -3,15 +3,43 @@
 #include <fmt/format.h>
 #include <stb_image.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <sstream>
 #include <stdexcept>
+#include <thread>
 
 namespace stillframe::test {
+namespace {
+
+bool comes_true(const std::function<bool()>& condition) {
+    for (int tries = 0; tries < 4000; ++tries) {
+        if (condition()) {
+            return true;
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+    return false;
+}
+
+bool holds_a_nameless_output(pid_t process) {
+    std::error_code gone;
+    for (std::filesystem::directory_iterator open(fmt::format("/proc/{}/fd", process), gone), end;
+         open != end; open.increment(gone)) {
+        const std::string name = std::filesystem::read_symlink(*open, gone).filename();
+        if (name.starts_with(".stillframe-") && name.ends_with("(deleted)")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+} // namespace
 
 double Png::difference(const Png& other) const {
     double differing = 0;
@@ -35,12 +63,40 @@ Program::~Program() {
     std::filesystem::remove_all(root_);
 }
 
-Exit Program::run(const std::string& arguments, const std::string& environment) const {
-    const std::string command =
-        fmt::format("cd '{}/work' && {} '{}' {} >../out 2>../err", root_.string(), environment,
-                    STILLFRAME_PROGRAM, arguments);
-    const int status = std::system(command.c_str());
+std::string Program::command(const std::string& arguments, const std::string& environment) const {
+    return fmt::format("cd '{}/work' && {} '{}' >../out 2>../err {}", root_.string(), environment,
+                       STILLFRAME_PROGRAM, arguments);
+}
+
+Exit Program::exit_with(int status) const {
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("../out"), read("../err")};
+}
+
+Exit Program::run(const std::string& arguments, const std::string& environment) const {
+    return exit_with(std::system(command(arguments, environment).c_str()));
+}
+
+Exit Program::run_while(const std::string& arguments,
+                        const std::function<void(pid_t)>& meanwhile) const {
+    const std::string line = command(arguments, "exec");
+    const pid_t child = fork();
+    if (child == 0) {
+        // A test runner may have been started with these ignored.
+        for (const int signal : {SIGINT, SIGHUP, SIGQUIT}) {
+            std::signal(signal, SIG_DFL);
+        }
+        execl("/bin/sh", "sh", "-c", line.c_str(), nullptr);
+        _exit(127);
+    }
+    if (comes_true([&] { return holds_a_nameless_output(child); })) {
+        meanwhile(child);
+    }
+    int status = 0;
+    if (!comes_true([&] { return waitpid(child, &status, WNOHANG) == child; })) {
+        kill(child, SIGKILL);
+        waitpid(child, &status, 0);
+    }
+    return exit_with(status);
 }
 
 std::string Program::succeed(const std::string& arguments) const {
@@ -69,20 +125,19 @@ testing::AssertionResult Program::refuses(const std::string& arguments, const st
 }
 
 void Program::write(const std::string& name, const std::string& bytes) const {
-    const std::filesystem::path path = root_ / "work" / name;
-    std::filesystem::create_directories(path.parent_path());
-    std::ofstream(path, std::ios::binary) << bytes;
+    std::filesystem::create_directories(path(name).parent_path());
+    std::ofstream(path(name), std::ios::binary) << bytes;
 }
 
 std::string Program::read(const std::string& name) const {
     std::ostringstream bytes;
-    bytes << std::ifstream(root_ / "work" / name, std::ios::binary).rdbuf();
+    bytes << std::ifstream(path(name), std::ios::binary).rdbuf();
     return bytes.str();
 }
 
 Png Program::png(const std::string& name) const {
     glm::ivec2 size{0};
-    stbi_uc* const bytes = stbi_load((root_ / "work" / name).c_str(), &size.x, &size.y, nullptr, 4);
+    stbi_uc* const bytes = stbi_load(path(name).c_str(), &size.x, &size.y, nullptr, 4);
     if (bytes == nullptr) {
         throw std::runtime_error(name + " is not a picture");
     }

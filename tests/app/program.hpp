@@ -4,8 +4,10 @@
 
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
+#include <sys/types.h>
 
 #include <filesystem>
+#include <functional>
 #include <set>
 #include <string>
 #include <vector>
@@ -39,6 +41,10 @@ protected:
 
     /// `arguments` and `environment` are read by a shell.
     [[nodiscard]] Exit run(const std::string& arguments, const std::string& environment = {}) const;
+    /// Calls `meanwhile` once the program has opened its outputs, and then waits for it to end. One
+    /// that hangs is killed, and like any that a signal ends, has the status -1.
+    [[nodiscard]] Exit run_while(const std::string& arguments,
+                                 const std::function<void(pid_t)>& meanwhile) const;
     /// Gives its standard output. A failure, or a word on standard error, ends the test.
     std::string succeed(const std::string& arguments) const;
     /// It failed with one line that holds `words`, and left the folder's list of files as it was.
@@ -46,12 +52,19 @@ protected:
                                                    const std::string& words,
                                                    const std::string& environment = {}) const;
 
+    [[nodiscard]] std::filesystem::path path(const std::string& name) const {
+        return root_ / "work" / name;
+    }
     void write(const std::string& name, const std::string& bytes) const;
     [[nodiscard]] std::string read(const std::string& name) const;
     [[nodiscard]] Png png(const std::string& name) const;
     [[nodiscard]] std::set<std::string> files() const;
 
 private:
+    [[nodiscard]] std::string command(const std::string& arguments,
+                                      const std::string& environment) const;
+    [[nodiscard]] Exit exit_with(int status) const;
+
     std::filesystem::path root_;
 };
 
