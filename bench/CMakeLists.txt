@@ -4,15 +4,19 @@ find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 stillframe_add_program(stillframe-bench
-    heap.cpp main.cpp measure.cpp reference.cpp report.cpp
-    stillframe_assets.cpp stillframe_engine.cpp workload.cpp)
+    dry_renderer.cpp frame_loop.cpp heap.cpp main.cpp measure.cpp report.cpp
+    flat/contests.cpp flat/reference.cpp flat/stillframe_assets.cpp flat/stillframe_engine.cpp
+    flat/upload.cpp flat/workload.cpp
+    ordinary/assets.cpp ordinary/characters.cpp ordinary/contests.cpp ordinary/depth_picture.cpp
+    ordinary/pieces.cpp ordinary/scenes.cpp ordinary/script.cpp ordinary/script_trial.cpp
+    ordinary/town_trial.cpp)
+target_include_directories(stillframe-bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(stillframe-bench PRIVATE
-    stillframe::core stillframe::tbb CLI11::CLI11 fmt::fmt hwy::hwy nlohmann_json::nlohmann_json)
+    stillframe_scenery stillframe::gltf stillframe::tbb stillframe::vulkan
+    CLI11::CLI11 fmt::fmt hwy::hwy nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
-if(TARGET stillframe_vulkan)
-    stillframe_add_program(stillframe-bench-readback readback.cpp)
-    target_link_libraries(stillframe-bench-readback PRIVATE stillframe::vulkan fmt::fmt)
-endif()
+stillframe_add_program(stillframe-bench-readback readback.cpp)
+target_link_libraries(stillframe-bench-readback PRIVATE stillframe::vulkan fmt::fmt)
 
 # Each peer is optional. scripts/bench installs them.
 
@@ -35,11 +39,24 @@ if(OGRE_NEXT_INCLUDE_DIR AND OGRE_NEXT_LIBRARY AND CMAKE_CXX_COMPILER_ID STREQUA
     target_compile_definitions(stillframe-bench PRIVATE
         STILLFRAME_BENCH_OGRE STILLFRAME_OGRE_NULL_PLUGIN="${null_plugin}")
     target_include_directories(stillframe-bench SYSTEM PRIVATE ${OGRE_NEXT_INCLUDE_DIR})
-    target_link_libraries(stillframe-bench PRIVATE ${OGRE_NEXT_LIBRARY})
+    # Its folder also holds copies of the image libraries, and either copy will do. Given as a flag,
+    # it keeps CMake from looking for an order of folders that would hide neither.
+    target_link_libraries(stillframe-bench PRIVATE -Wl,${OGRE_NEXT_LIBRARY})
+    cmake_path(GET OGRE_NEXT_LIBRARY PARENT_PATH ogre_libraries)
+    set_property(TARGET stillframe-bench APPEND PROPERTY BUILD_RPATH ${ogre_libraries})
     # conda-forge's build needs the newer C++ library that lies beside it, and finds it when it runs.
     target_link_options(stillframe-bench PRIVATE LINKER:--allow-shlib-undefined)
 endif()
 
+find_package(filament 1.9 QUIET)
+if(filament_FOUND)
+    target_sources(stillframe-bench PRIVATE
+        filament/cubes.cpp filament/glb.cpp filament/host.cpp filament/models.cpp)
+    target_compile_definitions(stillframe-bench PRIVATE STILLFRAME_BENCH_FILAMENT)
+    target_link_libraries(stillframe-bench PRIVATE filament::filament filament::gltfio)
+endif()
+
 if(BUILD_TESTING)
     add_test(NAME bench COMMAND stillframe-bench --check)
+    add_test(NAME bench_with_a_seed COMMAND stillframe-bench --check --seed 1 --engine stillframe)
 endif()

@@ -1,9 +1,10 @@
+#include "flat/contests.hpp"
+#include "ordinary/contests.hpp"
 #include "report.hpp"
 
 #include <stillframe/tbb/executor.hpp>
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
 #include <hwy/targets.h>
 
 #include <algorithm>
@@ -13,12 +14,11 @@
 namespace stillframe::bench {
 namespace {
 
-constexpr const char* serial_name = "stillframe-serial";
-
 struct Options {
     std::vector<std::string> workloads;
     std::vector<std::string> engines;
     std::vector<double> scales;
+    Variation variation;
     std::size_t workers = 0;
     Plan plan;
     bool avx2 = false;
@@ -26,18 +26,36 @@ struct Options {
     std::string chart;
 };
 
+std::vector<std::string> workload_names() {
+    std::vector<std::string> names = ordinary_names();
+    std::ranges::copy(flat_names(), std::back_inserter(names));
+    return names;
+}
+
+void declare_scene_options(CLI::App& app, Variation& variation) {
+    auto* group = app.add_option_group("Ordinary scenes");
+    group->add_option("--seed", variation.seed,
+                      "Other than 0, varies their sizes, models and order of handles");
+    const auto add_file = [&](const char* name, auto& file, const char* use) {
+        group->add_option(name, file, use)->check(CLI::ExistingFile);
+    };
+    add_file("--building", variation.buildings, "glTF files for district, aerial and street");
+    add_file("--car", variation.car, "A glTF file for district, varied and street");
+    add_file("--character", variation.character,
+             "A glTF file with clips, for district, varied, knights and street");
+    add_file("--tree", variation.tree, "A glTF file for forest");
+    add_file("--level", variation.level, "A glTF file for level, seen from its origin");
+}
+
 void declare_options(CLI::App& app, Options& options) {
-    std::vector<std::string> workloads;
-    for (const Recipe& recipe : recipes()) {
-        workloads.push_back(recipe.name);
-    }
     app.add_option("--workload", options.workloads, "Run only these")
         ->delimiter(',')
-        ->check(CLI::IsMember(workloads));
-    app.add_option("--engine", options.engines,
-                   "Run only these. stillframe-serial ignores --workers, for comparison")
+        ->check(CLI::IsMember(workload_names()));
+    app.add_option("--engine", options.engines, "Run only these, where they can")
         ->delimiter(',')
-        ->check(CLI::IsMember({our_name, serial_name, "ogre-next", "osg"}));
+        ->check(
+            CLI::IsMember({engines::stillframe, engines::serial, engines::awake, engines::gather,
+                           engines::draw, engines::ogre, engines::osg, engines::filament}));
     app.add_option("--workers", options.workers, "Stillframe's threads; 0 uses no executor")
         ->check(CLI::Range(0, 1024));
     app.add_option("--scale", options.scales, "Multiply the number of objects by each of these")
@@ -49,48 +67,58 @@ void declare_options(CLI::App& app, Options& options) {
     app.add_option("--frames", options.plan.timed_frames, "Timed frames in each run")
         ->check(CLI::Range(1, 1'000'000))
         ->capture_default_str();
+    app.add_option("--cold-frames", options.plan.cold_frames,
+                   "More frames of an ordinary scene, each after 64 MB has swept the caches")
+        ->check(CLI::Range(0, 1'000'000))
+        ->capture_default_str();
     app.add_flag("--avx2", options.avx2, "Keep Stillframe's kernels to AVX2 and below");
     auto* json = app.add_flag("--json", options.json, "Print JSON in place of the table");
     auto* chart = app.add_option("--chart", options.chart, "Also write a chart to this SVG file");
-    app.add_flag("--check", options.plan.check_every_frame,
-                 "Check every frame of small scenes against the reference, and report no times")
+    auto* unchecked = app.add_flag_callback(
+        "--no-check", [&] { options.plan.checking = Checking::Off; },
+        "Check and count nothing, so that a profile holds only frames");
+    app.add_flag_callback(
+           "--check", [&] { options.plan.checking = Checking::EveryFrame; },
+           "Check every frame of small scenes against the reference, and report no times")
         ->excludes(json)
-        ->excludes(chart);
+        ->excludes(chart)
+        ->excludes(unchecked);
+    declare_scene_options(app, options.variation);
 }
 
-std::vector<Contender> choose_contenders(const Options& options, Executor* executor) {
-    std::vector<Contender> built{
-        {our_name,
-         [executor](const Setting& setting) { return make_stillframe(setting, executor); }},
-#ifdef STILLFRAME_BENCH_OGRE
-        {"ogre-next", make_ogre, true},
+void require_in_build(const std::string& engine) {
+    const std::initializer_list<std::string_view> missing{
+#ifndef STILLFRAME_BENCH_OGRE
+        engines::ogre,
 #endif
-#ifdef STILLFRAME_BENCH_OSG
-        {"osg", make_osg, true},
+#ifndef STILLFRAME_BENCH_OSG
+        engines::osg,
+#endif
+#ifndef STILLFRAME_BENCH_FILAMENT
+        engines::filament,
 #endif
     };
-    if (options.engines.empty()) {
-        return built;
-    }
-    built.push_back(
-        {serial_name, [](const Setting& setting) { return make_stillframe(setting, nullptr); }});
+    require(std::ranges::count(missing, engine) == 0,
+            "{} is not in this build; scripts/bench installs it", engine);
+}
 
-    std::vector<Contender> chosen;
-    for (const std::string& name : options.engines) {
-        const auto found = std::ranges::find(built, name, &Contender::name);
-        if (found == built.end()) {
-            throw std::runtime_error(name + " is not in this build; scripts/bench installs it");
-        }
-        chosen.push_back(*found);
-    }
-    return chosen;
+Contest contest_of(const std::string& workload, double scale, const Options& options,
+                   Executor* executor) {
+    Contest contest = std::ranges::count(flat_names(), workload) > 0
+                          ? flat_contest(workload, scale, executor)
+                          : ordinary_contest(workload, scale, options.variation, executor);
+    std::erase_if(contest.contenders, [&](const Contender& contender) {
+        return options.engines.empty() ? contender.only_if_named
+                                       : std::ranges::count(options.engines, contender.name) == 0;
+    });
+    return contest;
 }
 
 void print_progress(const Options& options, const Comparison& comparison) {
-    if (options.plan.check_every_frame) {
+    if (options.plan.checking == Checking::EveryFrame) {
         for (const Measurement& engine : comparison.engines) {
-            fmt::print("{} on {} is right: {} of {} objects drawn\n", comparison.workload,
-                       engine.engine, engine.visible, comparison.objects);
+            fmt::print("{} on {} is right: {} instances drawn of {} objects\n", comparison.workload,
+                       engine.engine, engine.seen.visible, comparison.objects);
         }
     } else if (!options.json) {
         fmt::print("{}", table_rows(comparison));
@@ -105,27 +133,30 @@ void write_chart(const std::string& path, std::span<const Comparison> comparison
 }
 
 void run_benchmark(Options options) {
-    const bool checking = options.plan.check_every_frame;
+    std::ranges::for_each(options.engines, require_in_build);
+    const bool checking = options.plan.checking == Checking::EveryFrame;
     if (options.scales.empty()) {
         options.scales = {checking ? 0.05 : 1.0};
     }
     if (checking) {
         options.plan.runs = 1;
+        options.plan.cold_frames = 0;
     } else if (!options.json) {
         fmt::print("{}", table_heading());
     }
     if (options.avx2) {
         hwy::DisableTargets(HWY_AVX2 - 1); // Better targets have lower bits.
     }
+    options.plan.by_wall_clock = options.workers > 0;
     const auto executor =
         options.workers > 0 ? std::make_unique<TbbExecutor>(options.workers) : nullptr;
-    const std::vector<Contender> contenders = choose_contenders(options, executor.get());
 
     std::vector<Comparison> comparisons;
-    for (const Recipe& recipe : recipes()) {
-        if (options.workloads.empty() || std::ranges::count(options.workloads, recipe.name) > 0) {
+    for (const std::string& workload : workload_names()) {
+        if (options.workloads.empty() || std::ranges::count(options.workloads, workload) > 0) {
             for (const double scale : options.scales) {
-                comparisons.push_back(compare(recipe, scale, contenders, options.plan));
+                comparisons.push_back(
+                    compare(contest_of(workload, scale, options, executor.get()), options.plan));
                 print_progress(options, comparisons.back());
             }
         }
@@ -143,8 +174,17 @@ void run_benchmark(Options options) {
 
 int main(int argc, char** argv) {
     CLI::App app("Times one frame's CPU work in Stillframe, and in each peer that is installed");
-    app.footer("Ratio is an engine's median over Stillframe's. Entries counts an instance once for "
-               "each view that draws it.\nB/object is heap bytes. Allocs is per timed frame.");
+    app.footer(
+        R"(stillframe          edits and prepare; a flat workload then copies what a renderer needs
+stillframe-draw     edits, prepare and Renderer::draw, with nothing run on the device
+stillframe-gather   ends by writing each instance in the order of the draws, as the peers do
+stillframe-awake    plans occlusion tests in every frame, where the default rests if none pays
+stillframe-serial   ignores --workers
+
+Times are CPU time, or with --workers the time that passes. Ratio is an engine's median over
+stillframe's, and Filament's over stillframe-draw's; Range is its least and most over the runs.
+Entries counts an instance once for each view that draws it. Tests (of occlusion) and Allocs are per
+timed frame. B/object is heap bytes. With a renderer, it and Allocs include the driver's.)");
     stillframe::bench::Options options;
     declare_options(app, options);
     try {

@@ -1,36 +1,48 @@
 #pragma once
 
-#include "engine.hpp"
+#include "trial.hpp"
 
-#include <functional>
-#include <string>
+#include <optional>
+#include <string_view>
 
 namespace stillframe::bench {
 
-inline constexpr const char* our_name = "stillframe";
-
-struct Contender {
-    std::string name;
-    std::function<std::unique_ptr<Engine>(const Setting&)> make;
-    bool peer = false;
+enum class Checking : std::uint8_t {
+    FirstRun,   ///< Its first two frames and its last.
+    EveryFrame, ///< It spoils the times.
+    Off,
 };
 
 struct Plan {
     std::uint32_t runs = 5;
     std::uint32_t warm_up_frames = 5;
     std::uint32_t timed_frames = 25;
-    bool check_every_frame = false; ///< It spoils the times.
+    std::uint32_t cold_frames = 11; ///< They follow the others, in a contest that has them.
+    Checking checking = Checking::FirstRun;
+    /// With workers, a frame's time is that which passes. Otherwise it is CPU time, to which a busy
+    /// machine adds little.
+    bool by_wall_clock = false;
+};
+
+struct Range {
+    double lowest = 0.0;
+    double highest = 0.0;
 };
 
 struct Measurement {
     std::string engine;
-    bool peer = false;
-    double median_ms = 0.0;       ///< The median of the runs' medians.
-    double p95_ms = 0.0;          ///< Of the timed frames of all runs.
-    std::size_t visible = 0;      ///< Drawn by the first camera, in the last frame.
-    std::size_t draw_entries = 0; ///< Drawn by all views, in the last frame.
+    std::string rival;             ///< As in `Contender`.
+    std::vector<double> run_ms;    ///< The median of each run.
+    double median_ms = 0.0;        ///< The median of those.
+    double p95_ms = 0.0;           ///< Of the timed frames of all runs.
+    std::optional<double> cold_ms; ///< As `median_ms`, with the caches swept before each frame.
+    Seen seen;                     ///< In the last frame that was checked.
     double bytes_per_object = 0.0;
     double allocations_per_frame = 0.0;
+    double tests_per_frame = 0.0; ///< Of occlusion. Near zero, it was resting.
+
+    /// Of its time over the other's, taken run by run.
+    [[nodiscard]] Range ratios_to(const Measurement& other) const;
 };
 
 /// The engines that ran one workload at one size.
@@ -39,13 +51,15 @@ struct Comparison {
     std::size_t objects = 0;
     std::vector<Measurement> engines;
 
-    [[nodiscard]] const Measurement* ours() const;
-    [[nodiscard]] const Measurement* best_peer() const;
+    /// Null if that engine did not run.
+    [[nodiscard]] const Measurement* find(std::string_view engine) const;
+    /// What an engine's time is divided by: its rival if it is a peer, and otherwise Stillframe's
+    /// plain row. Null for that row itself.
+    [[nodiscard]] const Measurement* baseline_of(const Measurement& engine) const;
 };
 
 /// Runs the contenders in turn, each on a new scene every time, so that a busy spell on the machine
 /// falls on all of them. Throws if one draws something else than the reference.
-[[nodiscard]] Comparison compare(const Recipe& recipe, double scale,
-                                 std::span<const Contender> contenders, const Plan& plan);
+[[nodiscard]] Comparison compare(const Contest& contest, const Plan& plan);
 
 } // namespace stillframe::bench

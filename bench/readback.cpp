@@ -8,7 +8,7 @@
 #include <stillframe/resource/pbr.hpp>
 #include <stillframe/vulkan/renderer.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <numbers>

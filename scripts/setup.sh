@@ -54,6 +54,11 @@ install_conda() {
 
 install_peers() {
     install_packages libopenscenegraph-dev
+    if LC_ALL=C apt-cache policy libfilament-dev 2>/dev/null | grep 'Candidate: [0-9]' >/dev/null; then
+        install_packages libfilament-dev
+    else
+        echo "Leaving out Filament, for which this system has no package" >&2
+    fi
     if command -v micromamba >/dev/null; then
         install_conda ogre-next ogre-next=2.3.3
     else

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../workload.hpp"
+#include "flat/workload.hpp"
 
 #include <OgreMesh2.h>
 #include <OgreQuaternion.h>

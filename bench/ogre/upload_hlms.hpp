@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../engine.hpp"
+#include "flat/engine.hpp"
 
 #include <OgreHlms.h>
 #include <OgreHlmsDatablock.h>

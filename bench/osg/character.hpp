@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../workload.hpp"
+#include "flat/workload.hpp"
 
 #include <osgAnimation/Animation>
 #include <osgAnimation/Bone>

@@ -1,6 +1,6 @@
 // OpenSceneGraph with no window: its update and cull traversals, over a spatial tree of groups.
 
-#include "../engine.hpp"
+#include "flat/engine.hpp"
 #include "character.hpp"
 
 #include <stillframe/base/bounds.hpp>

@@ -1,7 +1,7 @@
-#include "reference.hpp"
+#include "flat/reference.hpp"
 
-#include <fmt/core.h>
-#include <glm/gtc/quaternion.hpp>
+#include "placing.hpp"
+#include "trial.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -15,13 +15,6 @@ namespace {
 
 /// In metres. Engines work in floats, up to 2 km from the origin.
 constexpr double tolerance = 1e-3;
-
-template <class... Args>
-void require(bool holds, fmt::format_string<Args...> fault, Args&&... args) {
-    if (!holds) {
-        throw std::runtime_error(fmt::format(fault, std::forward<Args>(args)...));
-    }
-}
 
 Affine rigid(const glm::dvec3& position, const glm::quat& rotation) {
     return {glm::mat3_cast(rotation), position};
@@ -191,11 +184,20 @@ void check_cascades(const Truth& truth, const Transform& camera, const Output& o
 
 } // namespace
 
-Reference::Reference(const Workload& workload) : workload_(workload), objects_(workload.objects) {}
+Reference::Reference(const Workload& workload) : workload_(workload), objects_(workload.objects) {
+    for (const std::uint32_t mover : workload.movers) {
+        last_moves_.push_back(objects_[mover].transform);
+    }
+}
 
 void Reference::apply(const Changes& changes) {
+    const auto show = [&](Transform& last, const Transform& next) {
+        const Transform before = std::exchange(last, next);
+        return workload_.fixed_step ? between_steps(before, next) : next;
+    };
+    camera_ = show(last_camera_, changes.camera);
     for (std::size_t m = 0; m < changes.moves.size(); ++m) {
-        objects_[workload_.movers[m]].transform = changes.moves[m];
+        objects_[workload_.movers[m]].transform = show(last_moves_[m], changes.moves[m]);
     }
     for (const Replacement& replacement : changes.replacements) {
         objects_[replacement.site] = replacement.object;
@@ -207,10 +209,10 @@ void Reference::check(const Output& output, const Changes& changes) const {
     const std::size_t cameras = workload_.many_views ? 2 : 1;
     require(output.cameras.size() == cameras, "there are {} cameras in place of {}",
             output.cameras.size(), cameras);
-    check_camera(truth, changes.camera, output.cameras[0]);
+    check_camera(truth, camera_, output.cameras[0]);
     if (workload_.many_views) {
-        check_camera(truth, facing_backward(changes.camera), output.cameras[1]);
-        check_cascades(truth, changes.camera, output);
+        check_camera(truth, facing_backward(camera_), output.cameras[1]);
+        check_cascades(truth, camera_, output);
     } else {
         // Detail levels split a mesh's group, rightly.
         check_grouping(output.cameras[0]);

@@ -1,35 +1,9 @@
-#include "workload.hpp"
+#include "flat/workload.hpp"
 
-#include <cmath>
-#include <numbers>
+#include "placing.hpp"
 
 namespace stillframe::bench {
 namespace {
-
-constexpr double full_turn = 2.0 * std::numbers::pi;
-
-std::uint32_t scramble(std::uint32_t x) {
-    x = (x ^ (x >> 16)) * 0x7feb352dU;
-    x = (x ^ (x >> 15)) * 0x846ca68bU;
-    return x ^ (x >> 16);
-}
-
-/// The `k`th of an object's random numbers, in [0, 1).
-double uniform(std::uint32_t object, std::uint32_t k) {
-    return (scramble(8 * object + k + 1) >> 8) / double{1 << 24};
-}
-
-glm::dvec3 in_cube(std::uint32_t object, double side) {
-    return side * (glm::dvec3{uniform(object, 0), uniform(object, 1), uniform(object, 2)} - 0.5);
-}
-
-double angle_of(std::uint32_t object, std::uint32_t frame = 0) {
-    return full_turn * uniform(object, 3) + 0.05 * frame;
-}
-
-Transform turned(const glm::dvec3& position, double yaw) {
-    return {position, glm::quat(glm::angleAxis(yaw, glm::dvec3{0, 1, 0}))};
-}
 
 Object object_at(std::uint32_t object, const glm::dvec3& position) {
     const std::uint32_t key = scramble(8 * object + 8) & 1023;
@@ -37,23 +11,9 @@ Object object_at(std::uint32_t object, const glm::dvec3& position) {
         .transform = turned(position, angle_of(object)), .material = key >> 4, .mesh = key & 15};
 }
 
-/// Where an object lies on a centred grid. One that is too full starts again at its first row, so
-/// that a scaled scene stays in view.
-glm::dvec2 on_grid(std::uint32_t object, std::uint32_t side) {
-    return glm::dvec2{object % side, object / side % side} - (side - 1) / 2.0;
-}
-
-Changes wall_camera(std::uint32_t frame) {
-    return {.camera = turned({0.01 * frame, 2, 0}, glm::radians(0.05 * frame))};
-}
-
-Changes city_camera(std::uint32_t frame) {
-    return {.camera = turned({1, 2, 1}, glm::radians(0.5 * frame))};
-}
-
 template <class Place>
-Workload populated(std::uint32_t count, Changes (*camera)(std::uint32_t), Place place) {
-    Workload workload{.changes = camera};
+Workload populated(std::uint32_t count, Transform (*camera)(std::uint32_t), Place place) {
+    Workload workload{.changes = [camera](std::uint32_t frame) { return Changes{camera(frame)}; }};
     workload.objects.reserve(count);
     for (std::uint32_t i = 0; i < count; ++i) {
         workload.objects.push_back(object_at(i, place(i)));
@@ -83,11 +43,17 @@ void circle(Workload& workload, double radius) {
     each_frame(workload, [radius, centers, movers = workload.movers](auto frame, Changes& changes) {
         changes.moves.reserve(movers.size());
         for (std::size_t m = 0; m < movers.size(); ++m) {
-            const double a = angle_of(movers[m], frame);
-            const glm::dvec3 offset{std::sin(a), std::cos(a), 0};
-            changes.moves.push_back(turned(centers[m] + radius * offset, a));
+            changes.moves.push_back(circling(centers[m], radius, angle_of(movers[m], frame)));
         }
     });
+}
+
+/// What a frame costs with next to nothing in it.
+Workload empty(std::uint32_t count) {
+    Workload workload =
+        populated(count, wall_camera, [](std::uint32_t i) { return glm::dvec3{0, 2, -100.0 - i}; });
+    workload.still = true;
+    return workload;
 }
 
 Workload flat(std::uint32_t count) {
@@ -98,8 +64,7 @@ Workload flat(std::uint32_t count) {
 }
 
 glm::dvec3 city_site(std::uint32_t site, std::uint32_t count) {
-    const auto side = static_cast<std::uint32_t>(std::ceil(std::sqrt(count)));
-    const glm::dvec2 place = 4.0 * on_grid(site, side);
+    const glm::dvec2 place = 4.0 * on_grid(site, side_for(count));
     return {place.x, 0.5, place.y};
 }
 
@@ -201,16 +166,13 @@ void add_wave(Skeleton& skeleton, std::uint32_t intervals) {
 }
 
 Workload crowd_of(std::uint32_t count, std::vector<Skeleton> skeletons) {
-    Workload workload = populated(count, wall_camera, [](std::uint32_t i) {
-        const std::uint32_t row = i / 40 % 25;
-        return glm::dvec3{2 * (i % 40 - 19.5), 0, -60 - 2.0 * row};
-    });
+    Workload workload = populated(count, wall_camera, in_crowd);
     workload.skeletons = std::move(skeletons);
     std::vector<double> durations;
     for (std::uint32_t i = 0; i < count; ++i) {
         Object& object = workload.objects[i];
         const auto& motions = workload.skeletons[workload.skeleton_of(object.mesh)].motions;
-        object.motion = static_cast<std::uint32_t>(uniform(i, 5) * double(motions.size()));
+        object.motion = one_of(motions.size(), i, 5);
         durations.push_back(motions[object.motion].times.back());
     }
     each_frame(workload, [durations](std::uint32_t frame, Changes& changes) {
@@ -242,17 +204,18 @@ Workload mixed_crowd(std::uint32_t count) {
 
 const std::vector<Recipe>& recipes() {
     static const std::vector<Recipe> all{
-        {"flat4k", 4'096, flat},
-        {"city100k", 100'000, city},
+        {"empty", 1, empty, Peers::All},
+        {"flat4k", 4'096, flat, Peers::All},
+        {"city100k", 100'000, city, Peers::All},
         {"city1m", 1'000'000, city},
         {"swarm100k", 100'000, swarm},
         {"churn100k", 100'000, churn},
         {"crowd1k", 1'000, crowd},
         {"mixed1k", 1'000, mixed_crowd},
         {"tree100k", 100'000, tree},
-        {"views100k", 100'000, views, false},
-        {"materials16k", 16'384, materials, false},
-        {"steps100k", 100'000, stepped_swarm, false},
+        {"views100k", 100'000, views, Peers::None},
+        {"materials16k", 16'384, materials, Peers::None},
+        {"steps100k", 100'000, stepped_swarm, Peers::None},
     };
     return all;
 }

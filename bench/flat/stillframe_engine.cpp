@@ -1,37 +1,26 @@
 // Stillframe through its public API, with default settings.
 
-#include "engine.hpp"
-#include "stillframe_assets.hpp"
+#include "flat/engine.hpp"
+#include "flat/stillframe_assets.hpp"
+#include "flat/upload.hpp"
+#include "frame_loop.hpp"
 
-#include <stillframe/extract/preparer.hpp>
 #include <stillframe/resource/pbr.hpp>
 
 #include <algorithm>
 #include <cstring>
 #include <map>
-#include <stdexcept>
 
 namespace stillframe::bench {
 namespace {
 
-/// Copies an array to the front of `space`, and leaves `space` as what remains.
-template <class T>
-std::span<const T> upload_array(std::span<const T> source, std::span<std::byte>& space) {
-    if (source.size_bytes() > space.size()) {
-        throw std::runtime_error("the frame holds more than the whole scene");
-    }
-    const std::span copy{reinterpret_cast<T*>(space.data()), source.size()};
-    std::copy(source.begin(), source.end(), copy.begin());
-    space = space.subspan(source.size_bytes());
-    return copy;
-}
-
 class StillframeEngine final : public Engine {
 public:
-    StillframeEngine(const Setting& setting, Executor* executor)
-        : workload_(setting.workload), upload_(setting.upload), executor_(executor),
-          preparer_({.executor = executor}), materials_(workload_.material_count),
-          objects_(workload_.objects.size()), movers_(workload_.movers.size()) {
+    StillframeEngine(const Setting& setting, const Way& way)
+        : workload_(setting.workload), way_(way), loop_(way),
+          upload_(make_upload(std::as_writable_bytes(setting.upload), way.gathers)),
+          materials_(workload_.material_count), objects_(workload_.objects.size()),
+          movers_(workload_.movers.size()) {
         stage(workload_.changes(0));
     }
 
@@ -63,29 +52,32 @@ public:
     }
 
     void run_frame(const Changes& changes) override {
-        snapshot_.reset();
+        loop_.release();
         write(changes);
-        snapshot_ = must(preparer_.prepare(scene_));
-
-        // The peers write their matrices in the order of their draws. Ours need the order too.
-        std::span<std::byte> space = std::as_writable_bytes(upload_);
-        transforms_ = upload_array(snapshot_->transforms(), space);
-        palettes_ = upload_array(snapshot_->palettes(), space);
-        order_ = upload_array(snapshot_->instance_order(), space);
+        loop_.run(scene_, workload_.fixed_step);
+        if (!way_.draws) {
+            upload_->copy(loop_.frame());
+        }
     }
 
+    std::size_t finish_frame() override { return loop_.finish(); }
+
     [[nodiscard]] Output output() const override {
+        const Snapshot& frame = loop_.frame();
+        if (way_.draws) {
+            upload_->copy(frame); // The renderer's own copy is out of reach.
+        }
         std::map<Version, std::uint32_t> material_numbers;
         for (std::uint32_t m = 0; m < materials_.size(); ++m) {
             material_numbers[must(scene_.material(materials_[m])).version()] = m;
         }
         Output output;
-        for (const View& view : snapshot_->views()) {
+        for (const View& view : frame.views()) {
             auto& views = view.kind == ViewKind::Camera ? output.cameras : output.cascades;
             std::vector<Drawn>& drawn = views.emplace_back();
             for (const Slice<Draw> draws : {view.opaque, view.deferred, view.blended}) {
-                for (const Draw& draw : (*snapshot_)[draws]) {
-                    const Version material = snapshot_->materials()[draw.material].version;
+                for (const Draw& draw : frame[draws]) {
+                    const Version material = frame.materials()[draw.material].version;
                     read_draw(view, draw, material_numbers.at(material), drawn);
                 }
             }
@@ -114,10 +106,10 @@ private:
                                                 float(lens::far_plane)},
                       .size = lens::size,
                       .cascades = {.count = 4, .distance = lens::shadow_distance}};
-        camera_ = must(scene_.add_camera(camera));
+        camera_ = loop_.add_camera(scene_, camera);
         if (workload_.many_views) {
             camera.cascades.count = 0;
-            rear_camera_ = must(scene_.add_camera(camera));
+            rear_camera_ = loop_.add_camera(scene_, camera);
             must(scene_.add_light({}, look_at({0, 0, 0}, {-2, -4, -1})));
         }
     }
@@ -140,7 +132,7 @@ private:
             must(scene_.set_transform(rear_camera_, facing_backward(changes.camera)));
         }
         if (!movers_.empty()) {
-            must(scene_.set_transforms(movers_, changes.moves, executor_));
+            must(scene_.set_transforms(movers_, changes.moves, way_.executor));
         }
         if (!newcomers_.empty()) {
             replace(changes.replacements);
@@ -166,31 +158,33 @@ private:
 
     void read_draw(const View& view, const Draw& draw, std::uint32_t material,
                    std::vector<Drawn>& drawn) const {
-        const Mesh& mesh = *snapshot_->meshes()[draw.mesh];
+        const Snapshot& frame = loop_.frame();
+        const Mesh& mesh = *frame.meshes()[draw.mesh];
         PbrBlock block{};
-        std::memcpy(&block, snapshot_->bytes_of(snapshot_->materials()[draw.material]).data(),
+        std::memcpy(&block,
+                    upload_->material_bytes().data() + frame.materials()[draw.material].byte_offset,
                     sizeof block);
-        for (const std::uint32_t instance : order_.subspan(draw.first, draw.count)) {
+        for (std::uint32_t entry = draw.first; entry < draw.first + draw.count; ++entry) {
             Drawn& one = drawn.emplace_back(
                 Drawn{material, std::uint32_t(std::stoul(mesh.desc().name)), {}, block.base_color});
-            Affine world = transforms_[instance].affine();
+            auto [world, palette] = upload_->entry(view, entry);
             world.position += view.origin;
-            const std::uint32_t palette = snapshot_->instances()[instance].palette;
             if (palette == no_index) {
                 one.to_world = {world};
                 continue;
             }
-            for (const Matrix3x4& joint : palettes_.subspan(palette, mesh.joint_bounds().size())) {
+            for (const Matrix3x4& joint :
+                 upload_->palettes().subspan(palette, mesh.joint_bounds().size())) {
                 one.to_world.push_back(world * joint.affine());
             }
         }
     }
 
     const Workload& workload_;
-    std::span<Matrix3x4> upload_;
-    Executor* executor_;
+    Way way_;
     Scene scene_;
-    Preparer preparer_;
+    FrameLoop loop_;
+    std::unique_ptr<Upload> upload_;
 
     std::array<MeshId, mesh_count> meshes_;
     std::vector<ModelRef> models_;
@@ -205,17 +199,12 @@ private:
     std::vector<ObjectId> replaced_;
     std::vector<Animation> animations_;
     std::vector<ParameterValue> colors_;
-
-    std::optional<Snapshot> snapshot_;
-    std::span<const Matrix3x4> transforms_;
-    std::span<const Matrix3x4> palettes_;
-    std::span<const std::uint32_t> order_;
 };
 
 } // namespace
 
-std::unique_ptr<Engine> make_stillframe(const Setting& setting, Executor* executor) {
-    return std::make_unique<StillframeEngine>(setting, executor);
+std::unique_ptr<Engine> make_stillframe(const Setting& setting, const Way& way) {
+    return std::make_unique<StillframeEngine>(setting, way);
 }
 
 } // namespace stillframe::bench

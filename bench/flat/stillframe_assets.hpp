@@ -2,7 +2,7 @@
 
 // A workload's meshes and characters, as Stillframe's resources.
 
-#include "workload.hpp"
+#include "flat/workload.hpp"
 
 #include <stillframe/resource/model.hpp>
 

@@ -1,15 +1,13 @@
-#include "stillframe_assets.hpp"
+#include "flat/stillframe_assets.hpp"
 
 namespace stillframe::bench {
 namespace {
 
 MeshDesc cube(std::uint32_t mesh) {
     MeshDesc desc{.name = std::to_string(mesh),
-                  .indices = {0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6, 0, 1, 4, 1, 5, 4,
-                              2, 6, 3, 3, 6, 7, 0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5}};
+                  .indices = {cube_indices.begin(), cube_indices.end()}};
     for (int corner = 0; corner < 8; ++corner) {
-        const glm::vec3 unit{corner & 1, (corner >> 1) & 1, corner >> 2};
-        desc.positions.push_back((2.0F * unit - 1.0F) * half_extent);
+        desc.positions.push_back(cube_corner(corner));
     }
     return desc;
 }

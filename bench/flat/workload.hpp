@@ -1,6 +1,6 @@
 #pragma once
 
-// The scenes, and what the game does to them in each frame, in terms that belong to no engine.
+// The flat scenes, and what the game does to them in each frame, in terms that belong to no engine.
 
 #include <stillframe/base/ids.hpp>
 #include <stillframe/base/math.hpp>
@@ -14,6 +14,15 @@ namespace stillframe::bench {
 
 inline constexpr std::uint32_t mesh_count = 16;
 inline constexpr float half_extent = 0.5F; ///< Of every mesh's box.
+
+/// Of every mesh: a cube whose corner `c` has the bits of `c` for its x, y and z.
+inline constexpr std::array<std::uint16_t, 36> cube_indices{0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6,
+                                                            0, 1, 4, 1, 5, 4, 2, 6, 3, 3, 6, 7,
+                                                            0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5};
+
+[[nodiscard]] inline glm::vec3 cube_corner(int c) {
+    return (2.0F * glm::vec3{c & 1, (c >> 1) & 1, c >> 2} - 1.0F) * half_extent;
+}
 
 namespace lens {
 inline constexpr double vertical_fov = 1.0471975511965976;
@@ -76,7 +85,7 @@ struct Workload {
     bool still = false;
     /// Adds a camera that faces backward, four shadow cascades and three detail levels.
     bool many_views = false;
-    bool fixed_step = false; ///< Each frame is one step, and shows its end.
+    bool fixed_step = false; ///< Each frame is one step, shown halfway.
     std::function<Changes(std::uint32_t frame)> changes;
 
     [[nodiscard]] std::size_t skeleton_of(std::uint32_t mesh) const {
@@ -84,11 +93,17 @@ struct Workload {
     }
 };
 
+enum class Peers : std::uint8_t {
+    None,
+    SceneGraphs, ///< Ogre-Next and OpenSceneGraph.
+    All,         ///< Filament too.
+};
+
 struct Recipe {
     std::string name;
     std::uint32_t object_count = 0;
     Workload (*make)(std::uint32_t object_count) = nullptr;
-    bool for_peers = true;
+    Peers peers = Peers::SceneGraphs;
 };
 
 [[nodiscard]] const std::vector<Recipe>& recipes();

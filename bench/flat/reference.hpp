@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine.hpp"
+#include "flat/engine.hpp"
 
 namespace stillframe::bench {
 
@@ -18,7 +18,12 @@ public:
 
 private:
     const Workload& workload_;
+    // As the frame shows them,
     std::vector<Object> objects_;
+    Transform camera_;
+    // and as they were last set.
+    std::vector<Transform> last_moves_;
+    Transform last_camera_;
 };
 
 } // namespace stillframe::bench

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "workload.hpp"
-
-#include <stillframe/base/executor.hpp>
+#include "flat/workload.hpp"
 
 #include <memory>
 #include <optional>
@@ -10,6 +8,8 @@
 #include <vector>
 
 namespace stillframe::bench {
+
+struct Way;
 
 /// One instance, as a device would find it in the upload buffer.
 struct Drawn {
@@ -37,6 +37,8 @@ public:
     /// All that is timed: writes the changes, selects and groups what is seen, and copies its
     /// matrices into the upload buffer.
     virtual void run_frame(const Changes& changes) = 0;
+    /// As `Trial::finish_frame`.
+    virtual std::size_t finish_frame() { return 0; }
     /// Reads the last frame back from the upload buffer.
     [[nodiscard]] virtual Output output() const = 0;
 };
@@ -47,8 +49,9 @@ struct Setting {
     std::span<Matrix3x4> upload; ///< Aligned to 16 bytes, and large enough for the whole scene.
 };
 
-[[nodiscard]] std::unique_ptr<Engine> make_stillframe(const Setting& setting, Executor* executor);
+[[nodiscard]] std::unique_ptr<Engine> make_stillframe(const Setting& setting, const Way& way);
 [[nodiscard]] std::unique_ptr<Engine> make_osg(const Setting& setting);
 [[nodiscard]] std::unique_ptr<Engine> make_ogre(const Setting& setting);
+[[nodiscard]] std::unique_ptr<Engine> make_filament(const Setting& setting);
 
 } // namespace stillframe::bench
