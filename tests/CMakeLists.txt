@@ -13,7 +13,8 @@ function(stillframe_add_tests room)
     # The code under test is optimised as the build says. Optimising assertions only slows the build.
     target_compile_options(test_${room} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
     add_test(NAME ${room} COMMAND test_${room})
-    set_tests_properties(${room} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 900)
+    # Property tests draw a new seed in each run, and print it: RC_PARAMS=seed=N repeats a run.
+    set_tests_properties(${room} PROPERTIES TIMEOUT 900)
 endfunction()
 
 foreach(room IN LISTS stillframe_core_rooms)

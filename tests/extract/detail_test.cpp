@@ -36,6 +36,23 @@ TEST_F(TreeWithLevels, ChangesLevelOnlyWellPastAThreshold) {
     EXPECT_EQ(ok(stage.scene.settings(tree)), ObjectSettings{});
 }
 
+TEST_F(TreeWithLevels, HoldsItsLevelAsFarAsTheHysteresisSays) {
+    stage.preparer.set_settings({.detail_hysteresis = 0.5F});
+    EXPECT_EQ(level_from(19), 0);
+    EXPECT_EQ(level_from(29), 0);
+    EXPECT_EQ(level_from(31), 1);
+    EXPECT_EQ(level_from(14), 1);
+    EXPECT_EQ(level_from(13), 0);
+
+    stage.preparer.set_settings({.detail_hysteresis = 0.0F});
+    EXPECT_EQ(level_from(20.5), 1);
+    EXPECT_EQ(level_from(19.5), 0);
+
+    stage.preparer.set_settings({.detail_hysteresis = 1.5F});
+    EXPECT_TRUE(
+        fails(stage.preparer.prepare(stage.scene), ErrorCode::InvalidArgument, "hysteresis"));
+}
+
 TEST_F(TreeWithLevels, KeepsHysteresisForEachCamera) {
     stage.preparer.set_settings({.detail = DetailPolicy::PerView});
     const CameraId other = ok(stage.scene.add_camera({}, {.position = {0, 0, 40}}));

@@ -16,6 +16,11 @@ std::size_t mirrored_in(const Snapshot& frame, const View& view) {
                                  [](const Entry& entry) { return entry.draw.mirrored; });
 }
 
+std::ptrdiff_t entries_with_palette(const Snapshot& frame, std::uint32_t first_joint) {
+    return std::ranges::count(entries_in(frame, frame.views()[0]), first_joint,
+                              [](const Entry& entry) { return entry.instance.palette; });
+}
+
 TEST(Sharing, FiveHundredAndTwelveUsersOfOneBlockStoreItOnce) {
     Stage stage;
     const Material block = material_of_256_bytes();
@@ -59,14 +64,44 @@ TEST(Sharing, FourPartsOnOnePoseStoreOnePaletteAndTwinsStoreTwo) {
     ok(stage.scene.spawn(figure, {.position = {0, 0, -5}}));
     const Snapshot one = stage.seal();
     EXPECT_EQ(one.figures().payload.palettes, 128U * 48U);
-    ASSERT_EQ(one.instances().size(), 4U);
-    EXPECT_EQ(std::ranges::count(one.instances(), 0U, &Instance::palette), 4);
+    EXPECT_EQ(entries_with_palette(one, 0), 4);
 
     ok(stage.scene.spawn(figure, {.position = {0, 0, -5}}));
     const Snapshot two = stage.seal();
     EXPECT_EQ(two.figures().unique_poses, 2U);
     EXPECT_EQ(two.figures().pose_joints, 256U);
-    EXPECT_EQ(std::ranges::count(two.instances(), 128U, &Instance::palette), 4);
+    EXPECT_EQ(entries_with_palette(two, 128), 4);
+}
+
+TEST(Sharing, TwoModelsStoreAMeshAndAMaterialOnceAndAreRecolouredApart) {
+    Stage stage;
+    const Part part{.mesh = cube_mesh()};
+    const ObjectId first =
+        ok(stage.scene.spawn(ok(Model::create({.parts = {part}})), {{0, 0, -5}}));
+    const ObjectId second =
+        ok(stage.scene.spawn(ok(Model::create({.parts = {part, part}})), {{1, 0, -5}}));
+    const Snapshot shared = stage.seal();
+    EXPECT_EQ(shared.meshes().size(), 1U);
+    EXPECT_EQ(shared.materials().size(), 1U);
+
+    ok(stage.scene.set_parameter(ok(stage.scene.material_of(first)), "metallic", 1.0F));
+    const Snapshot apart = stage.seal();
+    const auto version_of = [&](ObjectId id) {
+        return apart.materials()[entry_of(apart, id)->draw.material].version;
+    };
+    EXPECT_NE(version_of(first), part.material.version());
+    EXPECT_EQ(version_of(second), part.material.version());
+}
+
+TEST(Characters, CarryAPartOnAJointThatWasFoundByName) {
+    ModelDesc desc = figure_desc(4);
+    desc.joints[2].name = "hand";
+    const ModelRef bare = ok(Model::create(desc));
+    EXPECT_TRUE(fails(bare->find_joint("tail"), ErrorCode::UnknownName, "tail"));
+    desc.parts.push_back({.mesh = cube_mesh(), .mount = {ok(bare->find_joint("hand"))}});
+    Stage stage;
+    const ObjectId id = ok(stage.scene.spawn(ok(Model::create(desc)), {{0, 0, -5}}));
+    EXPECT_EQ(entry_of_part(stage.seal(), id, 1).position, (glm::dvec3{0, 0.75, -5}));
 }
 
 TEST(Characters, CostNoEvaluationUnlessSelected) {
@@ -87,17 +122,22 @@ TEST(Characters, CarryRigidPartsOnTheirJointsWhoeverPosesThem) {
     Stage stage;
     const ObjectId id = ok(stage.scene.spawn(ok(Model::create(armed)), {.position = {0, 0, -50}}));
     ok(stage.scene.set_animation(id, {{0, 0.5}}));
-    EXPECT_EQ(stage.seal().transforms()[1].translation(), (glm::vec3{12.5, 0.5, -49}));
+    EXPECT_EQ(entry_of_part(stage.seal(), id, 1).position, (glm::dvec3{12.5, 0.5, -49}));
 
     const Matrix3x4 raised = Matrix3x4::from(Affine(Transform{{0, 7, 0}}));
     ok(stage.scene.set_pose(id, std::array{Matrix3x4{}, raised}));
     const Snapshot posed = stage.seal();
-    EXPECT_EQ(posed.transforms()[1].translation(), (glm::vec3{0, 7, -49}));
+    EXPECT_EQ(entry_of_part(posed, id, 1).position, (glm::dvec3{0, 7, -49}));
     EXPECT_EQ(posed.palettes()[1], raised);
     EXPECT_EQ(posed.figures().evaluated_characters, 0U);
+}
 
+TEST(Characters, WithAHostsPaletteAreCulledByTheHostsBounds) {
+    Stage stage;
+    const ObjectId id = ok(stage.scene.spawn(figure_model(), {.position = {0, 0, -50}}));
+    const Matrix3x4 raised = Matrix3x4::from(Affine(Transform{{0, 7, 0}}));
     ok(stage.scene.set_palette(id, std::array{raised, raised}, {{0, 0, 90}, {1, 1, 91}}));
-    EXPECT_FALSE(entry_of(stage.seal(), id)) << "the host's bounds are what is tested";
+    EXPECT_FALSE(entry_of(stage.seal(), id));
     EXPECT_EQ(stage.seal({.whole_scene = true}).palettes()[0], raised);
 }
 

@@ -49,7 +49,7 @@ protected:
 
     static constexpr std::size_t tasks_in_a_frame = 8;
     Stage stage;
-    std::vector<std::byte> serial;
+    FrameContents serial;
 };
 
 TEST(PrefixSums, GiveEachRangeItsStartAndAreChecked) {
@@ -67,7 +67,7 @@ TEST_F(BusyScene, IsSealedTheSameByAnyNumberOfWorkers) {
         ThreadPerJob pool(threads);
         const Snapshot frame = ok(prepare_on(pool.executor));
         EXPECT_EQ(frame.figures().tasks, threads == 0 ? 0 : 2 * (threads + 1));
-        EXPECT_TRUE(contents_of(frame) == serial);
+        EXPECT_TRUE(have_same(contents_of(frame), serial));
     }
 }
 
@@ -83,7 +83,7 @@ TEST_F(BusyScene, IsRedoneSeriallyAfterARejectionOrAnExceptionAtAnyTask) {
         EXPECT_EQ(frame.figures().fallbacks.exceptions, throws ? 1U : 0U);
         EXPECT_EQ(frame.figures().evaluated_characters,
                   stage.seal().figures().evaluated_characters);
-        EXPECT_TRUE(contents_of(frame) == serial);
+        EXPECT_TRUE(have_same(contents_of(frame), serial));
     }
 }
 
@@ -141,7 +141,7 @@ TEST(ParallelMoves, ReachTheObjectsThatAreMoreThanAWriteToo) {
         ok(stage.scene.set_transforms(ids, std::vector(ids.size(), Transform{{0, 0, z}}),
                                       executor));
         const Snapshot frame = stage.seal();
-        EXPECT_EQ(frame.instances().size(), ids.size());
+        EXPECT_EQ(frame.figures().draw_entries, ids.size());
         EXPECT_EQ(entry_of(frame, special[0])->position.z, z);
         EXPECT_EQ(entry_of(frame, special[1])->position.z, z);
         EXPECT_EQ(entry_of(frame, special[2])->position.z, 2 * z);

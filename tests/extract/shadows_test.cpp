@@ -125,6 +125,22 @@ TEST(Lamps, OfAModelRideOnItsJoints) {
     EXPECT_EQ(stage.seal().lights()[0].position, (glm::dvec3{12.5, 0.5, -3}));
 }
 
+TEST(Lamps, AndSunsAreBlockedOnlyByTheirShadowLayersWhateverTheCameraSees) {
+    for (const LightKind kind : {LightKind::Directional, LightKind::Spot, LightKind::Point}) {
+        Stage stage;
+        ok(stage.scene.set_camera(stage.camera, {.layers = 0b001}));
+        ok(stage.scene.add_light({.kind = kind, .range = 20, .shadow_layers = 0b110},
+                                 look_at({0, 5, -10}, {0, 0, -10})));
+        for (std::uint32_t layers = 0; layers < 8; ++layers) {
+            const ObjectId id = stage.add_cube({0, 0, -10}, Mobility(layers / 4));
+            ok(stage.scene.set_settings(id, {.layers = layers}));
+            const Snapshot frame = stage.seal();
+            EXPECT_EQ(entry_of(frame, id).has_value(), (layers & 0b001) != 0) << layers;
+            EXPECT_EQ(casts_shadow(frame, id), (layers & 0b110) != 0) << layers;
+        }
+    }
+}
+
 TEST(HostVolumes, GetTheCastersInAndBeforeThem) {
     Stage stage;
     const ObjectId above = stage.add_cube({50, 99, 50});

@@ -69,8 +69,9 @@ TEST(Views, TenThousandKilometresOutAVertexLandsWhereItDoesAtHome) {
         ok(stage.scene.set_transform(stage.camera,
                                      {.position = home + glm::dvec3{0, 0, -0.001 * step}}));
         const Snapshot frame = stage.seal();
-        const glm::vec3 vertex =
-            frame.transforms()[0].apply(frame.palettes()[1].apply(glm::vec3{0.5F}));
+        const Entry entry = entry_of_part(frame, id, 0);
+        const glm::vec3 vertex = frame.transforms()[entry.index].apply(
+            frame.palettes()[entry.instance.palette + 1].apply(glm::vec3{0.5F}));
         return glm::vec2(on_screen(frame.views()[0], vertex)) * glm::vec2{640, 360};
     };
     for (int step = 0; step < 20; ++step) {
@@ -94,6 +95,30 @@ TEST(Views, TakeAndGiveMatricesInTheHostsClipSpace) {
     }
     EXPECT_TRUE(entry_of(frame, inside));
     EXPECT_FALSE(entry_of(frame, beyond));
+}
+
+TEST(Views, WithYDownAreFlippedOnTheWayInAndOnTheWayOut) {
+    // Off centre, so that it sees only what is above its axis.
+    const glm::mat4 upward = glm::frustumRH_ZO(-1.0F, 1.0F, 0.0F, 1.0F, 1.0F, 50.0F);
+    glm::mat4 flip{1.0F};
+    flip[1][1] = -1.0F;
+    for (const bool given_down : {false, true}) {
+        for (const bool wanted_down : {false, true}) {
+            Stage stage;
+            stage.preparer.set_settings({.clip_space = {DepthRange::ZeroToOne, wanted_down}});
+            const CustomProjection lens{given_down ? flip * upward : upward,
+                                        {DepthRange::ZeroToOne, given_down}};
+            ok(stage.scene.set_camera(stage.camera, {.projection = lens}));
+            const ObjectId above = stage.add_cube({0, 7.5, -10});
+            const ObjectId below = stage.add_cube({0, -7.5, -10});
+            const Snapshot frame = stage.seal();
+            EXPECT_EQ(frame.clip_space().y_down, wanted_down);
+            EXPECT_NEAR(on_screen(frame.views()[0], {0, 7.5F, -10}).y, wanted_down ? -0.5F : 0.5F,
+                        1e-5F);
+            EXPECT_TRUE(entry_of(frame, above));
+            EXPECT_FALSE(entry_of(frame, below));
+        }
+    }
 }
 
 TEST(Views, WhatHasNoUsableBoundsNeverVanishes) {

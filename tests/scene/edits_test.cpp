@@ -52,7 +52,7 @@ TEST(Edits, OneNanAmongAThousandIsNamedAndHarmsNothing) {
     transforms[617].position.y = NAN;
     EXPECT_TRUE(fails(stage.scene.set_transforms(ids, transforms), ErrorCode::NotFinite,
                       "object " + std::to_string(ids[617].index) + ": its position"));
-    EXPECT_TRUE(contents_of(stage.seal()) == before);
+    EXPECT_TRUE(have_same(contents_of(stage.seal()), before));
 
     transforms[617].position.y = 3;
     ok(stage.scene.set_transforms(ids, transforms));
@@ -99,7 +99,60 @@ TEST(Edits, BadValuesAreNamedAndChangeNothing) {
         fails(scene.create(descs, created), ErrorCode::StaleHandle, "new object 1 of the batch"));
     EXPECT_TRUE(
         fails(scene.destroy(std::array{cube, ObjectId{}}), ErrorCode::StaleHandle, "empty"));
-    EXPECT_TRUE(contents_of(stage.seal()) == before);
+    EXPECT_TRUE(have_same(contents_of(stage.seal()), before));
+}
+
+TEST(Edits, ABatchOfMatricesIsMadeWholeOrNotAtAll) {
+    Stage stage;
+    std::vector<ObjectId> ids;
+    std::vector<Affine> placements;
+    for (int i = 0; i < 150; ++i) {
+        ids.push_back(stage.add_cube({0, 0, -5}, Mobility(i % 3 == 0)));
+        placements.emplace_back(glm::mat3{1, 0, 0, float(i), 1, 0, 0, 0, 1},
+                                glm::dvec3{0, 0, -10 - i});
+    }
+    const FrameContents before = contents_of(stage.seal());
+    placements[140].linear[2][2] = NAN;
+    EXPECT_TRUE(fails(stage.scene.set_affines(ids, placements), ErrorCode::NotFinite,
+                      "object " + std::to_string(ids[140].index)));
+    EXPECT_TRUE(have_same(contents_of(stage.seal()), before));
+
+    placements[140].linear[2][2] = 1;
+    ok(stage.scene.set_affines(ids, placements));
+    const Snapshot frame = stage.seal();
+    for (std::size_t i = 0; i < ids.size(); i += 7) {
+        EXPECT_EQ(frame.transforms()[entry_of_part(frame, ids[i], 0).index],
+                  Matrix3x4::from(placements[i]));
+    }
+}
+
+TEST(Edits, ABatchOfParametersIsMadeWholeOrNotAtAll) {
+    Stage stage;
+    const ParameterId metallic = ok(pbr_layout()->parameter("metallic"));
+    std::vector<MaterialId> ids;
+    std::vector<ObjectId> users;
+    std::vector<ParameterValue> values;
+    for (int i = 0; i < 5; ++i) {
+        ids.push_back(stage.white = ok(stage.scene.add_material({})));
+        users.push_back(stage.add_cube({0, 0, -5}, Mobility(i % 2)));
+        values.emplace_back(float(i) / 4);
+    }
+    const FrameContents before = contents_of(stage.seal());
+    values[3] = glm::vec2{};
+    EXPECT_TRUE(fails(stage.scene.set_parameters(ids, metallic, values), ErrorCode::WrongType,
+                      "material " + std::to_string(ids[3].index)));
+    EXPECT_TRUE(have_same(contents_of(stage.seal()), before));
+
+    values[3] = 0.75F;
+    ok(stage.scene.set_parameters(ids, metallic, values));
+    const Snapshot frame = stage.seal();
+    EXPECT_EQ(frame.figures().material_versions_created, 4U) << "the first had its value already";
+    for (std::size_t i = 0; i < users.size(); ++i) {
+        const FrameMaterial& drawn = frame.materials()[entry_of(frame, users[i])->draw.material];
+        PbrBlock block{};
+        std::memcpy(&block, frame.bytes_of(drawn).data(), sizeof block);
+        EXPECT_EQ(block.metallic, float(i) / 4);
+    }
 }
 
 TEST(Edits, ADegenerateCameraIsRefused) {

@@ -106,7 +106,8 @@ TEST(Steps, ATurnOfAnySizeIsBlendedEvenlyAndTheShortWay) {
         ok(stage.scene.begin_step());
         ok(stage.scene.set_transform(id, {{0, 0, -5}, glm::angleAxis(angle, y_axis) * -3.0F}));
         const Snapshot frame = stage.seal({.blend = 0.2F});
-        EXPECT_NEAR(frame.transforms()[0].rows[0].z, std::sin(0.2F * angle), 4e-6F) << angle;
+        const Matrix3x4& shown = frame.transforms()[entry_of_part(frame, id, 0).index];
+        EXPECT_NEAR(shown.rows[0].z, std::sin(0.2F * angle), 4e-6F) << angle;
     }
 }
 

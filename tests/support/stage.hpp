@@ -5,6 +5,7 @@
 #include <stillframe/extract/preparer.hpp>
 #include <stillframe/resource/pbr.hpp>
 
+#include "support/contents.hpp"
 #include "support/results.hpp"
 
 #include <algorithm>
@@ -100,6 +101,16 @@ inline std::optional<Entry> entry_of(const Snapshot& frame, ObjectId id, std::si
     return std::nullopt;
 }
 
+/// One part of an object, as the first view draws it. It ends the test if that view does not.
+inline Entry entry_of_part(const Snapshot& frame, ObjectId id, std::uint32_t part) {
+    for (const Entry& entry : entries_in(frame, frame.views()[0])) {
+        if (entry.instance.object == id && entry.instance.part == part) {
+            return entry;
+        }
+    }
+    throw std::runtime_error("part " + std::to_string(part) + " of the object is not drawn");
+}
+
 inline bool casts_shadow(const Snapshot& frame, ObjectId id) {
     for (std::size_t view = frame.cameras().size(); view < frame.views().size(); ++view) {
         if (entry_of(frame, id, view)) {
@@ -107,50 +118,6 @@ inline bool casts_shadow(const Snapshot& frame, ObjectId id) {
         }
     }
     return false;
-}
-
-/// A deep copy of all that a renderer would read, with no padding and no addresses.
-inline std::vector<std::byte> contents_of(const Snapshot& frame) {
-    std::vector<std::byte> bytes;
-    const auto add_all = [&](const auto& values) {
-        const std::span raw = std::as_bytes(std::span(values));
-        bytes.insert(bytes.end(), raw.begin(), raw.end());
-    };
-    const auto add = [&](const auto&... values) { (add_all(std::span(&values, 1)), ...); };
-    add_all(frame.instances());
-    add_all(frame.transforms());
-    add_all(frame.instance_order());
-    add_all(frame.palettes());
-    add_all(frame.morph_weights());
-    add_all(frame.material_bytes());
-    for (const View& view : frame.views()) {
-        add(view.origin, view.view, view.projection, view.opaque, view.blended,
-            view.style.post.exposure);
-    }
-    for (const Draw& draw : frame.draws()) {
-        add(draw.mesh, draw.material, draw.first, draw.count, draw.test, draw.mirrored);
-    }
-    for (const Palette& palette : frame.palette_table()) {
-        add(palette.object, palette.skin, palette.first_joint, palette.joint_count);
-    }
-    for (const MeshRef& mesh : frame.meshes()) {
-        add_all(mesh->desc().positions);
-        add_all(mesh->desc().indices);
-    }
-    for (const TextureRef& texture : frame.textures()) {
-        add_all(texture->desc().rgba);
-    }
-    for (const FrameLight& light : frame.lights()) {
-        add(light.position, light.direction, light.light.intensity);
-    }
-    for (const DebugLine& line : frame.debug_lines()) {
-        add(line.from, line.to);
-    }
-    for (const DebugMesh& debug : frame.debug_meshes()) {
-        add_all(debug.mesh->desc().positions);
-    }
-    add(frame.sky());
-    return bytes;
 }
 
 /// The camera stands at the origin and faces -Z.
