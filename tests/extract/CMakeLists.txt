@@ -8,8 +8,9 @@ stillframe_add_tests(extract
         occlusion_test.cpp
         parallel_test.cpp
         picks_test.cpp
-        selection_model_test.cpp
         shadows_test.cpp
         views_test.cpp
         ../support/allocations.cpp
-    LIBRARIES hwy::hwy rapidcheck)
+    LIBRARIES hwy::hwy)
+
+add_subdirectory(model)

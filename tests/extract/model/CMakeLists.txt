@@ -1,0 +1,14 @@
+# It uses the public headers alone, and is a program of its own so that it can be left searching.
+stillframe_add_tests(extract_model
+    SOURCES
+        assets.cpp
+        detail_check.cpp
+        editor.cpp
+        editor_moves.cpp
+        editor_poses.cpp
+        entry_check.cpp
+        frame_check.cpp
+        model_test.cpp
+        playthrough.cpp
+        reference.cpp
+    LIBRARIES hwy::hwy)
