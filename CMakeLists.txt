@@ -8,6 +8,7 @@ option(STILLFRAME_GLTF "Build stillframe::gltf, the loader" ON)
 option(STILLFRAME_TBB "Build stillframe::tbb, the oneTBB executor" ON)
 option(STILLFRAME_INSTALL "Generate Stillframe's install rules" ${PROJECT_IS_TOP_LEVEL})
 
+list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake/modules)
 include(cmake/Targets.cmake)
 
 set(stillframe_core_rooms base resource upload feedback animation frame scene extract publish)

@@ -1,8 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
+find_package(Stb REQUIRED)
 
 # What the commands, the viewer and the tests share: the town, and how a lone model is staged.
 add_library(stillframe_scenery STATIC
@@ -27,5 +26,5 @@ stillframe_add_program(stillframe
     cli/spool.cpp cli/values.cpp)
 target_compile_definitions(stillframe PRIVATE STILLFRAME_VERSION="${PROJECT_VERSION}")
 target_link_libraries(stillframe PRIVATE
-    stillframe_model_file stillframe_viewer stillframe::tbb stillframe::vulkan
-    CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json PkgConfig::stb)
+    stillframe_model_file stillframe::view_command stillframe::tbb stillframe::vulkan
+    CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Stb::image_write)

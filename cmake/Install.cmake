@@ -30,6 +30,10 @@ install(FILES
     ${PROJECT_BINARY_DIR}/stillframe-config.cmake
     ${PROJECT_BINARY_DIR}/stillframe-config-version.cmake
     DESTINATION ${package_dir})
+if(TARGET stillframe_gltf)
+    install(FILES cmake/modules/FindSPNG.cmake cmake/modules/FindWebP.cmake
+        DESTINATION ${package_dir}/modules)
+endif()
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/stillframe RENAME copyright)
 
 if(PROJECT_IS_TOP_LEVEL AND TARGET stillframe)

@@ -3,7 +3,7 @@
 # The libraries are static, so a program that links them needs their dependencies' packages too.
 set(needs_of_core libglm-dev libexpected-dev libfmt-dev libhwy-dev libmeshoptimizer-dev)
 set(needs_of_vulkan libvulkan-dev "mesa-vulkan-drivers | vulkan-icd")
-set(needs_of_gltf libdraco-dev libspng-dev libjpeg-dev libwebp-dev pkgconf)
+set(needs_of_gltf libdraco-dev libspng-dev libjpeg-dev libwebp-dev)
 set(needs_of_tbb libtbb-dev)
 
 set(needs "")

@@ -37,3 +37,15 @@ function(stillframe_add_program name)
     endif()
     stillframe_configure(${name})
 endfunction()
+
+# Compiles each GLSL file to a list of SPIR-V words, which the target includes as "<file name>.inc".
+function(stillframe_add_shaders target)
+    foreach(shader IN LISTS ARGN)
+        cmake_path(GET shader FILENAME name)
+        add_custom_command(OUTPUT ${name}.inc DEPENDS ${shader} VERBATIM
+            COMMAND Vulkan::glslc -Werror -mfmt=num -o ${name}.inc
+                ${CMAKE_CURRENT_SOURCE_DIR}/${shader})
+        target_sources(${target} PRIVATE ${name}.inc)
+    endforeach()
+    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()

@@ -3,9 +3,9 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
-# All that building and testing need on Debian 12.
+# All that building and testing need on Debian 12 or 13.
 packages=(
-    g++ cmake ninja-build pkgconf
+    g++ cmake ninja-build
     # The core and its executor
     libglm-dev libexpected-dev libfmt-dev libhwy-dev libmeshoptimizer-dev libtbb-dev
     # The renderer, with a driver that needs no GPU
@@ -17,7 +17,7 @@ packages=(
     # The OpenGL example
     libegl-dev libgl-dev libopengl-dev libegl-mesa0 libgl1-mesa-dri
     # The tests
-    libgtest-dev libgmock-dev librapidcheck-dev xvfb xauth xdotool
+    libgtest-dev libgmock-dev librapidcheck-dev libx11-dev xvfb xauth xdotool
 )
 
 # Installs those of the list above, and of the arguments, that are missing.

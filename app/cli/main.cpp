@@ -262,6 +262,8 @@ CLI::App& declare_view(CLI::App& program, ViewOptions& options) {
                   "Multisampling (default 4)");
     declare_time(window, play.time);
     window.number("--frames", "N", play.frames, 1U, 100'000'000U, "Close after this many");
+    window.flag("--low-power", play.renderer.device.low_power,
+                "Take an integrated GPU before a discrete one");
     window.flag("--mute", options.muted, "Start with the sound off");
 
     declare_engine(command, play);

@@ -17,7 +17,7 @@ void note_key(const SDL_KeyboardEvent& event, Happenings& happenings) {
                                      SDL_SCANCODE_D, SDL_SCANCODE_Q, SDL_SCANCODE_E};
     const bool travels = std::ranges::count(travel_keys, event.keysym.scancode) > 0;
     const bool control = (event.keysym.mod & KMOD_CTRL) != 0;
-    if (event.keysym.sym == SDLK_ESCAPE || (control && event.keysym.sym == SDLK_q)) {
+    if (control && event.keysym.sym == SDLK_q) {
         happenings.quit = true;
     } else if (event.repeat == 0 && !travels &&
                (event.keysym.mod & (KMOD_CTRL | KMOD_ALT | KMOD_GUI)) == 0) {
@@ -55,7 +55,11 @@ Happenings Input::poll() {
             happenings.quit = true;
             break;
         case SDL_KEYDOWN:
-            note_key(event.key, happenings);
+            if (event.key.keysym.sym != SDLK_ESCAPE) {
+                note_key(event.key, happenings);
+            } else if (event.key.repeat == 0) {
+                waiting_.push_back(event);
+            }
             break;
         case SDL_DROPFILE:
             happenings.dropped = event.drop.file;
@@ -65,7 +69,7 @@ Happenings Input::poll() {
         case SDL_MOUSEBUTTONDOWN:
         case SDL_MOUSEBUTTONUP:
         case SDL_MOUSEWHEEL:
-            pointer_.push_back(event);
+            waiting_.push_back(event);
             break;
         default:
             break;
@@ -76,13 +80,18 @@ Happenings Input::poll() {
 
 void Input::feed_ui(float density) {
     ImGuiIO& io = ImGui::GetIO();
-    for (bool first = true; !pointer_.empty(); first = false) {
-        const SDL_Event event = pointer_.front();
+    escaped_ = false;
+    for (bool first = true; !waiting_.empty(); first = false) {
+        const SDL_Event event = waiting_.front();
         const bool is_button = event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP;
         if (is_button && !first) {
             return;
         }
-        pointer_.pop_front();
+        waiting_.pop_front();
+        if (event.type == SDL_KEYDOWN) {
+            escaped_ = true;
+            return;
+        }
         if (event.type == SDL_MOUSEWHEEL) {
             io.MouseWheel += event.wheel.preciseY;
             continue;

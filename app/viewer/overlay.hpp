@@ -1,7 +1,7 @@
 #pragma once
 
 #include "viewer/swapchain.hpp"
-#include "viewer/ui_frame.hpp"
+#include "viewer/ui_painter.hpp"
 
 #include <vector>
 
@@ -14,9 +14,6 @@ class Overlay {
 public:
     /// `turns` is how many of its submissions may be on the device at once.
     Overlay(const WindowDevice& gpu, std::uint32_t turns);
-    Overlay(const Overlay&) = delete;
-    Overlay& operator=(const Overlay&) = delete;
-    ~Overlay();
 
     [[nodiscard]] vk::RenderPass pass() const { return *pass_; }
 
@@ -31,14 +28,13 @@ private:
         vk::raii::CommandBuffer commands;
         vk::raii::Fence done;
         vk::raii::Semaphore image_available;
+        MappedBuffer geometry;
     };
-
-    void upload_fonts() const;
 
     const WindowDevice& gpu_;
     vk::raii::RenderPass pass_;
-    vk::raii::DescriptorPool descriptors_;
     vk::raii::CommandPool pool_;
+    UiPainter painter_;
     std::vector<Turn> turns_;
     std::size_t turn_ = 0;
 };

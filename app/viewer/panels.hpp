@@ -31,8 +31,9 @@ struct Readings {
 
 void show_side_panel(const Readings& readings, Controls& controls);
 
-/// The bar at the foot of the picture: time, clips and the camera.
-void show_toolbar(Director& director, Extent picture);
+/// The bar at the foot of the picture: time, clips and the camera. `escape` closes the list of
+/// clips if that is open, and is then cleared.
+void show_toolbar(Director& director, Extent picture, bool& escape);
 
 /// What is being loaded, what went wrong, and what was picked or frozen.
 void show_notices(const Director& director, const Snapshot& frame, std::string_view loading,

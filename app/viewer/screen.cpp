@@ -18,8 +18,21 @@ struct Screen::State {
     ~State() {
         renderer.set_device_delay({});
         // A device that is lost is as idle as it will ever be.
+        static_cast<void>(vulkan::attempt([this] { retire_acquire(); }));
         static_cast<void>(renderer.wait_idle());
         static_cast<void>(vkDeviceWaitIdle(*gpu.device));
+    }
+
+    /// Waits, on the device, for an image that was acquired and never drawn into. Only then may its
+    /// semaphore be used again, or destroyed.
+    void retire_acquire() {
+        if (!acquire_waits.empty()) {
+            const vk::SemaphoreSubmitInfo wait{.semaphore = acquire_waits.front().semaphore,
+                                               .stageMask = vulkan::Stage::eAllCommands};
+            gpu.drawing_queue.submit2(
+                vk::SubmitInfo2{.waitSemaphoreInfoCount = 1, .pWaitSemaphoreInfos = &wait});
+            acquire_waits.clear();
+        }
     }
 
     void fit_swapchain(Extent size) {
@@ -27,6 +40,7 @@ struct Screen::State {
             return;
         }
         or_raise(renderer.wait_idle());
+        retire_acquire();
         gpu.device.waitIdle();
         const std::unique_ptr<Swapchain> old = std::move(swapchain);
         swapchain = std::make_unique<Swapchain>(gpu, renderer, overlay.pass(), size, old.get());
@@ -49,15 +63,15 @@ struct Screen::State {
         renderer.set_device_delay({});
         fit_swapchain(size);
         // An image that was drawn into and not shown is still ours, and is drawn over.
-        std::vector<VkSemaphoreSubmitInfo> waits;
         if (swapchain->acquired() == nullptr) {
             const vk::Semaphore available = overlay.await_turn();
             swapchain->acquire(available);
-            waits.push_back(vk::SemaphoreSubmitInfo{.semaphore = available,
-                                                    .stageMask = vulkan::Stage::eAllCommands});
+            acquire_waits.push_back(vk::SemaphoreSubmitInfo{
+                .semaphore = available, .stageMask = vulkan::Stage::eAllCommands});
         }
         const vulkan::Output output{frame.cameras().front().camera, swapchain->acquired()->target};
-        or_raise(vulkan::draw(renderer, frame, {output}, {.wait = waits}));
+        or_raise(vulkan::draw(renderer, frame, {output}, {.wait = acquire_waits}));
+        acquire_waits.clear();
     }
 
     void present(const UiFrame& ui) {
@@ -71,6 +85,8 @@ struct Screen::State {
     Overlay overlay;
     std::unique_ptr<Swapchain> swapchain;
     vulkan::Renderer renderer;
+    /// The acquired image's semaphore, until a submission has waited for it.
+    std::vector<VkSemaphoreSubmitInfo> acquire_waits;
 
     const std::uint32_t burst;
     std::uint32_t held = 0;  ///< Frames that were held back since one was last shown.

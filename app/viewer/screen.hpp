@@ -11,8 +11,8 @@
 namespace stillframe::app {
 
 /// The device's side of a window: a renderer, the swapchain and the UI's pass. Open and destroy it
-/// on the main thread, within the life of the window and of Dear ImGui's context. In between, draw
-/// and present on one thread at a time.
+/// on the main thread, within the life of the window and once Dear ImGui has its fonts. In between,
+/// draw and present on one thread at a time.
 class Screen {
 public:
     /// With `validate`, `on_message` must be set.

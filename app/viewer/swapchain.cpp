@@ -12,9 +12,10 @@ namespace {
         fail(ErrorCode::StaleTarget, "the window is no longer {}x{}", size.width, size.height));
 }
 
-vk::raii::SwapchainKHR open_swapchain(const WindowDevice& gpu, Extent size, vk::SwapchainKHR old) {
+vk::raii::SwapchainKHR open_swapchain(const WindowDevice& gpu,
+                                      const vk::SurfaceCapabilitiesKHR& can, Extent size,
+                                      vk::SwapchainKHR old) {
     // The window may have changed again since the main thread last heard of it.
-    const vk::SurfaceCapabilitiesKHR can = gpu.physical.getSurfaceCapabilitiesKHR(*gpu.surface);
     if (size.width < can.minImageExtent.width || size.width > can.maxImageExtent.width ||
         size.height < can.minImageExtent.height || size.height > can.maxImageExtent.height) {
         raise_outgrown(size);
@@ -35,7 +36,7 @@ vk::raii::SwapchainKHR open_swapchain(const WindowDevice& gpu, Extent size, vk::
          .imageSharingMode = shared ? vk::SharingMode::eConcurrent : vk::SharingMode::eExclusive,
          .queueFamilyIndexCount = shared ? 2U : 0U,
          .pQueueFamilyIndices = families.data(),
-         .preTransform = can.currentTransform,
+         .preTransform = choose_transform(can),
          .compositeAlpha = (can.supportedCompositeAlpha & opaque)
                                ? opaque
                                : vk::CompositeAlphaFlagBitsKHR::eInherit,
@@ -46,10 +47,17 @@ vk::raii::SwapchainKHR open_swapchain(const WindowDevice& gpu, Extent size, vk::
 
 } // namespace
 
+vk::SurfaceTransformFlagBitsKHR choose_transform(const vk::SurfaceCapabilitiesKHR& can) {
+    const auto upright = vk::SurfaceTransformFlagBitsKHR::eIdentity;
+    return (can.supportedTransforms & upright) ? upright : can.currentTransform;
+}
+
 Swapchain::Swapchain(const WindowDevice& gpu, vulkan::Renderer& renderer, vk::RenderPass overlay,
                      Extent size, const Swapchain* old)
-    : gpu_(gpu), size_(size),
-      handle_(open_swapchain(gpu, size, old != nullptr ? *old->handle_ : nullptr)) {
+    : gpu_(gpu), size_(size) {
+    const vk::SurfaceCapabilitiesKHR can = gpu.physical.getSurfaceCapabilitiesKHR(*gpu.surface);
+    turned_ = choose_transform(can) != can.currentTransform;
+    handle_ = open_swapchain(gpu, can, size, old != nullptr ? *old->handle_ : nullptr);
     for (const auto image : handle_.getImages()) {
         vk::raii::ImageView view = gpu.device.createImageView(
             {.image = image,
@@ -69,12 +77,17 @@ Swapchain::Swapchain(const WindowDevice& gpu, vulkan::Renderer& renderer, vk::Re
     }
 }
 
+/// Images that must be turned are always called suboptimal, and so would another swapchain's be.
+bool Swapchain::asks_for_another(vk::Result result) const {
+    return result == vk::Result::eSuboptimalKHR && !turned_;
+}
+
 void Swapchain::acquire(vk::Semaphore available) {
     try {
         const auto [result, index] =
             handle_.acquireNextImage(std::numeric_limits<std::uint64_t>::max(), available);
         index_ = index;
-        outdated_ = result == vk::Result::eSuboptimalKHR;
+        outdated_ = asks_for_another(result);
     } catch (const vk::OutOfDateKHRError&) {
         outdated_ = true;
         raise_outgrown(size_);
@@ -84,12 +97,12 @@ void Swapchain::acquire(vk::Semaphore available) {
 void Swapchain::present() {
     const std::uint32_t index = *std::exchange(index_, std::nullopt);
     try {
-        outdated_ |= gpu_.presenting_queue.presentKHR({.waitSemaphoreCount = 1,
-                                                       .pWaitSemaphores = &*images_[index].finished,
-                                                       .swapchainCount = 1,
-                                                       .pSwapchains = &*handle_,
-                                                       .pImageIndices = &index}) ==
-                     vk::Result::eSuboptimalKHR;
+        outdated_ |= asks_for_another(
+            gpu_.presenting_queue.presentKHR({.waitSemaphoreCount = 1,
+                                              .pWaitSemaphores = &*images_[index].finished,
+                                              .swapchainCount = 1,
+                                              .pSwapchains = &*handle_,
+                                              .pImageIndices = &index}));
     } catch (const vk::OutOfDateKHRError&) {
         outdated_ = true;
     }

@@ -7,6 +7,11 @@
 
 namespace stillframe::app {
 
+/// The picture is drawn upright, so a display that is turned is left to the window system, unless
+/// that cannot do it.
+[[nodiscard]] vk::SurfaceTransformFlagBitsKHR
+choose_transform(const vk::SurfaceCapabilitiesKHR& can);
+
 /// A window's images at one size. It fails by throwing: with `StaleTarget` if the window has
 /// outgrown it. The device must be idle when it is destroyed.
 class Swapchain {
@@ -33,9 +38,12 @@ public:
     [[nodiscard]] bool outdated() const { return outdated_; }
 
 private:
+    [[nodiscard]] bool asks_for_another(vk::Result result) const;
+
     const WindowDevice& gpu_;
     Extent size_;
-    vk::raii::SwapchainKHR handle_;
+    bool turned_ = false; ///< Whether the window system turns each image.
+    vk::raii::SwapchainKHR handle_{nullptr};
     std::vector<Image> images_;
     std::optional<std::uint32_t> index_;
     bool outdated_ = false;

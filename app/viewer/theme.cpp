@@ -13,6 +13,10 @@ namespace {
 
 constexpr float text_height = 15;
 constexpr float title_height = 22;
+constexpr float built_in_font_height = 13;
+
+/// The height of the text, for as long as there is a context.
+float text_pixels = 0;
 
 /// Empty if the system has no fonts.
 std::string system_typeface() {
@@ -37,8 +41,10 @@ void add_fonts(ImFontAtlas& atlas, float density) {
     const std::string typeface = system_typeface();
     if (typeface.empty()) {
         atlas.AddFontDefault();
+        text_pixels = built_in_font_height;
         return;
     }
+    text_pixels = std::round(text_height * density);
     for (const float height : {text_height, title_height}) {
         atlas.AddFontFromFileTTF(typeface.c_str(), std::round(height * density), nullptr,
                                  ranges.data());
@@ -67,7 +73,9 @@ UiContext::UiContext(float density) {
     ImGui::CreateContext();
     ImGuiIO& io = ImGui::GetIO();
     io.IniFilename = nullptr;
+    io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
     add_fonts(*io.Fonts, density);
+    io.Fonts->Build();
 
     ImGuiStyle& style = ImGui::GetStyle();
     set_colors(style);
@@ -90,7 +98,7 @@ ImFont* title_font() {
 }
 
 float em(float count) {
-    return std::round(count * ImGui::GetIO().Fonts->Fonts.front()->FontSize);
+    return std::round(count * text_pixels);
 }
 
 } // namespace stillframe::app

@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cmath>
+#include <utility>
 #include <vector>
 
 namespace stillframe::app {
@@ -21,13 +23,29 @@ std::string clip_title(std::span<const ClipRef> clips, std::uint32_t clip) {
     return name.empty() ? fmt::format("Clip {}", clip) : gltf::printable(name);
 }
 
-/// Titles are written apart from the widgets, which would take a "##" in one for their own.
-void show_clip_list(std::span<const ClipRef> clips, Direction& direction) {
-    ImGui::SetNextItemWidth(em(9));
-    const ImVec2 corner = ImGui::GetCursorScreenPos();
+/// Puts what comes next beside what came last, if both fit in `room`.
+void continue_line(float gap, float next_width, float room) {
+    const float line_start = ImGui::GetCursorScreenPos().x;
+    if (ImGui::GetItemRectMax().x - line_start + gap + next_width <= room) {
+        ImGui::SameLine(0, gap);
+    }
+}
+
+/// Closed, it is as wide as the chosen title, if there is `room`. Titles are written apart from the
+/// widgets, which would take a "##" in one for their own.
+void show_clip_list(std::span<const ClipRef> clips, Direction& direction, float room,
+                    bool& escape) {
+    const std::string title = clip_title(clips, direction.clip);
     const ImVec2 pad = ImGui::GetStyle().FramePadding;
-    const ImVec4 room{corner.x, corner.y, corner.x + em(7.4F), corner.y + em(2)};
+    const float arrow = ImGui::GetFrameHeight();
+    const float fitting = std::ceil(ImGui::CalcTextSize(title.c_str()).x) + 2 * pad.x + arrow;
+    const float width = std::max(std::min(fitting, room), em(9));
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    ImGui::SetNextItemWidth(width);
     if (ImGui::BeginCombo("##clip", "")) {
+        if (std::exchange(escape, false)) {
+            ImGui::CloseCurrentPopup();
+        }
         for (std::uint32_t row = 0; row <= clips.size(); ++row) {
             const std::uint32_t clip = row == 0 ? no_index : row - 1;
             if (ImGui::Selectable(fmt::format("##{}", row).c_str(), clip == direction.clip)) {
@@ -38,17 +56,19 @@ void show_clip_list(std::span<const ClipRef> clips, Direction& direction) {
             text(clip_title(clips, clip));
         }
         ImGui::EndCombo();
+    } else if (width < fitting) {
+        hint(title);
     }
+    const ImVec4 box{corner.x, corner.y, corner.x + width - arrow, corner.y + em(2)};
     ImGui::GetWindowDrawList()->AddText(nullptr, 0, {corner.x + pad.x, corner.y + pad.y},
-                                        inks::text, clip_title(clips, direction.clip).c_str(),
-                                        nullptr, 0, &room);
+                                        inks::text, title.c_str(), nullptr, 0, &box);
 }
 
-void show_scrubber(std::span<const ClipRef> clips, Direction& direction) {
+void show_scrubber(std::span<const ClipRef> clips, Direction& direction, float width) {
     const bool at_rest = direction.clip == no_index;
     float time = at_rest ? 0 : static_cast<float>(direction.time);
     ImGui::BeginDisabled(at_rest);
-    ImGui::SetNextItemWidth(em(15.5F));
+    ImGui::SetNextItemWidth(width);
     if (ImGui::SliderFloat("##time", &time, 0, at_rest ? 0 : clips[direction.clip]->duration(),
                            "%.2f s", ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat)) {
         direction.time = time;
@@ -68,7 +88,7 @@ void show_help() {
         {"M", "mute"},
         {"Tab", "hide the panels"},
         {"Drop a file", "open it"},
-        {"Esc", "quit"},
+        {"Esc", "close the list, or quit"},
     }};
     static_cast<void>(ImGui::Button("?"));
     if (ImGui::IsItemHovered()) {
@@ -156,7 +176,7 @@ void paint_notices(std::span<const Notice> notices, float picture_width) {
 
 } // namespace
 
-void show_toolbar(Director& director, Extent picture) {
+void show_toolbar(Director& director, Extent picture, bool& escape) {
     const Subject& subject = director.subject();
     Direction& direction = director.direction;
     ImGui::SetNextWindowPos(
@@ -166,22 +186,24 @@ void show_toolbar(Director& director, Extent picture) {
     ImGui::Begin("toolbar", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
                      ImGuiWindowFlags_AlwaysAutoResize);
+    const ImGuiStyle& style = ImGui::GetStyle();
+    const float room = static_cast<float>(picture.width) - em(2) - 2 * style.WindowPadding.x;
     if (!subject.clips.empty()) {
-        show_clip_list(subject.clips, direction);
+        show_clip_list(subject.clips, direction, room, escape);
+        const float scrubber = std::clamp(room - em(5), em(5), em(15.5F));
+        continue_line(style.ItemSpacing.x, scrubber + em(5), room);
+        show_scrubber(subject.clips, direction, scrubber);
         ImGui::SameLine();
-        show_scrubber(subject.clips, direction);
     }
     if (subject.is_town || !subject.clips.empty()) {
         const bool pressed =
             ImGui::Button(direction.playing ? "Pause###play" : "Play###play", {em(4), 0});
         direction.playing = direction.playing != pressed;
         hint("Space");
-        ImGui::SameLine(0, em(1));
+        continue_line(em(1), em(10), room);
     }
     show_camera_modes(subject.is_town, direction);
-    if (static_cast<float>(picture.width) > em(38)) {
-        ImGui::SameLine(0, em(1));
-    }
+    continue_line(em(1), em(19), room);
     show_experiments(subject.is_town, direction);
     ImGui::SameLine(0, em(1));
     show_help();

@@ -1,31 +1,34 @@
 #include "viewer/ui_frame.hpp"
 
+#include <imgui.h>
+
 #include <span>
 
 namespace stillframe::app {
 
-std::unique_lock<std::mutex> lock_imgui() {
-    static std::mutex mutex;
-    return std::unique_lock(mutex);
-}
-
-UiFrame::UiFrame(const ImDrawData& source) : copy_(new Copy{source}) {
-    for (const ImDrawList* list : std::span(source.CmdLists, source.CmdListsCount)) {
-        copy_->lists.push_back(list->CloneOutput());
+UiFrame copy_of(const ImDrawData& data) {
+    UiFrame frame;
+    frame.vertices.reserve(static_cast<std::size_t>(data.TotalVtxCount));
+    frame.indices.reserve(static_cast<std::size_t>(data.TotalIdxCount));
+    for (int each = 0; each < data.CmdListsCount; ++each) {
+        const ImDrawList& list = *data.CmdLists[each];
+        const auto first_vertex = static_cast<std::uint32_t>(frame.vertices.size());
+        for (const ImDrawVert& vertex : list.VtxBuffer) {
+            frame.vertices.push_back(
+                {{vertex.pos.x, vertex.pos.y}, {vertex.uv.x, vertex.uv.y}, vertex.col});
+        }
+        for (const ImDrawCmd& command : list.CmdBuffer) {
+            frame.batches.push_back({.first = static_cast<std::uint32_t>(frame.indices.size()),
+                                     .count = command.ElemCount,
+                                     .clip_min = {command.ClipRect.x, command.ClipRect.y},
+                                     .clip_max = {command.ClipRect.z, command.ClipRect.w}});
+            for (const ImDrawIdx index :
+                 std::span(list.IdxBuffer.Data + command.IdxOffset, command.ElemCount)) {
+                frame.indices.push_back(first_vertex + command.VtxOffset + index);
+            }
+        }
     }
-    copy_->data.CmdLists = copy_->lists.data();
-}
-
-ImDrawData UiFrame::draw_data() const {
-    return copy_ ? copy_->data : ImDrawData();
-}
-
-void UiFrame::Free::operator()(Copy* copy) const {
-    const auto lock = lock_imgui();
-    for (ImDrawList* list : copy->lists) {
-        IM_DELETE(list);
-    }
-    delete copy;
+    return frame;
 }
 
 } // namespace stillframe::app

@@ -1,37 +1,36 @@
 #pragma once
 
-#include <imgui.h>
+#include <stillframe/base/math.hpp>
 
-#include <memory>
-#include <mutex>
+#include <cstdint>
 #include <vector>
+
+struct ImDrawData;
 
 namespace stillframe::app {
 
-/// Dear ImGui has one global context, which its allocator and its Vulkan back end touch too. Both
-/// threads hold this while they are inside it.
-[[nodiscard]] std::unique_lock<std::mutex> lock_imgui();
-
-/// A copy of Dear ImGui's draw data, which the next frame would overwrite. It may cross to another
-/// thread. Make it with the lock held, and destroy it without. The default one draws nothing.
-class UiFrame {
-public:
-    UiFrame() = default;
-    explicit UiFrame(const ImDrawData& source);
-
-    /// It points into this frame.
-    [[nodiscard]] ImDrawData draw_data() const;
-
-private:
-    struct Copy {
-        ImDrawData data;
-        std::vector<ImDrawList*> lists;
+/// The triangles of one frame of the UI. It shares nothing with Dear ImGui, so it may cross to
+/// another thread. The default one draws nothing.
+struct UiFrame {
+    struct Vertex {
+        glm::vec2 pixel;
+        glm::vec2 uv;        ///< In the font atlas, which is the UI's only texture.
+        std::uint32_t color; ///< In sRGB, with red in the lowest byte.
     };
-    struct Free {
-        void operator()(Copy* copy) const;
+    /// A run of indices, and the rectangle of pixels that it may touch.
+    struct Batch {
+        std::uint32_t first = 0;
+        std::uint32_t count = 0;
+        glm::vec2 clip_min;
+        glm::vec2 clip_max;
     };
 
-    std::unique_ptr<Copy, Free> copy_;
+    std::vector<Vertex> vertices;
+    std::vector<std::uint32_t> indices;
+    std::vector<Batch> batches;
 };
+
+/// Copies Dear ImGui's draw data, which its next frame would overwrite.
+[[nodiscard]] UiFrame copy_of(const ImDrawData& data);
 
 } // namespace stillframe::app

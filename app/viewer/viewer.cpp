@@ -63,7 +63,7 @@ public:
         while (frames_shown_ != options_.play.frames) {
             const ViewerClock::time_point now = ViewerClock::now();
             const Happenings happenings = input_.poll();
-            if (happenings.quit || !validation.verdict()) {
+            if (happenings.quit || escaped_ || !validation.verdict()) {
                 return {};
             }
             react_to(happenings);
@@ -159,7 +159,6 @@ private:
     }
 
     [[nodiscard]] Pointing begin_ui(double seconds, Extent picture) {
-        const auto lock = lock_imgui();
         ImGuiIO& io = ImGui::GetIO();
         io.DisplaySize = {static_cast<float>(size_.width), static_cast<float>(size_.height)};
         io.DeltaTime = std::max(static_cast<float>(seconds), 1e-6F);
@@ -182,14 +181,14 @@ private:
             .timings = render_thread_.timings(),
             .footsteps = sound_.delivered(),
             .audible = sound_.audible()};
-        const auto lock = lock_imgui();
         show_notices(*director_, take.frame, loading_.name(), trouble_);
+        escaped_ = input_.escaped();
         if (controls_.panels) {
             show_side_panel(readings, controls_);
-            show_toolbar(*director_, view.size);
+            show_toolbar(*director_, view.size, escaped_);
         }
         ImGui::Render();
-        return UiFrame(*ImGui::GetDrawData());
+        return copy_of(*ImGui::GetDrawData());
     }
 
     /// A full queue holds this thread back only under `Wait`, and an empty room must leave the
@@ -215,7 +214,8 @@ private:
     Input input_;
     Extent size_;
     std::string trouble_;
-    bool opening_ = true; ///< Until the subject that the command line named has loaded.
+    bool escaped_ = false; ///< Esc was pressed, and the UI had no use for it.
+    bool opening_ = true;  ///< Until the subject that the command line named has loaded.
     std::uint32_t frames_shown_ = 0;
     ViewerClock::time_point last_frame_ = ViewerClock::now();
 };

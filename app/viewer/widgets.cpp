@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
-#include <vector>
 
 namespace stillframe::app::widgets {
 namespace {
@@ -78,8 +77,9 @@ void heading(std::string_view title, std::string_view explanation) {
 }
 
 void figure(std::string_view name, std::string_view value) {
+    const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
     text(name, inks::dim);
-    text_ending_at(ImGui::GetContentRegionMax().x, value);
+    text_ending_at(right, value);
 }
 
 void caption(std::string_view name) {
@@ -132,20 +132,20 @@ void plot(std::string_view name, std::span<const float> samples, std::size_t len
 
     const float tallest = std::max(std::ranges::max(samples), 1.0F);
     const float top = area.min.y + em(1.5F);
-    std::vector<ImVec2> line;
+    ImVec2 last;
     for (std::size_t i = 0; i < samples.size(); ++i) {
         const float along =
             static_cast<float>(length - samples.size() + i) / static_cast<float>(length - 1);
         const ImVec2 point{std::round(area.x_at(along)),
                            std::lerp(area.max.y, top, samples[i] / tallest)};
         if (i > 0) {
-            area.paint->AddRectFilledMultiColor({line.back().x, (line.back().y + point.y) / 2},
+            area.paint->AddRectFilledMultiColor({last.x, (last.y + point.y) / 2},
                                                 {point.x, area.max.y}, faded(color, 70),
                                                 faded(color, 70), faded(color, 8), faded(color, 8));
+            area.paint->AddLine(last, point, color, 1.5F);
         }
-        line.push_back(point);
+        last = point;
     }
-    area.paint->AddPolyline(line.data(), static_cast<int>(line.size()), color, 0, 1.5F);
 }
 
 void shares(std::span<const Share> parts) {

@@ -40,18 +40,13 @@ vk::raii::Instance open_instance(const vk::raii::Context& context, const Window&
                                            .pEnabledValidationFeatures = &hazards};
     const vk::ApplicationInfo application{.pApplicationName = "stillframe view",
                                           .apiVersion = VK_API_VERSION_1_3};
-    try {
-        return context.createInstance({.pNext = settings.validate ? &checks : nullptr,
-                                       .pApplicationInfo = &application,
-                                       .enabledLayerCount = vulkan::count_of(layers),
-                                       .ppEnabledLayerNames = layers.data(),
-                                       .enabledExtensionCount = vulkan::count_of(extensions),
-                                       .ppEnabledExtensionNames = extensions.data()});
-    } catch (const vk::LayerNotPresentError&) {
-        vulkan::raise(fail(ErrorCode::NoDevice,
-                           "--validate needs Vulkan's validation layer: on Debian and Ubuntu, "
-                           "install vulkan-validationlayers"));
-    }
+    const vk::InstanceCreateInfo info{.pNext = settings.validate ? &checks : nullptr,
+                                      .pApplicationInfo = &application,
+                                      .enabledLayerCount = vulkan::count_of(layers),
+                                      .ppEnabledLayerNames = layers.data(),
+                                      .enabledExtensionCount = vulkan::count_of(extensions),
+                                      .ppEnabledExtensionNames = extensions.data()};
+    return {context, vulkan::or_raise(vulkan::create_instance(info))};
 }
 
 VkSurfaceKHR open_surface(const vk::raii::Instance& instance, const Window& window) {
@@ -62,7 +57,12 @@ VkSurfaceKHR open_surface(const vk::raii::Instance& instance, const Window& wind
     return surface;
 }
 
-QueueFamilies families_for(const vk::raii::PhysicalDevice& physical, vk::SurfaceKHR surface) {
+/// Fails if the device cannot show on that surface.
+Result<QueueFamilies> families_for(vk::PhysicalDevice physical, vk::SurfaceKHR surface) {
+    const bool has_swapchains = std::ranges::any_of(
+        physical.enumerateDeviceExtensionProperties(), [](const vk::ExtensionProperties& each) {
+            return std::string_view(each.extensionName.data()) == VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+        });
     const vk::QueueFlags drawing = vk::QueueFlagBits::eGraphics | vk::QueueFlagBits::eCompute;
     std::vector<FamilyAbilities> abilities;
     for (const vk::QueueFamilyProperties& family : physical.getQueueFamilyProperties()) {
@@ -71,12 +71,20 @@ QueueFamilies families_for(const vk::raii::PhysicalDevice& physical, vk::Surface
              .presents = physical.getSurfaceSupportKHR(vulkan::count_of(abilities), surface) != 0});
     }
     const std::optional<QueueFamilies> chosen = choose_families(abilities);
-    if (!chosen) {
-        vulkan::raise(fail(ErrorCode::NoDevice,
-                           "{} cannot show on this display: choose another with --device",
-                           physical.getProperties().deviceName.data()));
+    if (!has_swapchains || !chosen) {
+        return fail(ErrorCode::NoDevice, "'{}' cannot show on this display",
+                    physical.getProperties().deviceName.data());
     }
     return *chosen;
+}
+
+VkPhysicalDevice choose_device_for(vk::Instance instance, vk::SurfaceKHR surface,
+                                   const vulkan::DeviceSettings& settings) {
+    const auto can_show = [surface](VkPhysicalDevice physical) -> Result<> {
+        STILLFRAME_TRY(families_for(physical, surface));
+        return {};
+    };
+    return vulkan::or_raise(vulkan::choose_device(instance, settings, can_show));
 }
 
 /// Dear ImGui's colours are already in sRGB, so the format must not encode them again.
@@ -91,24 +99,9 @@ vk::SurfaceFormatKHR format_for(const vk::raii::PhysicalDevice& physical, vk::Su
 }
 
 vk::raii::Device open_device_for(const vk::raii::PhysicalDevice& physical, QueueFamilies families) {
-    vk::PhysicalDeviceVulkan13Features newest;
-    vk::PhysicalDeviceVulkan12Features newer{.pNext = &newest};
-    vk::PhysicalDeviceFeatures2 features{.pNext = &newer};
-    vulkan::enable_required_features(features.features, newer, newest);
-
-    const float priority = 1.0F;
-    const auto one_of = [&](std::uint32_t family) {
-        return vk::DeviceQueueCreateInfo{
-            .queueFamilyIndex = family, .queueCount = 1, .pQueuePriorities = &priority};
-    };
-    const std::array queues{one_of(families.drawing), one_of(families.presenting)};
-    const char* const swapchains = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
-    return physical.createDevice(
-        {.pNext = &features,
-         .queueCreateInfoCount = families.drawing == families.presenting ? 1U : 2U,
-         .pQueueCreateInfos = queues.data(),
-         .enabledExtensionCount = 1,
-         .ppEnabledExtensionNames = &swapchains});
+    return {physical, vulkan::or_raise(vulkan::create_device(
+                          *physical, std::array{families.drawing, families.presenting},
+                          std::array<const char*, 1>{VK_KHR_SWAPCHAIN_EXTENSION_NAME}))};
 }
 
 } // namespace
@@ -118,10 +111,11 @@ WindowDevice::WindowDevice(const Window& window, const vulkan::DeviceSettings& g
       messenger(settings.validate ? instance.createDebugUtilsMessengerEXT(listening_for(settings))
                                   : nullptr),
       surface(instance, open_surface(instance, window)),
-      physical(instance, vulkan::or_raise(vulkan::choose_device(*instance, settings.name))),
-      families(families_for(physical, *surface)), format(format_for(physical, *surface)),
-      device(open_device_for(physical, families)), drawing_queue(device, families.drawing, 0),
-      presenting_queue(device, families.presenting, 0) {}
+      physical(instance, choose_device_for(*instance, *surface, settings)),
+      families(vulkan::or_raise(families_for(*physical, *surface))),
+      format(format_for(physical, *surface)), device(open_device_for(physical, families)),
+      drawing_queue(device, families.drawing, 0), presenting_queue(device, families.presenting, 0) {
+}
 
 vulkan::HostDevice WindowDevice::host() const {
     return {*instance, *physical, *device, *drawing_queue, families.drawing};

@@ -14,13 +14,13 @@ using namespace stillframe;
 
 inline std::atomic<int> validation_messages;
 
-inline VKAPI_ATTR VkBool32 VKAPI_CALL on_message(
-    VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/, VkDebugUtilsMessageTypeFlagsEXT /*type*/,
-    const VkDebugUtilsMessengerCallbackDataEXT* data, void* /*user*/) {
+/// Vulkan-Hpp has changed the types of these parameters, and a generic lambda suits both.
+inline constexpr auto on_message = [](auto /*severity*/, auto /*type*/, auto* data,
+                                      void* /*user*/) {
     std::cerr << data->pMessage << '\n';
     ++validation_messages;
-    return VK_FALSE;
-}
+    return VkBool32{VK_FALSE};
+};
 
 /// An instance under the validation layer, a device and a queue.
 struct Gpu {
@@ -35,7 +35,7 @@ struct Gpu {
          .pfnUserCallback = on_message}};
     vk::raii::PhysicalDevice physical{instance, must(vulkan::choose_device(*instance))};
     std::uint32_t family = find_family();
-    vk::raii::Device device = make_device();
+    vk::raii::Device device{physical, must(vulkan::create_device(*physical, std::array{family}))};
     vk::raii::Queue queue{device, family, 0};
     vk::raii::CommandPool pool{device, {.queueFamilyIndex = family}};
 
@@ -79,10 +79,11 @@ private:
                                     VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
         const std::array checks{vk::ValidationFeatureEnableEXT::eSynchronizationValidation};
         const auto validation = vk::ValidationFeaturesEXT{}.setEnabledValidationFeatures(checks);
-        return {context,
-                vk::InstanceCreateInfo{.pNext = &validation, .pApplicationInfo = &application}
-                    .setPEnabledLayerNames(layers)
-                    .setPEnabledExtensionNames(extensions)};
+        // Unlike vkCreateInstance, this also finds portability drivers, such as MoltenVK.
+        return {context, must(vulkan::create_instance(vk::InstanceCreateInfo{
+                             .pNext = &validation, .pApplicationInfo = &application}
+                                                          .setPEnabledLayerNames(layers)
+                                                          .setPEnabledExtensionNames(extensions)))};
     }
 
     [[nodiscard]] std::uint32_t find_family() const {
@@ -93,19 +94,5 @@ private:
             ++index;
         }
         return index;
-    }
-
-    [[nodiscard]] vk::raii::Device make_device() const {
-        vk::PhysicalDeviceVulkan13Features vulkan13{.synchronization2 = VK_TRUE,
-                                                    .dynamicRendering = VK_TRUE};
-        vk::PhysicalDeviceVulkan12Features vulkan12{.pNext = &vulkan13};
-        vk::PhysicalDeviceFeatures core;
-        vulkan::enable_required_features(core, vulkan12, vulkan13);
-
-        const float priority = 1;
-        const auto queues =
-            vk::DeviceQueueCreateInfo{.queueFamilyIndex = family}.setQueuePriorities(priority);
-        return {physical, vk::DeviceCreateInfo{.pNext = &vulkan12, .pEnabledFeatures = &core}
-                              .setQueueCreateInfos(queues)};
     }
 };

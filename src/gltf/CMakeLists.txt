@@ -1,8 +1,8 @@
 find_package(nlohmann_json REQUIRED)
 find_package(draco REQUIRED)
 find_package(JPEG REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(stillframe_codecs REQUIRED IMPORTED_TARGET spng libwebp)
+find_package(SPNG REQUIRED)
+find_package(WebP REQUIRED)
 
 stillframe_add_library(gltf
     accessors.cpp budget.cpp buffers.cpp clips.cpp codecs.cpp container.cpp draco_mesh.cpp
@@ -12,5 +12,5 @@ stillframe_add_library(gltf
     topology.cpp vocabulary.cpp)
 target_link_libraries(stillframe_gltf
     PUBLIC stillframe::core
-    PRIVATE fmt::fmt meshoptimizer::meshoptimizer draco::draco JPEG::JPEG PkgConfig::stillframe_codecs
+    PRIVATE fmt::fmt meshoptimizer::meshoptimizer draco::draco JPEG::JPEG spng::spng WebP::webp
         $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

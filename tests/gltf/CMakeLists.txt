@@ -4,15 +4,15 @@ find_package(draco REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(test_codecs REQUIRED IMPORTED_TARGET spng libwebp)
+find_package(SPNG REQUIRED)
+find_package(WebP REQUIRED)
 
 add_library(gltf_samples STATIC file_builder.cpp pictures.cpp samples.cpp)
 stillframe_configure(gltf_samples)
 target_include_directories(gltf_samples PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(gltf_samples
     PUBLIC stillframe::gltf fmt::fmt nlohmann_json::nlohmann_json
-    PRIVATE draco::draco JPEG::JPEG meshoptimizer::meshoptimizer PkgConfig::test_codecs)
+    PRIVATE draco::draco JPEG::JPEG meshoptimizer::meshoptimizer spng::spng WebP::webp)
 
 stillframe_add_tests(gltf
     SOURCES animation_test.cpp bad_files_test.cpp geometry_test.cpp images_test.cpp

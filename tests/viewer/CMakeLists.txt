@@ -1,11 +1,25 @@
-stillframe_add_program(test_viewer
-    camera_rig_test.cpp director_test.cpp loading_test.cpp sound_test.cpp window_test.cpp)
-target_include_directories(test_viewer PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(test_viewer PRIVATE stillframe_viewer GTest::gmock GTest::gtest_main)
-target_compile_options(test_viewer PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
-add_dependencies(test_viewer stillframe)
+find_package(imgui REQUIRED)
+find_package(SDL2 REQUIRED)
+find_package(X11 QUIET)
+if(NOT X11_FOUND)
+    message(NOTICE "The viewer's tests are left out, since they need X11")
+    return()
+endif()
 
-add_test(NAME viewer COMMAND
-    xvfb-run --auto-servernum "--server-args=-screen 0 1920x1080x24 -noreset"
-    ${CMAKE_CURRENT_SOURCE_DIR}/check $<TARGET_FILE:test_viewer> $<TARGET_FILE:stillframe>)
-set_tests_properties(viewer PROPERTIES TIMEOUT 900)
+stillframe_add_program(test_viewer
+    camera_rig_test.cpp director_test.cpp display_pixel.cpp loading_test.cpp sound_test.cpp
+    toolbar_test.cpp window_test.cpp)
+# Xlib's macros have everyday names.
+set_source_files_properties(display_pixel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_include_directories(test_viewer PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(test_viewer PRIVATE stillframe_viewer stillframe_model_file stillframe::vulkan
+    imgui::imgui SDL2::SDL2 X11::X11 ${CMAKE_DL_LIBS} GTest::gmock GTest::gtest_main)
+target_compile_options(test_viewer PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+
+set(on_a_display xvfb-run --auto-servernum "--server-args=-screen 0 1920x1080x24 -noreset")
+add_test(NAME viewer_units COMMAND ${on_a_display} $<TARGET_FILE:test_viewer>)
+add_test(NAME viewer
+    COMMAND ${on_a_display} ${CMAKE_CURRENT_SOURCE_DIR}/check $<TARGET_FILE:stillframe>)
+# Two runs of xvfb-run that start together would take the same display.
+set_tests_properties(viewer_units viewer PROPERTIES TIMEOUT 900 RESOURCE_LOCK display
+    ENVIRONMENT SDL_AUDIODRIVER=dummy ENVIRONMENT_MODIFICATION WAYLAND_DISPLAY=unset:)

@@ -1,17 +1,38 @@
 // These open real windows, on whatever display there is.
 
 #include "cli/validation_log.hpp"
+#include "display_pixel.hpp"
 #include "support/stage.hpp"
 #include "viewer/consumers.hpp"
 #include "viewer/input.hpp"
 #include "viewer/queue_families.hpp"
+#include "viewer/swapchain.hpp"
 #include "viewer/theme.hpp"
 
 #include <stillframe/publish/frame_queue.hpp>
 
 #include <SDL.h>
+#include <gmock/gmock.h>
+
+#include <dlfcn.h>
 
 #include <array>
+
+namespace {
+
+bool devices_can_present = true;
+
+} // namespace
+
+/// Takes the place of the loader's function in this program.
+// NOLINTNEXTLINE(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
+VkResult vkGetPhysicalDeviceSurfaceSupportKHR(VkPhysicalDevice physical, std::uint32_t family,
+                                              VkSurfaceKHR surface, VkBool32* supported) {
+    const auto ask =
+        reinterpret_cast<PFN_vkGetPhysicalDeviceSurfaceSupportKHR>(dlsym(RTLD_NEXT, __func__));
+    *supported = VK_FALSE;
+    return devices_can_present ? ask(physical, family, surface, supported) : VK_SUCCESS;
+}
 
 namespace stillframe::app {
 namespace {
@@ -51,11 +72,11 @@ struct Showing {
     }
 
     /// The frame is sealed for the last size that had pixels.
-    void push(std::chrono::milliseconds delay = {}) {
+    void push(std::chrono::milliseconds delay = {}, UiFrame panels = {}) {
         if (picture.binding().size != Extent{}) {
             ok(stage.scene.set_camera(stage.camera, {.size = picture.binding().size}));
         }
-        ok(queue.push(stage.seal(), {picture.binding(), delay}, UiFrame()));
+        ok(queue.push(stage.seal(), {picture.binding(), delay}, std::move(panels)));
     }
     [[nodiscard]] Result<> publish() {
         const Outcome outcome = *queue.publish_next();
@@ -166,18 +187,81 @@ TEST_F(InAWindow, AClickBetweenTwoSlowFramesLandsWhereItWasMade) {
     EXPECT_EQ(clicks, (std::vector{glm::uvec2{20, 40}}));
 }
 
-TEST_F(InAWindow, TheUisPayloadIsUntouchedByTheFramesAfterIt) {
-    const auto paint = [](ImU32 color) {
+TEST_F(InAWindow, TheUiIsBlendedAndClippedAsItWasLaidOutThoughLaterFramesDiffer) {
+    const auto lay_out = [](ImU32 color) {
         ImGui::GetIO().DisplaySize = {64, 64};
         ImGui::NewFrame();
-        ImGui::GetForegroundDrawList()->AddRectFilled({0, 0}, {9, 9}, color);
+        ImDrawList& behind = *ImGui::GetBackgroundDrawList();
+        // These take the list past what its 16-bit indices can reach.
+        for (int i = 0; i < 17'000; ++i) {
+            behind.AddRectFilled({0, 0}, {1, 1}, color);
+        }
+        behind.AddRectFilled({0, 0}, {64, 64}, color);
+        ImDrawList& before = *ImGui::GetForegroundDrawList();
+        before.PushClipRect({-5, -5}, {32, 16});
+        before.AddRectFilled({0, 0}, {64, 64}, ink(0x0000ff, 0x33));
+        before.PopClipRect();
         ImGui::Render();
-        return UiFrame(*ImGui::GetDrawData());
+        return copy_of(*ImGui::GetDrawData());
     };
-    const UiFrame first = paint(inks::red);
-    const UiFrame second = paint(inks::blue);
-    EXPECT_EQ(first.draw_data().CmdLists[0]->VtxBuffer[0].col, inks::red);
-    EXPECT_EQ(second.draw_data().CmdLists[0]->VtxBuffer[0].col, inks::blue);
+    const UiFrame red = lay_out(ink(0xff0000));
+    static_cast<void>(lay_out(ink(0x00ff00)));
+    // A frame is on the display once its image has been acquired again.
+    for (int frame = 0; frame < 8; ++frame) {
+        showing->push({}, red);
+        ok(showing->publish());
+    }
+    glm::ivec2 corner{0};
+    SDL_GetWindowPosition(showing->window.handle(), &corner.x, &corner.y);
+    const auto pixel = [&](int x, int y) {
+        return test::display_pixel(corner.x + x, corner.y + y);
+    };
+    EXPECT_EQ(pixel(31, 15), 0xcc0033U);
+    EXPECT_EQ(pixel(32, 15), 0xff0000U);
+    EXPECT_EQ(pixel(31, 16), 0xff0000U);
+    EXPECT_EQ(pixel(63, 63), 0xff0000U);
+}
+
+TEST_F(InAWindow, AFrameThatFailsOnceItsImageIsAcquiredLeavesNoSemaphoreSignalled) {
+    const auto draw_too_large = [&] {
+        ok(showing->stage.scene.set_camera(showing->stage.camera, {.size = {500, 500}}));
+        EXPECT_TRUE(
+            test::fails(showing->screen->draw(showing->stage.seal(), showing->window.pixels(), {}),
+                        ErrorCode::StaleTarget));
+    };
+    const auto draw_every_turn = [&] {
+        for (int frame = 0; frame < 6; ++frame) {
+            showing->push();
+            ok(showing->publish());
+        }
+    };
+    draw_too_large();
+    draw_every_turn();
+    draw_too_large();
+    showing->resize({80, 40});
+    draw_every_turn();
+    draw_too_large();
+}
+
+TEST(DeviceChoice, ADeviceThatCannotShowOnTheDisplayIsNoCandidate) {
+    const Window window = ok(Window::open({64, 64}));
+    const UiContext context{1};
+    devices_can_present = false;
+    const Result<Screen> screen = Screen::open(window, {});
+    devices_can_present = true;
+    ASSERT_TRUE(test::fails(screen, ErrorCode::NoDevice));
+    EXPECT_THAT(screen.error().message,
+                testing::ContainsRegex("no Vulkan device can be used: .* cannot show on this"));
+}
+
+TEST(TurnedDisplay, TheWindowSystemTurnsThePictureWhereverItCan) {
+    using Turn = vk::SurfaceTransformFlagBitsKHR;
+    EXPECT_EQ(choose_transform({.supportedTransforms = Turn::eIdentity | Turn::eRotate90,
+                                .currentTransform = Turn::eRotate90}),
+              Turn::eIdentity);
+    EXPECT_EQ(choose_transform(
+                  {.supportedTransforms = Turn::eRotate90, .currentTransform = Turn::eRotate90}),
+              Turn::eRotate90);
 }
 
 TEST(QueueChoice, OneFamilyIsPreferredAndASeparateOneForPresentingIsFound) {
