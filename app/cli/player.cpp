@@ -67,6 +67,7 @@ public:
         report_.publication = publisher_.figures();
         report_.device_figures = preparer_.device_figures(show_.camera).value_or(CameraFigures{});
         report_.occlusion = preparer_.occlusion_counts();
+        report_.device_times = renderer_.figures().times;
         report_.upload = renderer_.figures().upload;
         report_.memory_high_water = memory_.high_water();
         return report_;

@@ -29,6 +29,14 @@ Json occlusion_json(const OcclusionCounts& counts) {
             {"unknown_slot", counts.unknown_slot}};
 }
 
+Json device_times_json(const vulkan::DeviceTimes& times) {
+    const auto frames = static_cast<double>(std::max<std::uint64_t>(times.frames, 1));
+    return {{"submission", times.submission / frames}, {"upload", times.upload / frames},
+            {"shadow", times.shadow / frames},         {"scene", times.scene / frames},
+            {"occlusion", times.occlusion / frames},   {"decal", times.decal / frames},
+            {"finish", times.finish / frames},         {"inspect", times.inspect / frames}};
+}
+
 Json report_json(const Report& report) {
     const CameraFigures& device = report.device_figures;
     const auto counted = static_cast<double>(std::max<std::uint64_t>(device.frames_counted, 1));
@@ -40,6 +48,7 @@ Json report_json(const Report& report) {
         {"cpu_ms", percentiles(report.cpu_milliseconds)},
         {"frame_ms", percentiles(report.frame_milliseconds)},
         {"latency_ms", percentiles(report.publication.latency_milliseconds)},
+        {"device_ms", device_times_json(report.device_times)},
         {"triangles_drawn", static_cast<double>(device.total.triangles) / counted},
         {"frames",
          {{"produced", report.figures.frames()},

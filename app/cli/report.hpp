@@ -3,7 +3,7 @@
 #include <stillframe/extract/preparer.hpp>
 #include <stillframe/publish/memory.hpp>
 #include <stillframe/publish/outcome.hpp>
-#include <stillframe/upload/ring.hpp>
+#include <stillframe/vulkan/figures.hpp>
 
 #include <optional>
 #include <string>
@@ -36,6 +36,7 @@ struct Report {
     FigureMeans figures;
     RunFigures publication;
     CameraFigures device_figures;
+    vulkan::DeviceTimes device_times;
     OcclusionCounts occlusion;
     UploadFigures upload;
     MemoryTerms memory_high_water;

@@ -23,6 +23,7 @@ stillframe_add_library(vulkan
     interop.cpp
     light_grid.cpp
     lights.cpp
+    limits.cpp
     loader.cpp
     memory.cpp
     mesh_packing.cpp
@@ -42,6 +43,7 @@ stillframe_add_library(vulkan
     scene_pass.cpp
     shadow_layout.cpp
     shadow_pass.cpp
+    staging.cpp
     submission.cpp
     target_image.cpp
     vertex_input.cpp

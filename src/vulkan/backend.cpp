@@ -2,6 +2,7 @@
 
 #include "vulkan/frame_passes.hpp"
 #include "vulkan/preflight.hpp"
+#include "vulkan/target_image.hpp"
 
 namespace stillframe::vulkan {
 namespace {
@@ -39,6 +40,9 @@ Backend::~Backend() {
 
 template <class Work>
 auto Backend::guarded(const Work& work) {
+    const std::lock_guard lock(work_mutex_);
+    const Allocator::Reclaiming reclaiming(device()->memory(), *this);
+    may_wait_ = true;
     auto result = attempt([&] {
         if (loss_) {
             raise(Failure(*loss_));
@@ -55,11 +59,14 @@ auto Backend::guarded(const Work& work) {
 Result<std::vector<ImageRef>> Backend::preflight(const Snapshot& frame,
                                                  const Outputs& outputs) const {
     if (loss_) {
+        // No later step will see this frame, and its picks must not wait for an answer.
+        frame.reply().device_lost();
         return Failure(*loss_);
     }
-    STILLFRAME_TRY(check_contents(frame, device()->limits()));
+    const vk::SampleCountFlagBits samples = resources_.pipelines.samples();
+    STILLFRAME_TRY(check_contents(frame, device()->limits(), samples));
     const std::size_t room = readback_capacity_ - std::min(readback_capacity_, readback_bytes());
-    return hold_targets(frame, outputs, *device(), room);
+    return hold_targets(frame, outputs, *device(), samples, room);
 }
 
 Result<std::vector<Readback>> Backend::draw(const Snapshot& frame, const Outputs& outputs,
@@ -96,8 +103,7 @@ void Backend::record(Submission& submission, Recording& uploads, const Snapshot&
     submission.timer.start(submission.commands);
     FramePlan plan(frame, resources_, submission);
     const FramePasses passes(plan, outputs, images);
-    submission.staging->finish();
-    submission.timer.lap(submission.commands, &DeviceTimes::upload);
+    submission.staging.finish();
     submission.queries.reset_pool(submission.commands);
 
     const UploadedTables tables = plan.tables.upload(uploads, ring_.settings().policy);
@@ -110,6 +116,18 @@ void Backend::record(Submission& submission, Recording& uploads, const Snapshot&
     submission.id = {frame.id().sequence, submission.id.fence, tables.slot, tables.slot_generation};
     running_.draws = recorder.draws();
     running_.draw_calls = recorder.draw_calls();
+}
+
+Result<ImageRef> Backend::create_image(Extent size) {
+    return attempt([&]() -> ImageRef {
+        const std::unique_lock lock(work_mutex_, std::try_to_lock);
+        std::optional<Allocator::Reclaiming> reclaiming;
+        if (lock) {
+            reclaiming.emplace(device()->memory(), static_cast<Reclaimer&>(*this));
+            may_wait_ = false;
+        }
+        return std::make_shared<TargetImage>(device(), size);
+    });
 }
 
 Result<Picture> Backend::read(const ImageRef& image) {
@@ -152,8 +170,9 @@ Result<> Backend::wait_idle() {
 
 std::unique_ptr<Submission> Backend::begin_submission() {
     std::unique_ptr<Submission> submission =
-        spare_ ? std::move(spare_) : std::make_unique<Submission>(device(), resources_.bindings);
-    submission->begin(*device(), queue_.submitted() + 1);
+        spare_ ? std::move(spare_)
+               : std::make_unique<Submission>(device(), queue_, resources_.bindings);
+    submission->begin(queue_.submitted() + 1);
     if (queue_.gate().has_held()) {
         // Memory is reused only after the host has waited for its last writer. Validation layer
         // 1.4.341 loses track of such waits once two submissions have been held together, and
@@ -175,10 +194,20 @@ void Backend::submit(std::unique_ptr<Submission> submission, const HostSemaphore
         }
         throw;
     }
-    running_.staged_bytes += pending.staging->byte_size();
+    running_.staged_bytes += pending.staging.byte_size();
 }
 
 void Backend::collect() {
+    finish_completed();
+    const std::uint64_t completed = running_.completed_fence;
+    if (!ring_.timelines().reached({.value = completed})) {
+        or_raise(ring_.advance({.value = completed}));
+    }
+    resources_.scene.release_dead(completed);
+    resources_.attachments.release_unwanted(completed);
+}
+
+void Backend::finish_completed() {
     const std::uint64_t completed = queue_.completed();
     running_.completed_fence = completed;
     while (!in_flight_.empty() && in_flight_.front()->id.fence <= completed) {
@@ -189,11 +218,28 @@ void Backend::collect() {
         const std::lock_guard lock(shared_mutex_);
         std::ranges::move(readbacks, std::back_inserter(ready_));
     }
-    if (!ring_.timelines().reached({.value = completed})) {
-        or_raise(ring_.advance({.value = completed}));
+}
+
+bool Backend::reclaim(Shortage shortage, std::size_t bytes) {
+    std::uint64_t through = running_.completed_fence;
+    if (shortage == Shortage::Mild && through == queue_.submitted() && through > 0) {
+        --through; // What the last frame drew, this one will probably draw too.
     }
-    resources_.scene.release_dead(completed);
-    resources_.attachments.release_unwanted(completed);
+    const std::size_t attachments = resources_.attachments.byte_size();
+    resources_.attachments.release_through(through);
+    if (resources_.attachments.byte_size() < attachments) {
+        return true;
+    }
+    if (const std::size_t evicted = resources_.scene.evict(through, bytes); evicted > 0) {
+        running_.evicted_bytes += evicted;
+        return true;
+    }
+    if (shortage == Shortage::Mild || !may_wait_ || in_flight_.empty()) {
+        return false;
+    }
+    queue_.wait(queue_.submitted());
+    finish_completed();
+    return in_flight_.empty();
 }
 
 void Backend::recover(const Error& error) {
@@ -244,7 +290,8 @@ void Backend::publish_figures() {
                        .attachments = resources_.attachments.byte_size(),
                        .readbacks = readback_bytes(),
                        .allocated = allocated.bytes,
-                       .allocations = allocated.blocks};
+                       .allocations = allocated.blocks,
+                       .displaced = allocated.displaced};
     running_.resident_meshes = resources_.scene.meshes.count();
     running_.resident_textures = resources_.scene.textures.count();
     running_.pipelines = resources_.pipelines.count();

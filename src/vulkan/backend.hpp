@@ -11,7 +11,7 @@
 namespace stillframe::vulkan {
 
 /// A renderer's state: the life of each submission, from recording until it is collected.
-class Backend {
+class Backend final : private Reclaimer {
 public:
     /// Whether a frame's read-backs wait for `take_readbacks`, or come back from the call.
     enum class Handover : std::uint8_t { Later, Returned };
@@ -34,6 +34,7 @@ public:
                                                      std::span<const ImageRef> images,
                                                      const HostSemaphores& semaphores = {},
                                                      Handover handover = Handover::Later);
+    [[nodiscard]] Result<ImageRef> create_image(Extent size);
     [[nodiscard]] Result<Picture> read(const ImageRef& image);
     [[nodiscard]] Result<> poll();
     [[nodiscard]] Result<> wait_idle();
@@ -50,6 +51,9 @@ private:
                 const Outputs& outputs, std::span<const ImageRef> images);
     void submit(std::unique_ptr<Submission> submission, const HostSemaphores& semaphores);
     void collect();
+    /// The part of collecting that leaves the ring alone, which may itself be allocating.
+    void finish_completed();
+    bool reclaim(Shortage shortage, std::size_t bytes) override;
     void recover(const Error& error);
     void publish_figures();
     [[nodiscard]] std::size_t readback_bytes() const;
@@ -65,6 +69,9 @@ private:
     std::unique_ptr<Submission> spare_;
     std::optional<Error> loss_;
     RendererFigures running_;
+    /// Held by `guarded`, so that `create_image` can tell whether it may evict.
+    std::mutex work_mutex_;
+    bool may_wait_ = false; ///< Whether `reclaim` is on the renderer's own thread.
 
     mutable std::mutex shared_mutex_; ///< Guards the two below. It is never held across a wait.
     std::vector<Readback> ready_;

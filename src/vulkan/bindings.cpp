@@ -1,5 +1,7 @@
 #include "vulkan/bindings.hpp"
 
+#include <vulkan/vulkan_format_traits.hpp>
+
 namespace stillframe::vulkan {
 namespace {
 
@@ -18,10 +20,18 @@ constexpr Slot table_slot{Descriptor::eUniformTexelBuffer, in_vertex | in_fragme
 constexpr Slot image_slot{Descriptor::eCombinedImageSampler, in_fragment};
 constexpr Slot storage_slot{Descriptor::eStorageBuffer, in_vertex | in_compute};
 
-constexpr std::array view_slots{block_slot, table_slot, table_slot, table_slot, image_slot};
+/// Each table is bound in both of the ways in which a shader may read it.
+constexpr std::array view_slots{block_slot,
+                                table_slot,
+                                table_slot,
+                                table_slot,
+                                image_slot,
+                                Slot{storage_slot.type, in_vertex},
+                                Slot{storage_slot.type, in_fragment},
+                                Slot{storage_slot.type, in_vertex | in_fragment}};
 constexpr std::array material_slots{block_slot, image_slot, image_slot,
                                     image_slot, image_slot, image_slot};
-constexpr std::array pass_slots{storage_slot, image_slot, storage_slot};
+constexpr std::array pass_slots{storage_slot, image_slot, Slot{storage_slot.type, in_compute}};
 
 std::span<const Slot> slots_of(SetKind kind) {
     const std::array<std::span<const Slot>, 3> all{view_slots, material_slots, pass_slots};
@@ -44,7 +54,7 @@ vk::raii::DescriptorPool make_descriptor_pool(const Device& device) {
     constexpr std::array<vk::DescriptorPoolSize, 4> sizes{{{block_slot.type, sets_per_pool},
                                                            {table_slot.type, 3 * sets_per_pool},
                                                            {image_slot.type, 5 * sets_per_pool},
-                                                           {storage_slot.type, 2 * sets_per_pool}}};
+                                                           {storage_slot.type, 3 * sets_per_pool}}};
     return device.allocating().createDescriptorPool(
         {.maxSets = sets_per_pool, .poolSizeCount = count_of(sizes), .pPoolSizes = sizes.data()});
 }
@@ -69,17 +79,21 @@ vk::DescriptorSet DescriptorSets::view(const vk::DescriptorBufferInfo& block,
                                  vk::Format::eR32Uint};
     std::array<vk::BufferView, 3> views;
     for (std::size_t i = 0; i < views.size(); ++i) {
-        views[i] = *texel_views_.emplace_back(
-            device_.allocating().createBufferView({.buffer = tables[i].buffer,
-                                                   .format = formats[i],
-                                                   .offset = tables[i].offset,
-                                                   .range = tables[i].range}));
+        const std::size_t most = device_.limits().texel_elements * vk::blockSize(formats[i]);
+        views[i] = *texel_views_.emplace_back(device_.allocating().createBufferView(
+            {.buffer = tables[i].buffer,
+             .format = formats[i],
+             .offset = tables[i].offset,
+             .range = std::min<std::size_t>(tables[i].range, most)}));
     }
     std::array<vk::WriteDescriptorSet, view_slots.size()> writes{{{.pBufferInfo = &block},
                                                                   {.pTexelBufferView = &views[0]},
                                                                   {.pTexelBufferView = &views[1]},
                                                                   {.pTexelBufferView = &views[2]},
-                                                                  {.pImageInfo = &shadows}}};
+                                                                  {.pImageInfo = &shadows},
+                                                                  {.pBufferInfo = &tables[0]},
+                                                                  {.pBufferInfo = &tables[1]},
+                                                                  {.pBufferInfo = &tables[2]}}};
     return write(SetKind::View, writes);
 }
 

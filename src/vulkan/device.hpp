@@ -1,5 +1,6 @@
 #pragma once
 
+#include "vulkan/limits.hpp"
 #include "vulkan/loader.hpp"
 #include "vulkan/memory.hpp"
 #include "vulkan/probes.hpp"
@@ -10,20 +11,6 @@
 #include <string>
 
 namespace stillframe::vulkan {
-
-/// What the renderer reads of the device's limits.
-struct Limits {
-    std::size_t binding_alignment = 0; ///< Suits any uniform, storage or texel buffer.
-    std::size_t atom = 0;              ///< What flushes are rounded to.
-    std::size_t storage_range = 0;
-    std::size_t texel_elements = 0;
-    std::uint32_t image_side = 0;
-    std::uint32_t indirect_draws = 0;
-    vk::SampleCountFlags samples;
-    float anisotropy = 1.0F;
-    std::uint32_t timestamp_bits = 0;
-    double milliseconds_per_tick = 0.0;
-};
 
 /// A logical device and its memory. Whatever may outlive the renderer shares it. Safe on any
 /// thread, but for the queue.
@@ -45,13 +32,12 @@ public:
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] const Limits& limits() const { return limits_; }
     [[nodiscard]] Allocator& memory() const { return *allocator_; }
-    [[nodiscard]] bool strict() const { return probes_.strict; }
+    [[nodiscard]] const Probes& probes() const { return probes_; }
 
     /// Throws what a test asks for. False means that the call is to be skipped.
     bool probe(DeviceCall call) const;
 
 private:
-    [[nodiscard]] vk::PhysicalDeviceFeatures features() const;
     void describe();
 
     Probes probes_;

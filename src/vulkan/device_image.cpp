@@ -1,17 +1,41 @@
 #include "vulkan/device_image.hpp"
 
+#include "vulkan/errors.hpp"
+
+#include <vulkan/vulkan_format_traits.hpp>
+
 namespace stillframe::vulkan {
 
-DeviceImage::DeviceImage(const Device& device, const ImageDesc& desc)
-    : desc_(desc), image_(device.handle().createImage({
-                       .imageType = vk::ImageType::e2D,
-                       .format = desc.format,
-                       .extent = {desc.size.width, desc.size.height, 1},
-                       .mipLevels = desc.levels,
-                       .arrayLayers = 1,
-                       .samples = desc.samples,
-                       .usage = desc.usage,
-                   })) {
+Result<> check_image(const ImageDesc& desc, const Limits& limits) {
+    const Extent size = desc.size;
+    if (size.width > limits.image_side || size.height > limits.image_side) {
+        return fail(ErrorCode::LimitExceeded, "is {}x{}, and the device allows {} a side",
+                    size.width, size.height, limits.image_side);
+    }
+    std::uint64_t bytes = std::uint64_t{size.width} * size.height * vk::blockSize(desc.format) *
+                          static_cast<std::uint32_t>(desc.samples);
+    bytes += desc.levels > 1 ? bytes / 3 : 0;
+    if (bytes > limits.image_bytes) {
+        return fail(ErrorCode::LimitExceeded,
+                    "is {}x{}, which takes {} bytes in one piece, and the device allows {}",
+                    size.width, size.height, bytes, limits.image_bytes);
+    }
+    return {};
+}
+
+DeviceImage::DeviceImage(const Device& device, const ImageDesc& desc) : desc_(desc) {
+    if (const Result<> fits = check_image(desc, device.limits()); !fits) {
+        raise(fail(fits.error().code, "an image {}", fits.error().message));
+    }
+    image_ = device.handle().createImage({
+        .imageType = vk::ImageType::e2D,
+        .format = desc.format,
+        .extent = {desc.size.width, desc.size.height, 1},
+        .mipLevels = desc.levels,
+        .arrayLayers = 1,
+        .samples = desc.samples,
+        .usage = desc.usage,
+    });
     memory_ = device.memory().allocate_image(image_.getMemoryRequirements());
     image_.bindMemory(memory_.memory(), memory_.offset());
     view_ = device.allocating().createImageView({.image = *image_,

@@ -24,6 +24,10 @@ struct ImageDesc {
     std::uint32_t levels = 1;
 };
 
+/// Fails with `LimitExceeded` if the device cannot have an image of that size. The message starts
+/// with the size, as the predicate of a sentence.
+[[nodiscard]] Result<> check_image(const ImageDesc& desc, const Limits& limits);
+
 [[nodiscard]] inline vk::Rect2D area_of(Extent size, glm::uvec2 corner = {0, 0}) {
     return {{static_cast<std::int32_t>(corner.x), static_cast<std::int32_t>(corner.y)},
             {size.width, size.height}};
@@ -49,7 +53,7 @@ private:
 
     ImageDesc desc_;
     Allocation memory_;
-    vk::raii::Image image_;
+    vk::raii::Image image_{nullptr};
     vk::raii::ImageView view_{nullptr};
 };
 

@@ -4,16 +4,25 @@
 #include "vulkan/mesh_packing.hpp"
 
 namespace stillframe::vulkan {
+namespace {
+
+std::size_t packed_size(const MeshDesc& mesh, std::size_t outline_vertices) {
+    // One spare element before each array of vertices lets it start on a multiple of its stride.
+    return extras_size(mesh) + (mesh.positions.size() + 1) * vertex_stride(mesh) +
+           (outline_vertices + 1) * sizeof(glm::vec3) +
+           2 * mesh.indices.size() * sizeof(std::uint32_t);
+}
+
+} // namespace
+
+std::size_t DeviceMesh::most_bytes(const MeshDesc& mesh) {
+    return packed_size(mesh, mesh.positions.size());
+}
 
 DeviceMesh::DeviceMesh(const MeshDesc& mesh, Staging& staging) : extras_size_(extras_size(mesh)) {
     const Outline outline = outline_of(mesh);
-    const std::size_t stride = vertex_stride(mesh);
-    // One spare element before each array of vertices lets it start on a multiple of its stride.
-    const std::size_t size = extras_size_ + (mesh.positions.size() + 1) * stride +
-                             (outline.positions.size() + 1) * sizeof(glm::vec3) +
-                             2 * mesh.indices.size() * sizeof(std::uint32_t);
-    memory_ = staging.device().memory().allocate(MemoryUse::Geometry, size);
-    const Allocation& source = staging.add(size);
+    std::vector<std::byte> packed(packed_size(mesh, outline.positions.size()));
+    memory_ = staging.device().memory().allocate(MemoryUse::Geometry, packed.size());
 
     // Every mesh in a block is bound at the block's start, so arrays are placed by element.
     struct Placed {
@@ -25,7 +34,7 @@ DeviceMesh::DeviceMesh(const MeshDesc& mesh, Staging& staging) : extras_size_(ex
         const std::size_t start = round_up(end, element);
         end = start + count * element;
         return Placed{static_cast<std::uint32_t>(start / element),
-                      source.bytes().data() + (start - memory_.offset())};
+                      packed.data() + (start - memory_.offset())};
     };
     const auto copy = [&]<class T>(const std::vector<T>& values) {
         const Placed placed = place(values.size(), sizeof(T));
@@ -33,18 +42,16 @@ DeviceMesh::DeviceMesh(const MeshDesc& mesh, Staging& staging) : extras_size_(ex
         return placed.first;
     };
 
-    const Placed vertices = place(mesh.positions.size(), stride);
+    const Placed vertices = place(mesh.positions.size(), vertex_stride(mesh));
     pack_vertices(mesh, vertices.out);
     if (extras_size_ > 0) {
-        pack_extras(mesh, vertices.first, source.bytes().data());
+        pack_extras(mesh, vertices.first, packed.data());
     }
     full_ = {memory_.buffer(), count_of(mesh.indices), copy(mesh.indices),
              static_cast<std::int32_t>(vertices.first)};
     outline_ = {memory_.buffer(), count_of(outline.indices), copy(outline.indices),
                 static_cast<std::int32_t>(copy(outline.positions))};
-
-    staging.commands().copyBuffer(source.buffer(), memory_.buffer(),
-                                  vk::BufferCopy{source.offset(), memory_.offset(), size});
+    staging.copy(packed, memory_);
 }
 
 } // namespace stillframe::vulkan

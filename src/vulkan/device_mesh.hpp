@@ -17,6 +17,9 @@ struct Geometry {
 /// A mesh in device-local memory.
 class DeviceMesh {
 public:
+    /// No less than it will take.
+    [[nodiscard]] static std::size_t most_bytes(const MeshDesc& mesh);
+
     DeviceMesh(const MeshDesc& mesh, Staging& staging);
 
     /// `RigidVertex` or `SkinnedVertex`.

@@ -35,25 +35,22 @@ void make_mipmaps(vk::CommandBuffer commands, const DeviceImage& image) {
 
 } // namespace
 
-DeviceImage upload_texture(const TextureDesc& texture, Staging& staging) {
+ImageDesc image_for(const TextureDesc& texture, ColorSpace space) {
     using enum vk::ImageUsageFlagBits;
     const Extent size = texture.size;
-    DeviceImage image(
-        staging.device(),
-        {.size = size,
-         .format = texture.color_space == ColorSpace::Srgb ? vk::Format::eR8G8B8A8Srgb
-                                                           : vk::Format::eR8G8B8A8Unorm,
-         .usage = eSampled | eTransferSrc | eTransferDst,
-         .levels = static_cast<std::uint32_t>(std::bit_width(std::max(size.width, size.height)))});
-    const Allocation& source = staging.add(texture.rgba.size());
-    std::ranges::copy(std::as_bytes(std::span(texture.rgba)), source.bytes().data());
+    return {.size = size,
+            .format =
+                space == ColorSpace::Srgb ? vk::Format::eR8G8B8A8Srgb : vk::Format::eR8G8B8A8Unorm,
+            .usage = eSampled | eTransferSrc | eTransferDst,
+            .levels =
+                static_cast<std::uint32_t>(std::bit_width(std::max(size.width, size.height)))};
+}
 
+DeviceImage upload_texture(const TextureDesc& texture, ColorSpace space, Staging& staging) {
+    DeviceImage image(staging.device(), image_for(texture, space));
     const vk::CommandBuffer commands = staging.commands();
     image.transition(commands, use::discarded, use::copy_destination);
-    commands.copyBufferToImage(source.buffer(), image.image(), use::copy_destination.layout,
-                               vk::BufferImageCopy{.bufferOffset = source.offset(),
-                                                   .imageSubresource = level_layers(0),
-                                                   .imageExtent = {size.width, size.height, 1}});
+    staging.copy(std::as_bytes(std::span(texture.rgba)), image.image(), texture.size.width);
     make_mipmaps(commands, image);
     image.transition(commands, use::copy_source, use::sampled);
     return image;

@@ -7,7 +7,11 @@
 
 namespace stillframe::vulkan {
 
+/// `space` is the one that its bytes are read in.
+[[nodiscard]] ImageDesc image_for(const TextureDesc& texture, ColorSpace space);
+
 /// The texture with all of its mipmaps, left in `use::sampled`.
-[[nodiscard]] DeviceImage upload_texture(const TextureDesc& texture, Staging& staging);
+[[nodiscard]] DeviceImage upload_texture(const TextureDesc& texture, ColorSpace space,
+                                         Staging& staging);
 
 } // namespace stillframe::vulkan

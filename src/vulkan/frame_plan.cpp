@@ -9,8 +9,8 @@ namespace stillframe::vulkan {
 FramePlan::FramePlan(const Snapshot& snapshot, Resources& lasting, Submission& current)
     : frame(snapshot), resources(lasting), submission(current),
       tables(snapshot, lasting.device->limits()),
-      white_(resident(lasting.stock, lasting.white, {})), meshes_(snapshot.meshes().size()),
-      materials_(snapshot.materials().size()) {}
+      white_(resident(lasting.stock, lasting.white, ColorSpace::Linear, {})),
+      meshes_(snapshot.meshes().size()), materials_(snapshot.materials().size()) {}
 
 const DeviceMesh& FramePlan::mesh(std::uint32_t index) {
     if (meshes_[index] == nullptr) {
@@ -38,8 +38,12 @@ const PlannedMaterial& FramePlan::material(std::uint32_t index) {
     PlannedMaterial planned{.block = tables.add_block(frame.bytes_of(material))};
     planned.images.fill(white_);
     for (const FrameTexture& bound : frame[material.textures]) {
+        const TextureRef& texture = frame.textures()[bound.texture];
+        const auto slot = static_cast<PbrSlot>(bound.slot);
+        const bool is_color = slot == PbrSlot::BaseColor || slot == PbrSlot::Emissive;
         planned.images[bound.slot] =
-            resident(resources.scene, frame.textures()[bound.texture], bound.sampler);
+            resident(resources.scene, texture,
+                     is_color ? texture->desc().color_space : ColorSpace::Linear, bound.sampler);
         planned.features |= 1U << bound.slot;
         planned.reads_later_uv_sets |= values.mappings[bound.slot].offset.z != 0.0F;
     }
@@ -61,14 +65,16 @@ std::uint32_t FramePlan::add_view(const ViewBlock& block) {
 }
 
 const DeviceMesh& FramePlan::resident(Store& store, const MeshRef& mesh) {
-    return store.meshes.use(mesh, submission.id.fence,
-                            [&] { return DeviceMesh(mesh->desc(), *submission.staging); });
+    return store.meshes.use(mesh->version().value, mesh, submission.id.fence,
+                            [&] { return DeviceMesh(mesh->desc(), submission.staging); });
 }
 
 vk::DescriptorImageInfo FramePlan::resident(Store& store, const TextureRef& texture,
-                                            const Sampler& sampler) {
-    const DeviceImage& image = store.textures.use(texture, submission.id.fence, [&] {
-        return upload_texture(texture->desc(), *submission.staging);
+                                            ColorSpace space, const Sampler& sampler) {
+    // A texture that serves both as colours and as data has a copy for each, since mipmaps differ.
+    const std::uint64_t key = 2 * texture->version().value + (space == ColorSpace::Srgb ? 1 : 0);
+    const DeviceImage& image = store.textures.use(key, texture, submission.id.fence, [&] {
+        return upload_texture(texture->desc(), space, submission.staging);
     });
     return {resources.samplers.get(sampler), image.view(), use::sampled.layout};
 }

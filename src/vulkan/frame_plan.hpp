@@ -41,7 +41,7 @@ public:
 
 private:
     const DeviceMesh& resident(Store& store, const MeshRef& mesh);
-    vk::DescriptorImageInfo resident(Store& store, const TextureRef& texture,
+    vk::DescriptorImageInfo resident(Store& store, const TextureRef& texture, ColorSpace space,
                                      const Sampler& sampler);
 
     vk::DescriptorImageInfo white_;

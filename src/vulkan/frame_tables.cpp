@@ -95,12 +95,12 @@ UploadedTables FrameTables::upload(Recording& recording, UploadPolicy policy) co
 
 void FrameTables::check_sizes() const {
     // Records name each other in floats, which count exactly up to here.
-    const std::size_t most_vectors = std::min(limits_.texel_elements, std::size_t{1} << 24);
-    if (vector_count() > most_vectors || words_.size() > limits_.texel_elements) {
+    const std::size_t most = std::min(limits_.storage_range, sizeof(glm::vec4) << 24);
+    if (vectors_.size() > most || words_.size() * sizeof(std::uint32_t) > most) {
         raise(fail(ErrorCode::LimitExceeded,
-                   "the frame's lights and morph weights need more than the {} entries that the "
-                   "device allows a table: draw fewer cameras at once, or give lights a range",
-                   most_vectors));
+                   "the frame's lights and morph weights need more than the {} bytes that the "
+                   "device allows a table: draw fewer cameras at once",
+                   most));
     }
     if (commands_.size() * sizeof(Command) > limits_.storage_range) {
         raise(fail(ErrorCode::LimitExceeded,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 namespace stillframe::vulkan {
@@ -42,31 +43,42 @@ void add_light_grid(std::span<const LightReach> lights, Extent size, ViewBlock& 
     const std::uint32_t cell = std::max(
         least_cell_pixels, std::bit_ceil(std::max(pixels.x, pixels.y)) / most_cells_across);
     const glm::uvec2 cells = (pixels + cell - 1U) / cell;
-    const auto for_each_cell = [&](const LightReach& light, const auto& visit) {
+    const glm::uvec4 every_cell{0, 0, cells - 1U};
+    const auto cells_of = [&](const LightReach& light) {
         const glm::vec4 bounds = screen_bounds(light, block.to_clip) * glm::vec4(pixels, pixels);
-        const glm::uvec4 span = glm::min(glm::uvec4(bounds) / cell, glm::uvec4(cells, cells) - 1U);
-        for (std::uint32_t y = span.y; y <= span.w; ++y) {
-            for (std::uint32_t x = span.x; x <= span.z; ++x) {
-                visit(y * cells.x + x);
+        return glm::min(glm::uvec4(bounds) / cell, glm::uvec4(cells, cells) - 1U);
+    };
+    const auto for_each_listing = [&](const auto& visit) {
+        for (const LightReach& light : lights) {
+            const glm::uvec4 span = cells_of(light);
+            for (std::uint32_t y = span.y; y <= span.w && span != every_cell; ++y) {
+                for (std::uint32_t x = span.x; x <= span.z; ++x) {
+                    visit(y * cells.x + x, light.record);
+                }
             }
         }
     };
 
-    block.light_grid = static_cast<std::uint32_t>(words.size());
+    for (const LightReach& light : lights) {
+        if (cells_of(light) == every_cell) {
+            words.push_back(light.record);
+            ++block.lights_everywhere;
+        }
+    }
+    const auto grid = static_cast<std::uint32_t>(words.size());
+    block.light_grid = grid;
     block.grid_columns = cells.x;
     block.cells_per_pixel = 1.0F / static_cast<float>(cell);
 
-    std::vector<std::uint32_t> starts(cells.x * cells.y + 1);
-    for (const LightReach& light : lights) {
-        for_each_cell(light, [&](std::uint32_t index) { ++starts[index]; });
-    }
-    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(),
-                        block.light_grid + static_cast<std::uint32_t>(starts.size()));
-    words.insert(words.end(), starts.begin(), starts.end());
-    words.resize(starts.back());
-    for (const LightReach& light : lights) {
-        for_each_cell(light, [&](std::uint32_t index) { words[starts[index]++] = light.record; });
-    }
+    // Each cell's word counts its lights, then says where its list ends, and at last where it
+    // starts.
+    words.resize(grid + cells.x * cells.y + 1);
+    for_each_listing([&](std::uint32_t index, std::uint32_t /*record*/) { ++words[grid + index]; });
+    std::inclusive_scan(words.begin() + grid, words.end(), words.begin() + grid, std::plus(),
+                        static_cast<std::uint32_t>(words.size()));
+    words.resize(words.back());
+    for_each_listing(
+        [&](std::uint32_t index, std::uint32_t record) { words[--words[grid + index]] = record; });
 }
 
 } // namespace stillframe::vulkan

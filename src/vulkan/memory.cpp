@@ -6,6 +6,7 @@
 #include "vulkan/free_ranges.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 namespace stillframe::vulkan {
@@ -14,8 +15,9 @@ struct MemoryBlock {
     Allocator& owner;
     MemoryUse use;
     std::size_t size;
+    MemoryKind kind;
     FreeRanges free{size};
-    std::uint32_t type = 0;
+    bool displaced = false;
     vk::raii::DeviceMemory memory{nullptr};
     vk::raii::Buffer buffer{nullptr};
     std::byte* mapped = nullptr;
@@ -35,8 +37,9 @@ bool is_mapped(MemoryUse use) {
     return use == MemoryUse::Upload || use == MemoryUse::Readback;
 }
 
-std::size_t usual_block_size(MemoryUse use) {
-    return std::size_t{is_mapped(use) ? 16U : 64U} << 20;
+std::size_t block_size_in(std::size_t heap, MemoryUse use) {
+    const std::size_t most = std::size_t{is_mapped(use) ? 16U : 64U} << 20;
+    return std::clamp(std::bit_floor(heap / 8), granule, most);
 }
 
 vk::BufferUsageFlags buffer_usage(MemoryUse use) {
@@ -49,6 +52,57 @@ vk::BufferUsageFlags buffer_usage(MemoryUse use) {
                eUniformTexelBuffer;
     default:
         return eTransferDst | eStorageBuffer;
+    }
+}
+
+std::vector<MemoryKind> kinds_for(const Device& device, MemoryUse use) {
+    std::uint32_t allowed = ~0U;
+    if (use != MemoryUse::Images) {
+        // Buffers of one usage take the same types, whatever their size.
+        allowed = device.handle()
+                      .createBuffer({.size = granule, .usage = buffer_usage(use)})
+                      .getMemoryRequirements()
+                      .memoryTypeBits;
+    }
+    std::vector<MemoryKind> kinds = device.limits().memory_kinds;
+    std::erase_if(kinds, [&](const MemoryKind& kind) {
+        return (allowed >> kind.type & 1U) == 0 ||
+               (is_mapped(use) && !(kind.flags & MemoryProperty::eHostVisible));
+    });
+    if (kinds.empty()) {
+        raise(fail(ErrorCode::DeviceFailure,
+                   "the device '{}' has no memory of a kind that is needed", device.name()));
+    }
+    if (use != MemoryUse::Upload) {
+        const MemoryProperty liked =
+            use == MemoryUse::Readback ? MemoryProperty::eHostCached : MemoryProperty::eDeviceLocal;
+        std::ranges::stable_partition(
+            kinds, [&](const MemoryKind& kind) { return static_cast<bool>(kind.flags & liked); });
+    }
+    return kinds;
+}
+
+/// Gives the block its memory, and its buffer and mapping if its use has them.
+void allocate_block(const Device& device, MemoryBlock& block) {
+    const Probes& probes = device.probes();
+    if (probes.card && block.kind.heap == 0 && block.size > probes.card->largest_block) {
+        throw vk::OutOfDeviceMemoryError("simulated");
+    }
+    std::size_t size = block.size;
+    if (block.use != MemoryUse::Images) {
+        block.buffer =
+            device.handle().createBuffer({.size = size, .usage = buffer_usage(block.use)});
+        size = block.buffer.getMemoryRequirements().size;
+    }
+    block.memory = device.handle().allocateMemory(
+        {.allocationSize = size, .memoryTypeIndex = block.kind.type});
+    if (block.use != MemoryUse::Images) {
+        block.buffer.bindMemory(*block.memory, 0);
+    }
+    if (is_mapped(block.use)) {
+        block.mapped = static_cast<std::byte*>(block.memory.mapMemory(0, VK_WHOLE_SIZE));
+        block.coherent = block.kind.flags & MemoryProperty::eHostCoherent && !probes.strict;
+        block.cache.resize(probes.strict ? block.size : 0);
     }
 }
 
@@ -104,8 +158,27 @@ void Allocation::invalidate() const {
     }
 }
 
+Allocator::Reclaiming::Reclaiming(Allocator& allocator, Reclaimer& reclaimer)
+    : allocator_(allocator) {
+    const std::lock_guard lock(allocator.mutex_);
+    allocator.reclaimer_ = &reclaimer;
+    allocator.reclaiming_thread_ = std::this_thread::get_id();
+    for (Heap& heap : allocator.heaps_) {
+        heap = {.used = heap.used};
+    }
+}
+
+Allocator::Reclaiming::~Reclaiming() {
+    const std::lock_guard lock(allocator_.mutex_);
+    allocator_.reclaiming_thread_ = {};
+}
+
 Allocator::Allocator(const Device& device)
-    : device_(device), properties_(device.physical().getMemoryProperties()) {}
+    : device_(device), heaps_(device.limits().heap_budgets.size()) {
+    for (std::size_t use = 0; use < kinds_.size(); ++use) {
+        kinds_[use] = kinds_for(device, static_cast<MemoryUse>(use));
+    }
+}
 
 Allocator::~Allocator() = default;
 
@@ -117,29 +190,108 @@ Allocation Allocator::allocate_image(const vk::MemoryRequirements& needs) {
     return take(MemoryUse::Images, needs);
 }
 
+std::size_t Allocator::usual_block_size(MemoryUse use) const {
+    const MemoryKind& best = kinds_[static_cast<std::size_t>(use)].front();
+    return block_size_in(device_.limits().heap_budgets[best.heap], use);
+}
+
 Allocator::Totals Allocator::totals() const {
     const std::lock_guard lock(mutex_);
     Totals sum{.blocks = blocks_.size()};
     for (const auto& block : blocks_) {
         sum.bytes += block->size;
+        sum.displaced += block->displaced ? block->size : 0;
     }
     return sum;
 }
 
-Allocation Allocator::take(MemoryUse use, const vk::MemoryRequirements& needs) {
+template <class Predicate>
+bool Allocator::free_blocks(const Predicate& goes) {
+    return 0 < std::erase_if(blocks_, [&](const std::unique_ptr<MemoryBlock>& block) {
+               if (!goes(*block)) {
+                   return false;
+               }
+               Heap& heap = heaps_[block->kind.heap];
+               heap = {.used = heap.used - block->size};
+               return true;
+           });
+}
+
+Allocation Allocator::take(MemoryUse use, vk::MemoryRequirements needs) {
     device_.probe(DeviceCall::Allocate);
-    const std::size_t size = round_up(std::max<std::size_t>(needs.size, 1), granule);
+    const Limits& limits = device_.limits();
+    const std::size_t most = use == MemoryUse::Images ? limits.image_bytes : limits.buffer_bytes;
+    needs.size = round_up(std::max<std::size_t>(needs.size, 1), granule);
+    if (needs.size > most) {
+        raise(fail(ErrorCode::LimitExceeded,
+                   "{} bytes are needed in one piece, and the device allows {}: draw less, or at a "
+                   "smaller size",
+                   needs.size, most));
+    }
+    for (const Shortage shortage : {Shortage::Mild, Shortage::Severe}) {
+        do {
+            if (std::optional<Allocation> taken = try_take(use, needs, shortage)) {
+                return *std::move(taken);
+            }
+        } while (reclaim(shortage, needs.size));
+    }
+    raise(
+        fail(ErrorCode::OutOfMemory,
+             "the Vulkan device ran out of memory: none of its heaps has room for {} bytes beside "
+             "the {} in use: draw less, or at a smaller size",
+             needs.size, totals().bytes));
+}
+
+/// It goes only as far as it must to rule that shortage out.
+std::optional<Allocation> Allocator::try_take(MemoryUse use, const vk::MemoryRequirements& needs,
+                                              Shortage shortage) {
     const std::lock_guard lock(mutex_);
-    for (const auto& block : blocks_) {
-        if (block->use == use && (needs.memoryTypeBits >> block->type & 1U) != 0) {
-            if (const auto offset = block->free.take(size, needs.alignment)) {
-                return {*block, *offset, size};
+    std::optional<std::uint32_t> best_heap;
+    for (const MemoryKind& kind : kinds_[static_cast<std::size_t>(use)]) {
+        if ((needs.memoryTypeBits >> kind.type & 1U) == 0) {
+            continue;
+        }
+        best_heap = best_heap.value_or(kind.heap);
+        for (const auto& block : blocks_) {
+            if (block->use == use && block->kind.type == kind.type &&
+                block->kind.heap == kind.heap) {
+                if (const auto offset = block->free.take(needs.size, needs.alignment)) {
+                    return Allocation(*block, *offset, needs.size);
+                }
             }
         }
+
+        const auto is_spare = [&](const MemoryBlock& block) {
+            return block.kind.heap == kind.heap && block.free.all_free();
+        };
+        const std::size_t usual = block_size_in(device_.limits().heap_budgets[kind.heap], use);
+        // A large thing has a block to itself, since a few of them could leave much of one unused.
+        const std::size_t most_shared = is_mapped(use) ? usual : usual / 4;
+        std::size_t size = needs.size > most_shared ? needs.size : usual;
+        MemoryBlock* added = try_add_block(use, size, kind);
+        if (added == nullptr && free_blocks(is_spare)) {
+            added = try_add_block(use, size, kind);
+        }
+        while (added == nullptr && shortage == Shortage::Severe && size > needs.size) {
+            size = std::max<std::size_t>(needs.size, size / 2);
+            added = try_add_block(use, size, kind);
+        }
+        if (added != nullptr) {
+            added->displaced = kind.heap != *best_heap;
+            return Allocation(*added, *added->free.take(needs.size, needs.alignment), needs.size);
+        }
+        if (shortage == Shortage::Mild) {
+            break;
+        }
     }
-    MemoryBlock& block = *blocks_.emplace_back(
-        make_block(use, std::max(size, usual_block_size(use)), needs.memoryTypeBits));
-    return {block, *block.free.take(size, needs.alignment), size};
+    return std::nullopt;
+}
+
+bool Allocator::reclaim(Shortage shortage, std::size_t bytes) {
+    std::unique_lock lock(mutex_);
+    Reclaimer* reclaimer = reclaiming_thread_ == std::this_thread::get_id() ? reclaimer_ : nullptr;
+    lock.unlock();
+    return reclaimer != nullptr && reclaimer->reclaim(shortage, bytes);
 }
 
 void Allocator::give_back(MemoryBlock& block, std::size_t offset, std::size_t size) {
@@ -152,52 +304,29 @@ void Allocator::give_back(MemoryBlock& block, std::size_t offset, std::size_t si
     const auto is_spare = [&](const auto& other) {
         return other.get() != &block && other->use == block.use && other->free.all_free();
     };
-    if (block.size > usual_block_size(block.use) || std::ranges::any_of(blocks_, is_spare)) {
-        blocks_.erase(std::ranges::find(blocks_, &block, &std::unique_ptr<MemoryBlock>::get));
+    if (block.displaced || block.size != usual_block_size(block.use) ||
+        std::ranges::any_of(blocks_, is_spare)) {
+        free_blocks([going = &block](const MemoryBlock& other) { return &other == going; });
     }
 }
 
-std::unique_ptr<MemoryBlock> Allocator::make_block(MemoryUse use, std::size_t size,
-                                                   std::uint32_t types) {
-    std::unique_ptr<MemoryBlock> block(new MemoryBlock{.owner = *this, .use = use, .size = size});
-    vk::MemoryRequirements needs{.size = size, .memoryTypeBits = types};
-    if (use != MemoryUse::Images) {
-        block->buffer = device_.handle().createBuffer({.size = size, .usage = buffer_usage(use)});
-        needs = block->buffer.getMemoryRequirements();
+MemoryBlock* Allocator::try_add_block(MemoryUse use, std::size_t size, const MemoryKind& kind) {
+    Heap& heap = heaps_[kind.heap];
+    // Some drivers never refuse, and page instead.
+    if (size >= heap.refused || size > device_.limits().heap_budgets[kind.heap] - heap.used) {
+        return nullptr;
     }
-    block->type = choose_type(use, needs.memoryTypeBits);
-    block->memory = device_.handle().allocateMemory(
-        {.allocationSize = needs.size, .memoryTypeIndex = block->type});
-    if (use != MemoryUse::Images) {
-        block->buffer.bindMemory(*block->memory, 0);
+    std::unique_ptr<MemoryBlock> block(
+        new MemoryBlock{.owner = *this, .use = use, .size = size, .kind = kind});
+    const Result<> allocated = attempt([&] { allocate_block(device_, *block); });
+    if (!allocated && allocated.error().code == ErrorCode::OutOfMemory) {
+        heap.refused = size;
+        return nullptr;
     }
-    if (is_mapped(use)) {
-        const auto flags = properties_.memoryTypes[block->type].propertyFlags;
-        block->mapped = static_cast<std::byte*>(block->memory.mapMemory(0, VK_WHOLE_SIZE));
-        block->coherent = flags & MemoryProperty::eHostCoherent && !device_.strict();
-        block->cache.resize(device_.strict() ? size : 0);
-    }
-    return block;
-}
-
-std::uint32_t Allocator::choose_type(MemoryUse use, std::uint32_t allowed) const {
-    const vk::MemoryPropertyFlags needed =
-        is_mapped(use) ? MemoryProperty::eHostVisible : vk::MemoryPropertyFlags{};
-    vk::MemoryPropertyFlags liked = MemoryProperty::eDeviceLocal;
-    if (is_mapped(use)) {
-        liked = use == MemoryUse::Readback ? MemoryProperty::eHostCached : needed;
-    }
-    // Drivers list the plainest type that has some properties before any that has more.
-    for (const vk::MemoryPropertyFlags wanted : {needed | liked, needed}) {
-        for (std::uint32_t type = 0; type < properties_.memoryTypeCount; ++type) {
-            if ((allowed >> type & 1U) != 0 &&
-                (properties_.memoryTypes[type].propertyFlags & wanted) == wanted) {
-                return type;
-            }
-        }
-    }
-    raise(fail(ErrorCode::DeviceFailure, "the device '{}' has no memory of a kind that is needed",
-               device_.name()));
+    or_raise(allocated);
+    blocks_.push_back(std::move(block));
+    heap.used += size;
+    return blocks_.back().get();
 }
 
 } // namespace stillframe::vulkan

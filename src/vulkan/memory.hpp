@@ -1,10 +1,13 @@
 #pragma once
 
-#include "vulkan/vk.hpp"
+#include "vulkan/limits.hpp"
 
+#include <array>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
+#include <thread>
 #include <vector>
 
 namespace stillframe::vulkan {
@@ -56,12 +59,41 @@ private:
     std::size_t size_ = 0;
 };
 
-/// Shares out a few large blocks, since a driver may allow only 4,096. Safe on any thread.
+enum class Shortage : std::uint8_t {
+    Mild,   ///< The best heap has no room for another block.
+    Severe, ///< No heap has room for the bytes themselves.
+};
+
+/// Frees what is only cached.
+class Reclaimer {
+public:
+    /// False if it had nothing more to give for such a shortage.
+    virtual bool reclaim(Shortage shortage, std::size_t bytes) = 0;
+
+protected:
+    ~Reclaimer() = default;
+};
+
+/// Shares out a few large blocks, since a driver may allow only 4,096. When the best heap is full
+/// it reclaims what is stale, then tries smaller blocks, then slower heaps, and then reclaims all
+/// that it can, before it fails. Safe on any thread.
 class Allocator {
 public:
     struct Totals {
         std::size_t bytes = 0;
         std::size_t blocks = 0;
+        std::size_t displaced = 0; ///< The bytes that are not in the best heap for their use.
+    };
+
+    /// While it lives, this thread's allocations may call on the reclaimer. There is one at a time.
+    class Reclaiming {
+    public:
+        Reclaiming(Allocator& allocator, Reclaimer& reclaimer);
+        Reclaiming(const Reclaiming&) = delete;
+        ~Reclaiming();
+
+    private:
+        Allocator& allocator_;
     };
 
     explicit Allocator(const Device& device);
@@ -69,20 +101,38 @@ public:
 
     [[nodiscard]] Allocation allocate(MemoryUse use, std::size_t size);
     [[nodiscard]] Allocation allocate_image(const vk::MemoryRequirements& needs);
+    /// What it asks of the driver at a time for that use, where there is room.
+    [[nodiscard]] std::size_t usual_block_size(MemoryUse use) const;
     [[nodiscard]] Totals totals() const;
 
 private:
     friend class Allocation;
 
-    Allocation take(MemoryUse use, const vk::MemoryRequirements& needs);
+    struct Heap {
+        std::size_t used = 0;
+        /// The least that the driver has refused since memory was last freed or a frame began.
+        std::size_t refused = std::numeric_limits<std::size_t>::max();
+    };
+
+    Allocation take(MemoryUse use, vk::MemoryRequirements needs);
+    std::optional<Allocation> try_take(MemoryUse use, const vk::MemoryRequirements& needs,
+                                       Shortage shortage);
+    bool reclaim(Shortage shortage, std::size_t bytes);
     void give_back(MemoryBlock& block, std::size_t offset, std::size_t size);
-    std::unique_ptr<MemoryBlock> make_block(MemoryUse use, std::size_t size, std::uint32_t types);
-    [[nodiscard]] std::uint32_t choose_type(MemoryUse use, std::uint32_t allowed) const;
+
+    // With the mutex held.
+    MemoryBlock* try_add_block(MemoryUse use, std::size_t size, const MemoryKind& kind);
+    template <class Predicate>
+    bool free_blocks(const Predicate& goes);
 
     const Device& device_;
-    vk::PhysicalDeviceMemoryProperties properties_;
+    /// For each use, the kinds that can serve it, the best first.
+    std::array<std::vector<MemoryKind>, 4> kinds_;
     mutable std::mutex mutex_;
+    std::vector<Heap> heaps_;
     std::vector<std::unique_ptr<MemoryBlock>> blocks_;
+    Reclaimer* reclaimer_ = nullptr;
+    std::thread::id reclaiming_thread_;
 };
 
 } // namespace stillframe::vulkan

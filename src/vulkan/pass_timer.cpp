@@ -11,7 +11,7 @@ constexpr std::size_t most_laps_within = 4;
 
 } // namespace
 
-void PassTimer::lap(vk::CommandBuffer commands, Pass pass) {
+void PassTimer::lap(vk::CommandBuffer commands, TimedPass pass) {
     if (device_.limits().timestamp_bits > 0 &&
         laps_.size() + most_laps_within >= pools_reset_ * timestamps_per_pool) {
         if (pools_reset_ == pools_.size()) {
@@ -23,7 +23,7 @@ void PassTimer::lap(vk::CommandBuffer commands, Pass pass) {
     lap_within(commands, pass);
 }
 
-void PassTimer::lap_within(vk::CommandBuffer commands, Pass pass) {
+void PassTimer::lap_within(vk::CommandBuffer commands, TimedPass pass) {
     if (const std::uint32_t next = count_of(laps_); next < pools_reset_ * timestamps_per_pool) {
         laps_.push_back({pass, cameras_});
         commands.writeTimestamp2(Stage::eAllCommands, *pools_[next / timestamps_per_pool],

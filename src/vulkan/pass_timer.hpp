@@ -7,7 +7,7 @@
 namespace stillframe::vulkan {
 
 /// The figure that a stretch of the device's time goes to.
-using Pass = double DeviceTimes::*;
+using TimedPass = double DeviceTimes::*;
 
 /// Divides one submission's time on the device among its passes, with a timestamp between each two.
 class PassTimer {
@@ -25,9 +25,9 @@ public:
     /// Whose the following laps are.
     void charge(Cameras cameras) { cameras_ = cameras; }
     /// The time since the last call was that pass's. Outside a render pass.
-    void lap(vk::CommandBuffer commands, Pass pass);
+    void lap(vk::CommandBuffer commands, TimedPass pass);
     /// The same inside a render pass, where only a few may come in a row.
-    void lap_within(vk::CommandBuffer commands, Pass pass);
+    void lap_within(vk::CommandBuffer commands, TimedPass pass);
     /// After the last lap.
     void finish(vk::CommandBuffer commands);
 
@@ -37,7 +37,7 @@ public:
 
 private:
     struct Lap {
-        Pass pass;
+        TimedPass pass;
         Cameras cameras;
     };
 

@@ -47,6 +47,16 @@ Recipe recipe_of(const PipelineKey& key, vk::SampleCountFlagBits samples) {
     }
 }
 
+/// Snapping a triangle's vertices tilts its depths, and most of all where a light sees a large one
+/// as a sliver. So casters are moved away from the light by their slope over this many of the
+/// rasteriser's steps: a quarter of a texel on most devices.
+constexpr float shadow_bias_steps = 64.0F;
+
+bool casts_shadows(Program program) {
+    return program == Program::Shadow || program == Program::DeformedShadow ||
+           program == Program::CutoutShadow;
+}
+
 vk::PrimitiveTopology topology_of(Features features) {
     if ((features & feature::points) != 0) {
         return vk::PrimitiveTopology::ePointList;
@@ -72,7 +82,8 @@ vk::PipelineColorBlendAttachmentState blending_of(const PipelineKey& key) {
 class ShaderStages {
 public:
     ShaderStages(const Device& device, Features features, vk::SampleCountFlagBits samples)
-        : device_(device), values_{features, static_cast<std::uint32_t>(samples)} {}
+        : device_(device), values_{features, static_cast<std::uint32_t>(samples),
+                                   device.limits().texel_tables ? VK_TRUE : VK_FALSE} {}
     ShaderStages(const ShaderStages&) = delete;
 
     void add(vk::ShaderStageFlagBits stage, ShaderCode code) {
@@ -89,9 +100,9 @@ public:
 
 private:
     const Device& device_;
-    std::array<std::uint32_t, 2> values_;
-    std::array<vk::SpecializationMapEntry, 2> entries_{{{0, 0, 4}, {1, 4, 4}}};
-    vk::SpecializationInfo constants_{2, entries_.data(), sizeof values_, values_.data()};
+    std::array<std::uint32_t, 3> values_;
+    std::array<vk::SpecializationMapEntry, 3> entries_{{{0, 0, 4}, {1, 4, 4}, {2, 8, 4}}};
+    vk::SpecializationInfo constants_{3, entries_.data(), sizeof values_, values_.data()};
     std::vector<vk::raii::ShaderModule> modules_;
     std::vector<vk::PipelineShaderStageCreateInfo> stages_;
 };
@@ -127,7 +138,10 @@ vk::raii::Pipeline Pipelines::make_graphics(const PipelineKey& key) const {
     const vk::PipelineInputAssemblyStateCreateInfo assembly{.topology = topology_of(key.features)};
     const vk::PipelineViewportStateCreateInfo viewport{.viewportCount = 1, .scissorCount = 1};
     const vk::PipelineRasterizationStateCreateInfo raster{
-        .depthClampEnable = key.clamps_depth ? VK_TRUE : VK_FALSE, .lineWidth = 1.0F};
+        .depthClampEnable = key.clamps_depth ? VK_TRUE : VK_FALSE,
+        .depthBiasEnable = casts_shadows(key.program) ? VK_TRUE : VK_FALSE,
+        .depthBiasSlopeFactor = -shadow_bias_steps * device_.limits().subpixel_step,
+        .lineWidth = 1.0F};
     const vk::PipelineMultisampleStateCreateInfo multisample{.rasterizationSamples =
                                                                  recipe.samples};
     const vk::PipelineDepthStencilStateCreateInfo depth{.depthCompareOp =

@@ -1,6 +1,8 @@
 #include "vulkan/preflight.hpp"
 
 #include "base/fail.hpp"
+#include "vulkan/device_mesh.hpp"
+#include "vulkan/device_texture.hpp"
 #include "vulkan/mesh_packing.hpp"
 #include "vulkan/readbacks.hpp"
 #include "vulkan/target_image.hpp"
@@ -9,10 +11,6 @@
 
 namespace stillframe::vulkan {
 namespace {
-
-bool is_past(Extent size, const Limits& limits) {
-    return size.width > limits.image_side || size.height > limits.image_side;
-}
 
 Result<> check_mesh(const Mesh& mesh, const Limits& limits) {
     if (mesh.host_handle()) {
@@ -26,6 +24,17 @@ Result<> check_mesh(const Mesh& mesh, const Limits& limits) {
                     "device can bind {}: split it",
                     mesh.desc().name, size, limits.storage_range);
     }
+    if (const std::size_t count = mesh.desc().positions.size();
+        count > std::size_t{limits.index_value} + 1) {
+        return fail(ErrorCode::LimitExceeded,
+                    "the mesh '{}' has {} vertices, and the device's indices stop at {}: split it",
+                    mesh.desc().name, count, limits.index_value);
+    }
+    if (const std::size_t size = DeviceMesh::most_bytes(mesh.desc()); size > limits.buffer_bytes) {
+        return fail(ErrorCode::LimitExceeded,
+                    "the mesh '{}' takes {} bytes in one piece, and the device allows {}: split it",
+                    mesh.desc().name, size, limits.buffer_bytes);
+    }
     return {};
 }
 
@@ -37,21 +46,39 @@ Result<> check_texture(const Texture& texture, const Limits& limits) {
                     "draw",
                     desc.name);
     }
-    if (is_past(desc.size, limits)) {
-        return fail(ErrorCode::LimitExceeded,
-                    "the texture '{}' is {}x{}, and the device allows {} a side: scale it down",
-                    desc.name, desc.size.width, desc.size.height, limits.image_side);
+    if (const Result<> fits = check_image(image_for(desc, desc.color_space), limits); !fits) {
+        return fail(fits.error().code, "the texture '{}' {}: scale it down", desc.name,
+                    fits.error().message);
     }
     return {};
 }
 
-Result<ImageRef> hold_target(const Output& output, Extent size, const Device& device) {
-    if (is_past(size, device.limits())) {
-        return fail(ErrorCode::LimitExceeded,
-                    "its camera is {}x{}, and the device allows {} a side", size.width, size.height,
-                    device.limits().image_side);
+/// Checks the largest of the images, and the read-back, that an output needs.
+Result<> check_camera(const Output& output, Extent size, const Limits& limits,
+                      vk::SampleCountFlagBits samples, bool has_target) {
+    const Channels& read = output.read;
+    Result<> fits = check_image({size, depth_format}, limits);
+    if (fits && (has_target || read.color)) {
+        fits = check_image({.size = size, .format = scene_format, .samples = samples}, limits);
     }
+    if (fits && (read.depth || read.normals || read.objects)) {
+        fits = check_image({size, inspection_formats.back()}, limits);
+    }
+    if (!fits) {
+        return fail(fits.error().code, "its camera {}", fits.error().message);
+    }
+    if (const std::size_t bytes = ReadbackLayout(size, read).end; bytes > limits.buffer_bytes) {
+        return fail(ErrorCode::LimitExceeded,
+                    "its read-back takes {} bytes in one piece, and the device allows {}", bytes,
+                    limits.buffer_bytes);
+    }
+    return {};
+}
+
+Result<ImageRef> hold_target(const Output& output, Extent size, const Device& device,
+                             vk::SampleCountFlagBits samples) {
     Result<ImageRef> image = output.target.hold();
+    STILLFRAME_TRY(check_camera(output, size, device.limits(), samples, image && *image));
     if (!image || !*image) {
         return image;
     }
@@ -70,7 +97,8 @@ Result<ImageRef> hold_target(const Output& output, Extent size, const Device& de
 
 } // namespace
 
-Result<> check_contents(const Snapshot& frame, const Limits& limits) {
+Result<> check_contents(const Snapshot& frame, const Limits& limits,
+                        vk::SampleCountFlagBits samples) {
     if (frame.clip_space() != ClipSpace{}) {
         return fail(ErrorCode::Unsupported,
                     "the frame was prepared for another clip space: the Vulkan renderer takes "
@@ -93,16 +121,24 @@ Result<> check_contents(const Snapshot& frame, const Limits& limits) {
     for (const TextureRef& texture : frame.textures()) {
         STILLFRAME_TRY(check_texture(*texture, limits));
     }
-    if (frame.palettes().size() > limits.texel_elements / 3) {
+    if (const std::size_t most = limits.storage_range / sizeof(Matrix3x4);
+        frame.palettes().size() > most) {
         return fail(ErrorCode::LimitExceeded,
                     "the frame's palettes have {} joints, and the device can bind {}",
-                    frame.palettes().size(), limits.texel_elements / 3);
+                    frame.palettes().size(), most);
+    }
+    const auto has_decals = [](const View& camera) { return camera.decals.count > 0; };
+    if (!limits.standard_sample_locations && samples != vk::SampleCountFlagBits::e1 &&
+        std::ranges::any_of(frame.cameras(), has_decals)) {
+        return fail(ErrorCode::Unsupported,
+                    "decals need standardSampleLocations, which the device lacks: use 1 sample");
     }
     return {};
 }
 
 Result<std::vector<ImageRef>> hold_targets(const Snapshot& frame, const Outputs& outputs,
-                                           const Device& device, std::size_t readback_room) {
+                                           const Device& device, vk::SampleCountFlagBits samples,
+                                           std::size_t readback_room) {
     std::vector<ImageRef> images;
     std::size_t readback_bytes = 0;
     for (const Output& output : outputs) {
@@ -113,7 +149,7 @@ Result<std::vector<ImageRef>> hold_targets(const Snapshot& frame, const Outputs&
                         "enabled",
                         images.size());
         }
-        Result<ImageRef> image = hold_target(output, view->size, device);
+        Result<ImageRef> image = hold_target(output, view->size, device, samples);
         if (!image) {
             return fail_in(image.error(), "output {}", images.size());
         }

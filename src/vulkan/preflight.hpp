@@ -5,12 +5,12 @@
 namespace stillframe::vulkan {
 
 /// Whether the device can draw all that the frame holds.
-[[nodiscard]] Result<> check_contents(const Snapshot& frame, const Limits& limits);
+[[nodiscard]] Result<> check_contents(const Snapshot& frame, const Limits& limits,
+                                      vk::SampleCountFlagBits samples);
 
 /// Each output's image, if they can all be drawn and their read-backs fit in that many bytes.
-[[nodiscard]] Result<std::vector<ImageRef>> hold_targets(const Snapshot& frame,
-                                                         const Outputs& outputs,
-                                                         const Device& device,
-                                                         std::size_t readback_room);
+[[nodiscard]] Result<std::vector<ImageRef>>
+hold_targets(const Snapshot& frame, const Outputs& outputs, const Device& device,
+             vk::SampleCountFlagBits samples, std::size_t readback_room);
 
 } // namespace stillframe::vulkan

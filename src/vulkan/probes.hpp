@@ -6,6 +6,8 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
+#include <optional>
 
 namespace stillframe::vulkan {
 
@@ -23,6 +25,14 @@ enum class Fault : std::uint8_t {
     SkipWait,
 };
 
+/// A discrete GPU, in bytes. The host cannot map its video memory.
+struct SimulatedCard {
+    std::size_t video_memory = 0;
+    std::size_t system_memory = std::size_t{2} << 30;
+    /// Its driver refuses a larger block of video memory, as when the heap is fragmented.
+    std::size_t largest_block = std::numeric_limits<std::size_t>::max();
+};
+
 struct Probes {
     /// Asked before each such call, on the thread that makes it.
     std::function<Fault(DeviceCall)> before;
@@ -31,6 +41,7 @@ struct Probes {
     bool strict = false;
     /// It has only the features that the renderer requires, and no timestamps.
     bool bare = false;
+    std::optional<SimulatedCard> card;
 };
 
 [[nodiscard]] Result<Renderer> create_probed(const RendererSettings& settings, Probes probes);

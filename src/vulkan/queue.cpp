@@ -45,6 +45,16 @@ void Queue::submit(vk::CommandBuffer commands, const HostSemaphores& host) {
     }
 }
 
+void Queue::run_now(vk::CommandBuffer commands) const {
+    wait(submitted_);
+    device_.probe(DeviceCall::Submit);
+    const vk::CommandBufferSubmitInfo work{.commandBuffer = commands};
+    const std::unique_lock paused = gate_.pause();
+    device_.queue().submit2(
+        vk::SubmitInfo2{.commandBufferInfoCount = 1, .pCommandBufferInfos = &work});
+    device_.queue().waitIdle();
+}
+
 void Queue::wait(std::uint64_t fence) const {
     if (device_.probe(DeviceCall::Wait)) {
         if (const vk::Result result = block_until(fence); result != vk::Result::eSuccess) {

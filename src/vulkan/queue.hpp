@@ -17,6 +17,8 @@ public:
 
     /// If it throws, nothing was submitted and the fence is still the next.
     void submit(vk::CommandBuffer commands, const HostSemaphores& host);
+    /// Runs commands that belong to the next submission, and waits for them. It signals no fence.
+    void run_now(vk::CommandBuffer commands) const;
     void wait(std::uint64_t fence) const;
     /// Before things are destroyed: returns once the device has finished or is truly gone.
     void settle() noexcept;

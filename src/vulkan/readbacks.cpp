@@ -70,8 +70,9 @@ void Readbacks::answer(const Reply& reply) const {
         picks.samples.invalidate();
         const auto samples = picks.samples.as<const PickSample>(0, picks.indices.size());
         for (std::size_t i = 0; i < samples.size(); ++i) {
-            reply.pick(picks.indices[i],
-                       samples[i].instance == no_index ? PickSample{} : samples[i]);
+            reply.pick(picks.indices[i], samples[i].instance == no_index
+                                             ? PickSample{}
+                                             : PickSample{samples[i].instance, samples[i].depth});
         }
     }
 }

@@ -38,8 +38,8 @@ public:
     [[nodiscard]] const Queries& queries() const { return plan_.submission.queries; }
     /// See `PassTimer`.
     void charge(PassTimer::Cameras cameras) { plan_.submission.timer.charge(cameras); }
-    void lap(Pass pass) { plan_.submission.timer.lap(commands_, pass); }
-    void lap_within(Pass pass) { plan_.submission.timer.lap_within(commands_, pass); }
+    void lap(TimedPass pass) { plan_.submission.timer.lap(commands_, pass); }
+    void lap_within(TimedPass pass) { plan_.submission.timer.lap_within(commands_, pass); }
 
     /// For the views that are bound from now on.
     void use_shadows(const DeviceImage& atlas);

@@ -1,7 +1,6 @@
 #include <stillframe/vulkan/renderer.hpp>
 
 #include "vulkan/backend.hpp"
-#include "vulkan/target_image.hpp"
 
 namespace stillframe::vulkan {
 
@@ -62,8 +61,7 @@ std::vector<Readback> Renderer::take_readbacks() {
 }
 
 Result<ImageRef> Renderer::create_image(Extent size) {
-    return attempt(
-        [&]() -> ImageRef { return std::make_shared<TargetImage>(backend_->device(), size); });
+    return backend_->create_image(size);
 }
 
 Result<Picture> Renderer::read(const ImageRef& image) {

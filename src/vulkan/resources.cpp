@@ -2,6 +2,8 @@
 
 #include "vulkan/errors.hpp"
 
+#include <map>
+
 namespace stillframe::vulkan {
 namespace {
 
@@ -32,6 +34,7 @@ MeshRef make_stock_cube() {
 void Store::abandon(std::uint64_t fence) {
     meshes.abandon(fence);
     textures.abandon(fence);
+    evicted_through_ = 0;
 }
 
 void Store::release_dead(std::uint64_t completed) {
@@ -42,6 +45,36 @@ void Store::release_dead(std::uint64_t completed) {
 void Store::release_idle(std::uint64_t completed) {
     meshes.release_idle(completed);
     textures.release_idle(completed);
+}
+
+std::size_t Store::evict(std::uint64_t through, std::size_t bytes) {
+    if (through <= evicted_through_) {
+        return 0;
+    }
+    std::map<std::uint64_t, std::size_t> idle_since;
+    std::size_t idle = 0;
+    const auto note = [&](std::uint64_t last_use, std::size_t size) {
+        if (last_use <= through) {
+            idle_since[last_use] += size;
+            idle += size;
+        }
+    };
+    meshes.for_each_use(note);
+    textures.for_each_use(note);
+
+    // A share of them all goes at once, so that few allocations pay for such a search.
+    const std::size_t wanted = std::max(bytes, idle / 8);
+    std::size_t evicted = 0;
+    for (const auto& [fence, size] : idle_since) {
+        if (evicted >= wanted) {
+            through = fence - 1;
+            break;
+        }
+        evicted += size;
+    }
+    release_idle(through);
+    evicted_through_ = through;
+    return evicted;
 }
 
 Resources::Resources(DeviceRef shared_device, std::uint32_t samples)

@@ -9,13 +9,20 @@
 namespace stillframe::vulkan {
 
 /// Meshes and textures on the device.
-struct Store {
+class Store {
+public:
     Residency<DeviceMesh> meshes;
     Residency<DeviceImage> textures;
 
     void abandon(std::uint64_t fence);
     void release_dead(std::uint64_t completed);
     void release_idle(std::uint64_t completed);
+    /// Releases those that have gone unused the longest, and at the latest since that fence: at
+    /// least so many bytes, if it has them. Gives how many it released.
+    std::size_t evict(std::uint64_t through, std::size_t bytes);
+
+private:
+    std::uint64_t evicted_through_ = 0; ///< No copy was last used this early.
 };
 
 /// What lasts on the device from frame to frame.

@@ -59,7 +59,9 @@ struct ViewBlock {
     std::uint32_t light_grid;
     std::uint32_t grid_columns;
     float cells_per_pixel;
-    std::array<float, 3> padding;
+    /// How many lights reach every cell. They are listed once, just before `light_grid`.
+    std::uint32_t lights_everywhere;
+    std::array<float, 2> padding;
 };
 
 // Records in the table of vectors. They name each other by their first vector's index, as a float.

@@ -1,48 +1,50 @@
 #pragma once
 
 #include "vulkan/barriers.hpp"
-#include "vulkan/device.hpp"
+#include "vulkan/pass_timer.hpp"
+#include "vulkan/queue.hpp"
 
-#include <deque>
+#include <vector>
 
 namespace stillframe::vulkan {
 
-/// The copies that bring one submission's new meshes and textures into device-local memory. They
-/// run at its start, and their sources are held until it completes, so loading never idles the
-/// device.
+/// The copies that bring what one submission lacks into device-local memory. They run at its start,
+/// and their sources are held until it completes, so a modest load never idles the device. A larger
+/// one is sent ahead in pieces, each of which is waited for, so that mapped memory stays bounded.
 class Staging {
 public:
-    Staging(const Device& device, vk::CommandBuffer commands)
-        : device_(device), commands_(commands) {}
+    /// The commands are the only ones of their pool. Until `finish`, they hold only the copies.
+    Staging(const Device& device, Queue& queue, const vk::raii::CommandPool& pool,
+            vk::CommandBuffer commands, PassTimer& timer);
 
     [[nodiscard]] const Device& device() const { return device_; }
     [[nodiscard]] vk::CommandBuffer commands() const { return commands_; }
     [[nodiscard]] std::size_t byte_size() const { return bytes_; }
 
-    /// Mapped memory to fill and copy from.
-    [[nodiscard]] const Allocation& add(std::size_t size) {
-        if (sources_.empty()) {
-            // New meshes go into buffers that earlier frames have bound whole.
-            barrier(commands_, use::draw_input, use::copy_destination);
-        }
-        bytes_ += size;
-        return sources_.emplace_back(device_.memory().allocate(MemoryUse::Upload, size));
-    }
-
+    /// Opens the command buffer.
+    void begin();
+    /// To the start of `to`.
+    void copy(std::span<const std::byte> bytes, const Allocation& to);
+    /// Whole rows of four bytes a texel, to the first level of an image in `use::copy_destination`.
+    void copy(std::span<const std::byte> texels, vk::Image to, std::uint32_t width);
     /// After the last copy and before the first draw.
-    void finish() const {
-        for (const Allocation& source : sources_) {
-            source.flush(0, source.size());
-        }
-        if (!sources_.empty()) {
-            barrier(commands_, use::copy_destination, use::draw_input);
-        }
-    }
+    void finish();
+    /// Once the submission has completed.
+    void clear();
 
 private:
+    /// Mapped memory that holds those bytes.
+    const Allocation& add(std::span<const std::byte> bytes);
+    void send_ahead();
+
     const Device& device_;
+    Queue& queue_;
+    const vk::raii::CommandPool& pool_;
     vk::CommandBuffer commands_;
-    std::deque<Allocation> sources_;
+    PassTimer& timer_;
+    std::size_t most_at_once_; ///< In one source.
+    std::vector<Allocation> sources_;
+    std::size_t held_ = 0;
     std::size_t bytes_ = 0;
 };
 

@@ -2,18 +2,18 @@
 
 namespace stillframe::vulkan {
 
-Submission::Submission(const DeviceRef& device, const Bindings& bindings)
+Submission::Submission(const DeviceRef& device, Queue& queue, const Bindings& bindings)
     : pool(device->allocating().createCommandPool(
           {.flags = vk::CommandPoolCreateFlagBits::eTransient,
            .queueFamilyIndex = device->queue_family()})),
       commands((*device->handle())
                    .allocateCommandBuffers({.commandPool = *pool, .commandBufferCount = 1})[0]),
-      sets(*device, bindings), queries(*device), timer(*device), readbacks(device) {}
+      sets(*device, bindings), queries(*device), timer(*device), readbacks(device),
+      staging(*device, queue, pool, commands, timer) {}
 
-void Submission::begin(const Device& device, std::uint64_t fence) {
+void Submission::begin(std::uint64_t fence) {
     id = {.fence = fence, .slot = no_index};
-    commands.begin({.flags = vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
-    staging.emplace(device, commands);
+    staging.begin();
 }
 
 void Submission::end() const {
@@ -34,7 +34,7 @@ std::vector<Readback> Submission::finish(DeviceTimes& times) {
     queries.clear();
     timer.clear();
     readbacks.clear();
-    staging.reset();
+    staging.clear();
     kept.clear();
     reply = {};
     return ready;

@@ -5,16 +5,15 @@
 #include "vulkan/readbacks.hpp"
 #include "vulkan/staging.hpp"
 
-#include <optional>
-
 namespace stillframe::vulkan {
 
 /// One command buffer, and all that must last until the device has finished it. It holds nothing of
 /// the snapshot but the reply. Its pools serve one submission after another.
 struct Submission {
-    Submission(const DeviceRef& device, const Bindings& bindings);
+    Submission(const DeviceRef& device, Queue& queue, const Bindings& bindings);
+    Submission(const Submission&) = delete;
 
-    void begin(const Device& device, std::uint64_t fence);
+    void begin(std::uint64_t fence);
     /// Makes all that it writes visible to the host, and closes the command buffer.
     void end() const;
     /// Once its fence has completed: posts its answers, adds its times, gives its read-backs, and
@@ -27,7 +26,7 @@ struct Submission {
     Queries queries;
     PassTimer timer;
     Readbacks readbacks;
-    std::optional<Staging> staging;
+    Staging staging;
     std::vector<std::shared_ptr<const void>> kept;
     Reply reply;
     FrameInFlight id;

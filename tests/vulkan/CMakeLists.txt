@@ -15,9 +15,21 @@ stillframe_add_tests(vulkan
         overlay_test.cpp
         picking_test.cpp
         refusal_test.cpp
+        residency_test.cpp
         shading_test.cpp
         shadow_test.cpp
         slow_device.cpp
         texture_test.cpp
+        timing_test.cpp
         window_test.cpp
     LIBRARIES stillframe::vulkan)
+
+# The tests again, on devices that the probes simulate. Left out are those that choose their own
+# device or use none, and the long runs, which try the renderer's bookkeeping and not the device.
+set(own_device "Choosing.*:Hosts.*:Interop.*:Residents.*:Timing.*:VideoMemory.*")
+set(long_runs "Failures.*:LateResults.*:Memory.*:Outputs.AHundredCameras*")
+foreach(device small_card minimal)
+    add_test(NAME vulkan_${device} COMMAND test_vulkan --gtest_filter=-${own_device}:${long_runs})
+    set_tests_properties(vulkan_${device} PROPERTIES
+        ENVIRONMENT "RC_PARAMS=seed=1;STILLFRAME_TEST_DEVICE=${device}" TIMEOUT 900)
+endforeach()

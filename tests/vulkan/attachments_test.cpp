@@ -10,7 +10,7 @@ TEST(Attachments, ACamerasDepthIsNeverItsShadowAtlasWhateverTheirSizes) {
     studio.add(quad(), {}, {.scale = {4, 4, 1}});
     studio.add(quad(), {}, {.position = {-2, 0, 2}, .scale = {2, 2, 1}});
     const LightId sun = studio.shine({}, {-1, 0, 1});
-    vulkan::Renderer renderer = ok(vulkan::Renderer::create(validated({.samples = 1})));
+    vulkan::Renderer renderer = ok(create_renderer({.samples = 1}));
     for (const std::uint32_t resolution : {128U, 64U, 512U}) {
         ok(studio.scene.set_light(sun, {.shadow_resolution = resolution}));
         const Snapshot frame = studio.frame();

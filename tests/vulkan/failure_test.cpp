@@ -2,6 +2,8 @@
 
 #include "slow_device.hpp"
 
+#include <stillframe/publish/publisher.hpp>
+
 #include <map>
 #include <set>
 
@@ -168,6 +170,27 @@ TEST_F(Failures, ALostDeviceCancelsItsFramesAndANewRendererDrawsTheSameScene) {
         EXPECT_EQ(left.upload.in_flight_bytes, 0U);
     }
     EXPECT_EQ(failed, every_kind);
+}
+
+TEST_F(Failures, APickThatIsAskedForAfterTheDeviceWasLostEndsWithTheNextFrame) {
+    SlowDevice device(one_at_a_time);
+    device.fail_after(0, Fault::DeviceLost);
+    EXPECT_TRUE(fails(draw(device), ErrorCode::DeviceLost));
+    EXPECT_EQ(expect_no_question_left_open(), 1U);
+
+    Publisher publisher(studio.preparer.id(), *device);
+    const std::vector<std::function<bool(const Snapshot&)>> ways{
+        [&](const Snapshot& frame) { return device->draw(frame, studio.color()).has_value(); },
+        [&](const Snapshot& frame) { return device->render(frame).has_value(); },
+        [&](const Snapshot& frame) {
+            return publisher.publish(frame, studio.color()).completed();
+        }};
+    for (const auto& draws : ways) {
+        endings[ok(studio.preparer.request_pick(studio.scene, studio.camera, {8, 8})).value];
+        const Snapshot kept = studio.frame();
+        EXPECT_FALSE(draws(kept));
+        EXPECT_EQ(expect_no_question_left_open(), 1U);
+    }
 }
 
 } // namespace

@@ -84,7 +84,7 @@ TEST(Finish, FourSamplesSmoothEvenAVeryBrightEdgeAndOneDoesNot) {
         const vulkan::Picture picture = ok(renderer.render(studio.frame()));
         return std::set(picture.rgba.begin(), picture.rgba.end()).size();
     };
-    vulkan::Renderer aliased = ok(vulkan::Renderer::create(validated({.samples = 1})));
+    vulkan::Renderer aliased = ok(create_renderer({.samples = 1}));
     EXPECT_EQ(levels(shared_renderer()), 5U);
     EXPECT_EQ(levels(aliased), 2U);
 }

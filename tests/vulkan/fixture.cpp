@@ -2,6 +2,7 @@
 
 #include <glm/gtc/color_space.hpp>
 
+#include <cstdlib>
 #include <numbers>
 #include <optional>
 
@@ -27,9 +28,29 @@ vulkan::RendererSettings validated(vulkan::RendererSettings settings) {
     return settings;
 }
 
+vulkan::Probes tested_device() {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets the environment.
+    const char* const asked = std::getenv("STILLFRAME_TEST_DEVICE");
+    const std::string name = asked != nullptr ? asked : "";
+    if (name == "small_card") {
+        return {.card = vulkan::SimulatedCard{.video_memory = 32 << 20}};
+    }
+    if (name == "minimal") {
+        return {.strict = true, .bare = true};
+    }
+    if (!name.empty()) {
+        throw std::invalid_argument("there is no simulated device called " + name);
+    }
+    return {};
+}
+
+Result<vulkan::Renderer> create_renderer(const vulkan::RendererSettings& settings) {
+    return vulkan::create_probed(validated(settings), tested_device());
+}
+
 vulkan::Renderer& shared_renderer() {
     if (!shared_device->renderer) {
-        shared_device->renderer = ok(vulkan::Renderer::create(validated()));
+        shared_device->renderer = ok(create_renderer());
     }
     return *shared_device->renderer;
 }

@@ -4,6 +4,7 @@
 // Any message fails the test, and so does a missing driver or layer.
 
 #include "support/results.hpp"
+#include "vulkan/probes.hpp"
 
 #include <stillframe/extract/preparer.hpp>
 #include <stillframe/resource/pbr.hpp>
@@ -23,6 +24,12 @@ inline void PrintTo(const vec4& v, std::ostream* out) {
 namespace stillframe::test {
 
 [[nodiscard]] vulkan::RendererSettings validated(vulkan::RendererSettings settings = {});
+
+/// The device that STILLFRAME_TEST_DEVICE asks for: `small_card`, `minimal`, or else the real one.
+[[nodiscard]] vulkan::Probes tested_device();
+/// A validated one, on that device.
+[[nodiscard]] Result<vulkan::Renderer>
+create_renderer(const vulkan::RendererSettings& settings = {});
 
 /// With the default settings. It lasts for all the tests, since compiling shaders is slow.
 [[nodiscard]] vulkan::Renderer& shared_renderer();

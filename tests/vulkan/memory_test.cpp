@@ -41,7 +41,7 @@ TEST(Memory, IsFlatOverFiveThousandFramesOfNewMeshesTexturesAndMaterials) {
         return renderer.figures();
     };
 
-    vulkan::Renderer checked = ok(vulkan::Renderer::create(validated({.samples = 1})));
+    vulkan::Renderer checked = ok(create_renderer({.samples = 1}));
     EXPECT_EQ(play(checked, 200).resident_meshes, 32U);
 
     // The long run has no validation layer, since version 1.3.239 itself keeps 1.6 KB a frame.
@@ -64,7 +64,7 @@ TEST(Memory, ShrinksBackByItselfAfterHalfAMillionObjects) {
         .appearance = {.mesh = ok(studio.scene.add_mesh(ok(Mesh::create(
                            {.positions = {{0, 0, 0}, {0, 0.01F, 0}, {0.01F, 0, 0}}})))),
                        .material = ok(studio.scene.add_material({}))}};
-    vulkan::Renderer renderer = ok(vulkan::Renderer::create(validated({.samples = 1})));
+    vulkan::Renderer renderer = ok(create_renderer({.samples = 1}));
     const auto add = [&](std::size_t count) {
         std::vector<ObjectId> specks(count);
         ok(studio.scene.create(std::vector(count, speck), specks));

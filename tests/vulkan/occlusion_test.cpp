@@ -224,8 +224,11 @@ Comparison slide_past(SlowDevice& device, OcclusionMode mode) {
 }
 
 TEST(ExactOcclusion, EqualsOcclusionOffWhileThingsAreUncoveredAndDrawsFewerTriangles) {
+    // With several samples, SwiftShader takes each one's depth at its mirror image across the
+    // pixel's middle. A face that is seen edge-on then shows through walls with occlusion off.
+    const bool misplaces_depths = shared_renderer().device_name().starts_with("SwiftShader");
     for (const bool strict : {false, true}) {
-        SlowDevice device({.frames_in_flight = 3}, strict);
+        SlowDevice device({.samples = misplaces_depths ? 1U : 4U, .frames_in_flight = 3}, strict);
         const Comparison run = slide_past(device, OcclusionMode::Exact);
         EXPECT_EQ(run.wrong_frames, std::vector<int>());
         EXPECT_LT(run.triangles.at(6), run.triangles_off.at(6) / 4);

@@ -1,7 +1,5 @@
 #include "fixture.hpp"
 
-#include "vulkan/probes.hpp"
-
 #include <stillframe/publish/publisher.hpp>
 
 #include <cmath>
@@ -98,7 +96,7 @@ TEST(Outputs, AReadBackAndAnImageMayOutliveTheirRenderer) {
     vulkan::Readback kept;
     vulkan::ImageRef image;
     {
-        vulkan::Renderer renderer = ok(vulkan::Renderer::create(validated()));
+        vulkan::Renderer renderer = ok(create_renderer());
         image = ok(renderer.create_image(studio.lens.size));
         ok(renderer.draw(studio.frame(), {{studio.camera, image, {}, {.color = true}}}));
         ok(renderer.wait_idle());
@@ -133,7 +131,7 @@ TEST(Outputs, ARendererIsAConsumerAndAReplacedTargetCancelsItsFrame) {
     EXPECT_EQ(color_at(ok(renderer.read(current)), {32, 32}), red);
 }
 
-TEST(Outputs, MeshesOfOneMaterialGoOutInOneCallAndTheDeviceCountsTheirTriangles) {
+TEST(Outputs, MeshesOfOneMaterialGoOutInOneCallAndTheirTrianglesAreCounted) {
     Studio studio;
     const MaterialId material = ok(studio.scene.add_material(ok(make_material(unlit(red)))));
     for (int i = 0; i < 30; ++i) {
@@ -143,12 +141,12 @@ TEST(Outputs, MeshesOfOneMaterialGoOutInOneCallAndTheDeviceCountsTheirTriangles)
     const std::array lines{DebugLine{{0, 0, 0}, {1, 1, 1}}};
     static_cast<void>(studio.shoot({.debug_lines = lines}));
     EXPECT_EQ(shared_renderer().figures().draws, 30U + 1);
-    EXPECT_EQ(shared_renderer().figures().draw_calls, 1U + 1);
+    EXPECT_EQ(shared_renderer().figures().draw_calls, tested_device().bare ? 30U + 1 : 1U + 1);
 
     studio.preparer.drain_feedback(studio.scene);
     const DeviceFigures counted = studio.preparer.device_figures(studio.camera).value().latest;
     EXPECT_EQ(counted.triangles, 30U * 12);
-    EXPECT_GT(counted.milliseconds, 0.0);
+    EXPECT_EQ(counted.milliseconds > 0.0, !tested_device().bare);
 }
 
 TEST(Outputs, TheStrictestDeviceDrawsTheSamePicture) {

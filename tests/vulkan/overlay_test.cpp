@@ -15,7 +15,7 @@ TEST(Decals, OnePaintsOnlyTheSurfacesInsideItsBoxTheRightWayUp) {
         ok(Texture::create(
             {.size = {2, 2}, .rgba = {255, 0, 0, 255, 0, 255, 0, 255, 9, 9, 9, 0, 9, 9, 9, 255}})),
         {.magnify = Filter::Nearest}};
-    vulkan::Renderer aliased = ok(vulkan::Renderer::create(validated({.samples = 1})));
+    vulkan::Renderer aliased = ok(create_renderer({.samples = 1}));
     for (vulkan::Renderer* renderer : {&shared_renderer(), &aliased}) {
         Studio studio;
         studio.lens.projection = Perspective{};

@@ -197,7 +197,7 @@ TEST(DeviceCounts, ComeBackForEachCameraAndNeverReachAReplacedScene) {
     const CameraFigures first = studio.preparer.device_figures(studio.camera).value();
     EXPECT_EQ(first.frame, 2U);
     EXPECT_EQ(first.total.triangles, 2U * 12);
-    EXPECT_GT(first.total.milliseconds, first.latest.milliseconds);
+    EXPECT_EQ(first.total.milliseconds > first.latest.milliseconds, !tested_device().bare);
     EXPECT_EQ(studio.preparer.device_figures(other).value().total.triangles, 2U * 2);
 
     ok(studio.scene.clear());

@@ -205,5 +205,82 @@ TEST(Shading, BaseColourAndNormalPicturesIgnoreLightAndPostProcessing) {
                      {0.75F, 0.5F, 0.933F, 1}, 0.004F));
 }
 
+TEST(Shading, LinesAndPointsWithoutNormalsShowTheirColourAndTheirEmission) {
+    for (const Topology topology : {Topology::Lines, Topology::Points}) {
+        for (const bool is_unlit : {false, true}) {
+            Studio studio;
+            studio.add(
+                {.topology = topology, .positions = {{0.03125F, 0.03125F, 0}, {0.03125F, 1, 0}}},
+                {.base_color = {0.5F, 0, 0, 1}, .emissive = {0, 1, 0}, .unlit = is_unlit});
+            // How much of the pixel they cover is up to the rasteriser.
+            const glm::vec4 found = studio.shoot().at(0.03, 0.03);
+            EXPECT_GT(found.r, 0.1F);
+            EXPECT_NEAR(found.g, is_unlit ? 0.0F : 2 * found.r, 0.02F);
+        }
+    }
+}
+
+TEST(Shading, AnObjectOfAnyScaleIsLitAsAtScaleOne) {
+    const Pbr bumpy{
+        .roughness = 0.5F,
+        .normal_texture = {ok(Texture::create({.size = {1, 1}, .rgba = {160, 140, 240, 255}}))}};
+    const auto colors = [&](float scale) {
+        Studio studio;
+        const double far = scale;
+        studio.lens.projection = Orthographic{4 * scale, 0.1F * scale, 20 * scale};
+        ok(studio.scene.teleport(studio.camera, {.position = {0, 0, 5 * far}}));
+        studio.shine({.casts_shadows = false}, {1, 2, 3});
+        MeshDesc with_tangents = quad();
+        with_tangents.tangents.assign(4, {1, 0, 0, 1});
+        const std::array meshes{ball(), cube(), quad(), with_tangents};
+        const auto place = [&](std::size_t i) {
+            return glm::dvec3(i % 2 == 0 ? -1 : 1, i < 2 ? -1 : 1, 0) * far;
+        };
+        for (std::size_t i = 0; i < meshes.size(); ++i) {
+            studio.add(meshes[i], i < 2 ? Pbr{} : bumpy,
+                       {place(i), turned(20, {0, 1, 0}), glm::vec3(i == 3 ? -1 : 1, 1, 1) * scale});
+        }
+        const Shot shot = studio.shoot();
+        return std::array{shot.at(place(0) * 0.98), shot.at(place(1) * 0.98),
+                          shot.at(place(2) * 0.98), shot.at(place(3) * 0.98)};
+    };
+    const auto expected = colors(1.0F);
+    for (const float scale : {1e-10F, 1e-5F, 1e10F, 1e11F}) {
+        const auto found = colors(scale);
+        for (std::size_t i = 0; i < found.size(); ++i) {
+            EXPECT_GT(expected[i].r, 0.1F);
+            EXPECT_TRUE(near(found[i], expected[i])) << scale << ' ' << i;
+        }
+    }
+}
+
+TEST(Shading, ThousandsOfLightsWithNoRangeAddUpEvenOnTheStrictestDevice) {
+    Studio studio;
+    studio.lens.size = {1024, 32};
+    studio.add(quad(), {}, {.scale = {0.5F, 0.5F, 1}});
+    Light lamp{.kind = LightKind::Point, .intensity = 2.0F, .casts_shadows = false};
+    studio.shine({.kind = LightKind::Point,
+                  .color = red,
+                  .intensity = 0.2F,
+                  .range = 1.0F,
+                  .casts_shadows = false},
+                 {0, 0, 0.5});
+    const LightId first = studio.shine(lamp, {0, 0, 2});
+    const Shot one = studio.shoot();
+
+    constexpr int lamps = 3000;
+    lamp.intensity /= lamps;
+    ok(studio.scene.set_light(first, lamp));
+    for (int i = 1; i < lamps; ++i) {
+        studio.shine(lamp, {0, 0, 2});
+    }
+    vulkan::Renderer strict =
+        ok(vulkan::create_probed(validated({.samples = 1}), {.strict = true}));
+    const Snapshot frame = studio.frame();
+    EXPECT_TRUE(near(Shot{frame, ok(strict.render(frame))}.at(0, 0), one.at(0, 0)));
+    EXPECT_GT(one.at(0, 0).g, 0.1F);
+    EXPECT_GT(one.at(0, 0).r, one.at(0, 0).g + 0.1F);
+}
+
 } // namespace
 } // namespace stillframe::test

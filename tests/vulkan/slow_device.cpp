@@ -8,8 +8,12 @@ using vulkan::DeviceCall;
 using vulkan::Fault;
 
 SlowDevice::SlowDevice(const vulkan::RendererSettings& settings, bool strict)
-    : renderer_(ok(vulkan::create_probed(
-          validated(settings), {[this](DeviceCall call) { return before(call); }, strict}))) {
+    : renderer_([&] {
+          vulkan::Probes probes = tested_device();
+          probes.before = [this](DeviceCall call) { return before(call); };
+          probes.strict |= strict;
+          return ok(vulkan::create_probed(validated(settings), probes));
+      }()) {
     let_through(0);
 }
 

@@ -2,8 +2,6 @@
 
 #include "fixture.hpp"
 
-#include "vulkan/probes.hpp"
-
 #include <optional>
 
 namespace stillframe::test {

@@ -115,5 +115,32 @@ TEST(Textures, ANormalMapGivesTheSameNormalWithAndWithoutTangents) {
     }
 }
 
+TEST(Textures, DataIsReadAsItStandsWhateverItsColourSpaceAndOneImageCanBeBoth) {
+    const auto shot = [](ColorSpace of_data, bool one_image) {
+        const auto image = [](ColorSpace space) {
+            return PbrTexture{
+                ok(Texture::create({.size = {2, 1},
+                                    .color_space = space,
+                                    .rgba = {150, 110, 230, 255, 90, 160, 200, 255}}))};
+        };
+        const PbrTexture data = image(of_data);
+        Studio studio;
+        studio.set_sky(0.5F);
+        studio.shine({}, {1, 1, 2});
+        studio.add(quad(),
+                   {.metallic = 0.7F,
+                    .base_color_texture = one_image ? data : image(ColorSpace::Srgb),
+                    .metallic_roughness_texture = data,
+                    .normal_texture = data,
+                    .occlusion_texture = data},
+                   {.scale = {3, 3, 1}});
+        return studio.shoot().picture;
+    };
+    const vulkan::Picture right = shot(ColorSpace::Linear, false);
+    EXPECT_EQ(differing_pixels(shot(ColorSpace::Srgb, false), right), 0U);
+    EXPECT_EQ(differing_pixels(shot(ColorSpace::Srgb, true), right), 0U);
+    EXPECT_GT(differing_pixels(shot(ColorSpace::Linear, true), right), 1000U);
+}
+
 } // namespace
 } // namespace stillframe::test

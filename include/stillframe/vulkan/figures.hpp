@@ -24,6 +24,7 @@ struct DeviceMemoryFigures {
     std::size_t readbacks = 0;   ///< Asked for and not yet taken.
     std::size_t allocated = 0;   ///< All that the renderer has from the driver.
     std::size_t allocations = 0; ///< How many blocks that is.
+    std::size_t displaced = 0;   ///< What of it lies in slower memory, for lack of room.
 };
 
 /// The device's own milliseconds, summed over the frames that it has finished. All stay zero on a
@@ -51,8 +52,9 @@ struct RendererFigures {
 
     std::size_t resident_meshes = 0;
     std::size_t resident_textures = 0;
-    std::uint64_t staged_bytes = 0; ///< Of meshes and textures, since the renderer was made.
-    std::size_t pipelines = 0;      ///< Compiled so far. Each is made when it is first needed.
+    std::uint64_t staged_bytes = 0;  ///< Of meshes and textures, since the renderer was made.
+    std::uint64_t evicted_bytes = 0; ///< Of those, let go to make room while still alive.
+    std::size_t pipelines = 0;       ///< Compiled so far. Each is made when it is first needed.
 
     // Of the latest frame.
     std::size_t draws = 0;      ///< Instanced draws of the scene, in all of its views.

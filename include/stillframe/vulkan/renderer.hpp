@@ -37,7 +37,8 @@ public:
     [[nodiscard]] Result<Picture> render(const Snapshot& frame, CameraId camera = {});
 
     /// Records and submits a frame: `preflight`, then `consume`. It waits for the device only when
-    /// the upload policy says to. The snapshot is not needed once it returns.
+    /// the upload policy says to, in a large load, or for memory. The snapshot is not needed once
+    /// it returns.
     [[nodiscard]] Result<> draw(const Snapshot& frame, const Outputs& outputs);
 
     // A renderer is a consumer for a `Publisher`.

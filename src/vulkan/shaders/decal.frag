@@ -62,7 +62,7 @@ void main() {
     vec3 position = unproject(seen.xy, seen.z);
     vec3 dp_dx = surface_step(pixel, ivec2(1, 0), shaded, seen);
     vec3 dp_dy = surface_step(pixel, ivec2(0, 1), shaded, seen);
-    vec3 face = direction_of(cross(dp_dy, dp_dx));
+    vec3 face = direction_of_any(cross(dp_dy, dp_dx));
     face = dot(face, toward_viewer(position)) < 0.0 ? -face : face;
 
     const vec2 flip = vec2(1.0, -1.0);

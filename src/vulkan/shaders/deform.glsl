@@ -4,7 +4,10 @@ layout(location = 3) in uvec3 instance; // Its index, its first joint and its fi
 layout(location = 5) in uvec4 vertex_joints;
 layout(location = 6) in vec4 vertex_weights;
 
-layout(set = 0, binding = 1) uniform samplerBuffer palettes;
+layout(set = 0, binding = 1) uniform samplerBuffer palette_texels;
+layout(set = 0, binding = 5, std430) readonly buffer Palettes {
+    vec4 stored_palettes[];
+};
 
 // What does not fit a vertex of fixed size. ExtrasHeader in mesh_packing.hpp.
 layout(set = 2, binding = 0, std430) readonly buffer Extras {
@@ -47,11 +50,14 @@ void morph(inout vec3 position, inout vec3 normal, inout vec3 tangent) {
     }
 }
 
+vec4 palette_row(int index) {
+    return texel_tables ? texelFetch(palette_texels, index) : stored_palettes[index];
+}
+
 // Its columns are the matrix's rows, so multiply from the left.
 mat3x4 joint_matrix(uint joint) {
     int at = int(instance.y + joint) * 3;
-    return mat3x4(texelFetch(palettes, at), texelFetch(palettes, at + 1),
-                  texelFetch(palettes, at + 2));
+    return mat3x4(palette_row(at), palette_row(at + 1), palette_row(at + 2));
 }
 
 mat3x4 skin_matrix() {

@@ -69,7 +69,7 @@ vec3 from_local(int record, Surface s, vec3 v) {
 
     vec3 offset = place.xyz - s.position;
     vec3 l = direction_of(offset);
-    float squared = max(dot(offset, offset), 1e-12);
+    float squared = max(dot(offset, offset), 1e-26);
     float of_range = squared * place.w;
     float cone = clamp(dot(axis.xyz, -l) * axis.w + light.w, 0.0, 1.0);
     float strength = max(1.0 - of_range * of_range, 0.0) * cone * cone / squared;
@@ -96,12 +96,14 @@ vec3 radiance(Surface s) {
     if (HAS(local_lights)) {
         ivec2 cell = ivec2(gl_FragCoord.xy * view.cells_per_pixel);
         int entry = view.light_grid + cell.y * view.grid_columns + cell.x;
-        int end = int(table_word(entry + 1));
-        int i = int(table_word(entry));
-        if (i < end) {
+        int first = int(table_word(entry));
+        int count = int(table_word(entry + 1)) - first;
+        // One loop takes both lists. Below zero are the lights that lie just before the grid.
+        int i = -view.lights_everywhere;
+        if (i < count) {
             do {
-                sum += from_local(int(table_word(i)), s, v);
-            } while (++i < times(end));
+                sum += from_local(int(table_word(i + (i < 0 ? view.light_grid : first))), s, v);
+            } while (++i + view.lights_everywhere < times(count + view.lights_everywhere));
         }
     }
     return sum;

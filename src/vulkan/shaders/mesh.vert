@@ -56,12 +56,14 @@ void main() {
     position = place(p);
     project(position);
 
-    // Cofactors turn normals as the inverse transpose does, and survive a scale of zero.
+    // Cofactors turn normals as the inverse transpose does, and survive a scale of zero. They and
+    // the determinant are powers of the scale, so that is divided out first.
+    rows *= 1.0 / max(largest(max(max(abs(rows[0]), abs(rows[1])), abs(rows[2]))), 1e-36);
     mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
     float handedness = dot(rows[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
-    normal = direction_of(n * cofactors) * handedness;
+    normal = direction_of_any(n * cofactors) * handedness;
     if (FILLED(normal_slot)) {
-        tangent = vec4(direction_of(t * rows), vertex_tangent.w * handedness);
+        tangent = vec4(direction_of_any(t * rows), vertex_tangent.w * handedness);
     }
     color = vertex_color;
     instance_index = instance.x;

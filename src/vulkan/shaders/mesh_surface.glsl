@@ -24,7 +24,7 @@ Surface mesh_surface() {
     }
     vec3 dp_dx = dFdx(position);
     vec3 dp_dy = dFdy(position);
-    vec3 face = direction_of(cross(dp_dy, dp_dx));
+    vec3 face = direction_of_any(cross(dp_dy, dp_dx));
     face = dot(face, toward_viewer(position)) < 0.0 ? -face : face;
 
     float side = gl_FrontFacing ? 1.0 : -1.0;

@@ -11,5 +11,11 @@ void main() {
     if (HAS(masked) && is_hole(s.base_color.a)) {
         discard;
     }
-    scene_color = shade(s, material.unlit != 0 || (HAS(lines | points) && !has_normal()));
+    bool unlit = material.unlit != 0;
+    // With no normal a line or a point cannot be lit, but it still glows.
+    if (HAS(lines | points) && HAS(lit) && !unlit && !has_normal()) {
+        s.base_color.rgb += s.emissive * view.exposure;
+        unlit = true;
+    }
+    scene_color = shade(s, unlit);
 }

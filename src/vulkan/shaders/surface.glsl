@@ -41,7 +41,7 @@ mat3 derivative_frame(vec3 n, vec3 dp_dx, vec3 dp_dy, vec2 duv_dx, vec2 duv_dy) 
     float turn = sign(duv_dx.x * duv_dy.y - duv_dy.x * duv_dx.y);
     vec3 along_u = (dp_dx * duv_dy.y - dp_dy * duv_dx.y) * turn;
     vec3 along_v = (dp_dy * duv_dx.x - dp_dx * duv_dy.x) * turn;
-    vec3 t = direction_of(along_u - n * dot(n, along_u));
+    vec3 t = direction_of_any(along_u - n * dot(n, along_u));
     vec3 b = cross(n, t);
     return mat3(t, dot(b, along_v) > 0.0 ? -b : b, n);
 }

@@ -4,6 +4,7 @@
 
 layout(constant_id = 0) const uint features = 0;
 layout(constant_id = 1) const int sample_count = 1;
+layout(constant_id = 2) const bool texel_tables = false; // As in limits.hpp.
 
 // A macro, so that the driver sees a constant and compiles only the branch that is taken.
 #define HAS(feature) ((features & (feature)) != 0U)
@@ -33,23 +34,39 @@ layout(set = 0, binding = 0) uniform View {
     int light_grid;
     int grid_columns;
     float cells_per_pixel;
+    int lights_everywhere;
 } view;
 
 // The frame's tables, as vectors and as words.
-layout(set = 0, binding = 2) uniform samplerBuffer table_vectors;
-layout(set = 0, binding = 3) uniform usamplerBuffer table_words;
+layout(set = 0, binding = 2) uniform samplerBuffer vector_texels;
+layout(set = 0, binding = 3) uniform usamplerBuffer word_texels;
+layout(set = 0, binding = 6, std430) readonly buffer Vectors {
+    vec4 stored_vectors[];
+};
+layout(set = 0, binding = 7, std430) readonly buffer Words {
+    uint stored_words[];
+};
 
 vec4 table_vector(int index) {
-    return texelFetch(table_vectors, index);
+    return texel_tables ? texelFetch(vector_texels, index) : stored_vectors[index];
 }
 
 uint table_word(int index) {
-    return texelFetch(table_words, index).x;
+    return texel_tables ? texelFetch(word_texels, index).x : stored_words[index];
+}
+
+float largest(vec3 v) {
+    return max(max(abs(v.x), abs(v.y)), abs(v.z));
 }
 
 // Zero stays zero.
 vec3 direction_of(vec3 v) {
     return v * inversesqrt(max(dot(v, v), 1e-36));
+}
+
+// The same for a product of lengths, whose square may be more or less than a float can hold.
+vec3 direction_of_any(vec3 v) {
+    return direction_of(v * (1.0 / max(largest(v), 1e-36)));
 }
 
 vec3 toward_viewer(vec3 position) {
