@@ -50,11 +50,11 @@ inline void write_views(FrameContents& parts, const Snapshot& frame) {
     const Writer decals(parts["decals"]);
     for (const View& view : frame.views()) {
         const PictureStyle& style = view.style;
-        views(view.kind, view.camera, view.size, view.layers, view.origin, view.eye, view.view,
-              view.projection, view.cascade_end, view.opaque, view.blended, view.occlusion,
-              view.tests, view.deferred, view.lights, view.decals, style.shading, style.background,
-              style.background_color, style.post.exposure, style.post.tone_mapping,
-              style.post.saturation, style.post.vignette);
+        views(view.kind, view.camera, view.size, view.layers, view.origin, view.position, view.eye,
+              view.view, view.projection, view.cascade_end, view.opaque, view.blended,
+              view.occlusion, view.tests, view.deferred, view.lights, view.decals, style.shading,
+              style.background, style.background_color, style.post.exposure,
+              style.post.tone_mapping, style.post.saturation, style.post.vignette);
         for (const ViewLight& light : frame[view.lights]) {
             lights(light.light, light.shadows);
         }
@@ -78,6 +78,24 @@ inline void write_geometry(FrameContents& parts, const Snapshot& frame) {
     }
     for (const Writer add(parts["meshes"]); const MeshRef& mesh : frame.meshes()) {
         write_mesh(add, *mesh);
+    }
+}
+
+/// Only what the entries name, since the rest of a block means nothing to this frame.
+inline void write_blocks(FrameContents& parts, const Snapshot& frame) {
+    const Writer add(parts["blocks"]);
+    const InstanceBlock* blocks = frame.blocks().data();
+    add.all(frame.entries());
+    for (const std::uint32_t entry : frame.entries()) {
+        const InstanceBlock& block = blocks[entry / InstanceBlock::capacity];
+        const std::uint32_t at = entry % InstanceBlock::capacity;
+        add(block.placements[at], block.instances[at]);
+        if (!block.tints.empty()) {
+            add(block.tints[at]);
+        }
+        if (!block.values.empty()) {
+            add(block.values[at]);
+        }
     }
 }
 
@@ -132,6 +150,7 @@ inline FrameContents contents_of(const Snapshot& frame) {
     FrameContents parts;
     contents::write_views(parts, frame);
     contents::write_geometry(parts, frame);
+    contents::write_blocks(parts, frame);
     contents::write_materials(parts, frame);
     contents::write_surroundings(parts, frame);
     return parts;

@@ -2,6 +2,7 @@
 stillframe_add_tests(extract_model
     SOURCES
         assets.cpp
+        block_check.cpp
         detail_check.cpp
         editor.cpp
         editor_moves.cpp

@@ -1,5 +1,6 @@
 #include "extract/model/playthrough.hpp"
 
+#include "extract/model/block_check.hpp"
 #include "support/contents.hpp"
 #include "support/results.hpp"
 #include "support/thread_executor.hpp"
@@ -44,6 +45,7 @@ public:
         const Snapshot unread = ok(preparers_[1 - first].prepare(editor.scene, request));
         FrameCheck(read, editor.list, preparers_[0].settings(), request, occlusions_, coverage_)
             .run();
+        blocks_.check(read);
         check_getters(dice);
         held_.push_back({editor.frames,
                          editor.frames + dice.below(3),
@@ -165,6 +167,7 @@ private:
     ThreadPerJob pool_{2};
     std::array<Preparer, 2> preparers_{Preparer{}, Preparer{}};
     std::list<Held> held_;
+    BlockCheck blocks_;
     LatestOcclusions occlusions_;
     bool histories_differ_ = false;
 };
