@@ -9,4 +9,5 @@ target_sources(stillframe_core PRIVATE
     pbr.cpp
     rig.cpp
     simplify.cpp
-    texture.cpp)
+    texture.cpp
+    welded_mesh.cpp)

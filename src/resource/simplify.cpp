@@ -1,6 +1,7 @@
 #include <stillframe/resource/model.hpp>
 
 #include "base/fail.hpp"
+#include "resource/welded_mesh.hpp"
 
 #include <meshoptimizer.h>
 
@@ -56,12 +57,14 @@ struct Simplified {
     float error = 0.0F; ///< As a share of the mesh's longest side.
 };
 
-Simplified simplify(const MeshDesc& desc, std::size_t wanted_indices) {
-    constexpr float worst_error = 0.1F;
-    Simplified result{.indices = std::vector<std::uint32_t>(desc.indices.size())};
-    result.indices.resize(meshopt_simplify(
-        result.indices.data(), desc.indices.data(), desc.indices.size(), &desc.positions[0].x,
-        desc.positions.size(), sizeof(glm::vec3), wanted_indices, worst_error, 0, &result.error));
+Simplified simplify(const WeldedMesh& mesh, std::size_t wanted_indices, float worst_error) {
+    const std::span indices = mesh.indices();
+    const std::span positions = mesh.positions();
+    Simplified result{.indices = std::vector<std::uint32_t>(indices.size())};
+    result.indices.resize(meshopt_simplify(result.indices.data(), indices.data(), indices.size(),
+                                           &positions[0].x, positions.size(), sizeof(glm::vec3),
+                                           wanted_indices, worst_error, 0, &result.error));
+    mesh.split(result.indices);
     return result;
 }
 
@@ -73,25 +76,31 @@ Result<MeshRef> with_detail_levels(const MeshRef& mesh, const DetailOptions& opt
                     "detail levels need a mesh, and a finite error_pixels above zero");
     }
     const MeshDesc& finest = mesh->desc();
-    if (mesh->host_handle() || finest.topology != Topology::Triangles || !finest.coarser.empty()) {
+    if (mesh->host_handle() || finest.topology != Topology::Triangles || !finest.coarser.empty() ||
+        finest.indices.empty()) {
         return mesh;
     }
 
+    const WeldedMesh welded(finest);
     std::vector<DetailLevel> levels;
     std::size_t index_count = finest.indices.size();
     // The simplifier measures positions alone. A level that it finds exact may still bend textures
     // or skinning, so each is charged some error, and more than the one before.
     float error = 1.0F / 1024.0F;
-    while (levels.size() < options.max_levels) {
-        Simplified next = simplify(finest, index_count / 9 * 3);
-        if (next.indices.empty() || next.indices.size() > index_count * 3 / 4) {
-            break;
+    // Seams may put a third out of reach. The smaller limit then makes a level that is drawn well
+    // before the mesh is a speck.
+    for (const float worst_error : {0.025F, 0.1F}) {
+        while (levels.size() < options.max_levels) {
+            Simplified next = simplify(welded, index_count / 9 * 3, worst_error);
+            if (next.indices.empty() || next.indices.size() > index_count * 4 / 5) {
+                break;
+            }
+            index_count = next.indices.size();
+            error = std::max(next.error, error * 2.0F);
+            auto level = Mesh::create(subset_of(finest, std::move(next.indices)));
+            STILLFRAME_TRY(level);
+            levels.push_back({*std::move(level), options.error_pixels / error});
         }
-        index_count = next.indices.size();
-        error = std::max(next.error, error * 2.0F);
-        auto level = Mesh::create(subset_of(finest, std::move(next.indices)));
-        STILLFRAME_TRY(level);
-        levels.push_back({*std::move(level), options.error_pixels / error});
     }
     if (levels.empty()) {
         return mesh;

@@ -77,5 +77,79 @@ TEST(Mesh, GeneratedLevelsGetCheaperAndKeepTheirAttributes) {
     EXPECT_EQ(ok(with_detail_levels(mesh)), mesh);
 }
 
+/// A box of side two whose faces are grids. Every triangle has vertices of its own, with its face's
+/// normal. What lies beyond x = 0.25 takes its colour from another spot of a texture.
+MeshDesc faceted_box() {
+    constexpr int cells = 8;
+    constexpr std::array<glm::ivec2, 6> corners{{{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}}};
+    MeshDesc box{.uv_sets = {{}}};
+    for (int face = 0; face < 6; ++face) {
+        const glm::mat3 axes{face < 3 ? 1.0F : -1.0F};
+        const glm::vec3 across = axes[(face + 1) % 3];
+        const glm::vec3 normal = axes[face % 3];
+        const auto place = [&](glm::vec2 cell) {
+            cell = cell * (2.0F / cells) - 1.0F;
+            return normal + across * cell.x + glm::cross(normal, across) * cell.y;
+        };
+        for (int i = 0; i < cells * cells; ++i) {
+            const glm::ivec2 cell{i % cells, i / cells};
+            for (const glm::ivec2 corner : corners) {
+                box.positions.push_back(place(cell + corner));
+                box.normals.push_back(normal);
+                box.uv_sets[0].emplace_back(place(glm::vec2(cell) + 0.5F).x > 0.25F ? 1.0F : 0.0F);
+            }
+        }
+    }
+    return box;
+}
+
+TEST(Mesh, SplitVerticesGetLevelsThatKeepTheirSeamsAndHardEdges) {
+    const MeshRef mesh = ok(with_detail_levels(ok(Mesh::create(faceted_box()))));
+    ASSERT_EQ(mesh->desc().coarser.size(), 3U);
+    EXPECT_LE(mesh->desc().coarser.back().mesh->triangle_count(), 40U);
+    for (const DetailLevel& level : mesh->desc().coarser) {
+        const MeshDesc& desc = level.mesh->desc();
+        float painted_area = 0.0F;
+        for (std::size_t i = 0; i < desc.indices.size(); i += 3) {
+            const std::span corners = std::span(desc.indices).subspan(i, 3);
+            const glm::vec3 first = desc.positions[corners[0]];
+            const glm::vec3 area =
+                glm::cross(desc.positions[corners[1]] - first, desc.positions[corners[2]] - first) /
+                2.0F;
+            painted_area += glm::length(area) * desc.uv_sets[0][corners[0]].x;
+            for (const std::uint32_t corner : corners) {
+                ASSERT_EQ(desc.uv_sets[0][corner], desc.uv_sets[0][corners[0]]);
+                ASSERT_NEAR(glm::dot(desc.normals[corner], area), glm::length(area), 1e-5F);
+            }
+        }
+        EXPECT_NEAR(painted_area, 4.0F + 4 * 2 * 0.75F, 1e-4F);
+    }
+}
+
+TEST(Mesh, LevelsDoNotJoinVerticesThatMoveApart) {
+    MeshDesc box = faceted_box();
+    box.influences = 1;
+    box.weights.assign(box.positions.size(), 1.0F);
+    box.morph_targets.resize(1);
+    for (std::size_t i = 0; i < box.positions.size(); ++i) {
+        box.joints.push_back(box.uv_sets[0][i].x > 0.0F ? 1 : 0);
+        box.morph_targets[0].positions.emplace_back(box.normals[i].x < 0.0F ? 1.0F : 0.0F);
+    }
+    box.uv_sets.clear();
+    box.normals.clear();
+    const MeshRef mesh = ok(with_detail_levels(ok(Mesh::create(box))));
+    ASSERT_FALSE(mesh->desc().coarser.empty());
+    for (const DetailLevel& level : mesh->desc().coarser) {
+        const MeshDesc& desc = level.mesh->desc();
+        for (std::size_t i = 0; i < desc.indices.size(); ++i) {
+            const std::uint32_t corner = desc.indices[i];
+            const std::uint32_t first = desc.indices[i - i % 3];
+            ASSERT_EQ(desc.joints[corner], desc.joints[first]);
+            ASSERT_EQ(desc.morph_targets[0].positions[corner],
+                      desc.morph_targets[0].positions[first]);
+        }
+    }
+}
+
 } // namespace
 } // namespace stillframe::test

@@ -108,8 +108,9 @@ struct DetailOptions {
     float error_pixels = 1.0F;    ///< How far a level may stray on screen before a finer is drawn.
 };
 
-/// A new version of `mesh` with simplified levels, each with about a third of the triangles of the
-/// one before. A mesh that cannot be simplified, or has levels already, comes back as it is.
+/// A new version of `mesh` with simplified levels, each with down to a third of the triangles of
+/// the one before. Seams of texture, colour and skinning are kept, and hard edges stay hard. A mesh
+/// that cannot lose a fifth of its triangles, or has levels already, comes back as it is.
 [[nodiscard]] Result<MeshRef> with_detail_levels(const MeshRef& mesh,
                                                  const DetailOptions& options = {});
 
