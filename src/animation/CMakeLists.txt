@@ -1,9 +1,9 @@
 target_sources(stillframe_core PRIVATE
     animated_bounds.cpp
     animation.cpp
+    blend_kernels.cpp
     clip_steps.cpp
     host_pose.cpp
-    matrix_blend.cpp
     pose_checks.cpp
     pose_evaluator.cpp
     pose_kernels.cpp

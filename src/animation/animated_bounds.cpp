@@ -15,7 +15,7 @@ Interval exactly(float value) {
 Interval range_of(const detail::Track& track, std::size_t component, std::size_t column) {
     const bool spline = track.interpolation == Interpolation::CubicSpline;
     const auto at = [&](std::size_t key, std::size_t part) {
-        return track.values[track.index_of(key, part * track.components() + component, column)];
+        return track.key(key)[(part * track.components() + component) * track.width + column];
     };
     const std::size_t value = spline ? 1 : 0;
     Interval range = exactly(at(0, value));
@@ -33,16 +33,23 @@ Interval range_of(const detail::Track& track, std::size_t component, std::size_t
 
 void find_ranges(const Model& model, std::uint32_t clip, std::vector<Interval>& ranges) {
     const detail::Rig& rig = model.rig();
-    ranges.resize(rig.rest.size());
-    std::ranges::transform(rig.rest, ranges.begin(), exactly);
+    ranges.resize(rig.rest.size() * detail::block_lanes);
+    auto range = ranges.begin();
+    for (const detail::BlockRow& row : rig.rest) {
+        range = std::ranges::transform(row.lanes, range, exactly).out;
+    }
     if (clip == no_index) {
         return;
     }
-    for (const detail::Track& track : model.desc().clips[clip]->tracks()) {
-        for (std::size_t component = 0; component < track.components(); ++component) {
-            Interval* row = &ranges[rig.start_of(track.property) + component * rig.stride];
-            for (std::size_t column = 0; column < track.targets.size(); ++column) {
-                row[track.targets[column]] = range_of(track, component, column);
+    for (const detail::Track& track : rig.clips[clip]->tracks) {
+        for (const detail::TrackBlock& block : track.blocks) {
+            for (std::uint32_t lanes = block.driven; lanes != 0; lanes &= lanes - 1) {
+                const int lane = std::countr_zero(lanes);
+                const std::size_t target = block.block * detail::block_lanes + lane;
+                for (std::size_t i = 0; i < track.components(); ++i) {
+                    ranges[rig.index_of(track.property, target, i)] =
+                        range_of(track, i, block.column + lane);
+                }
             }
         }
     }
@@ -74,9 +81,10 @@ Sphere displaced(const Sphere& sphere, const Box& displacement) {
 }
 
 /// From a joint's space to its parent's, for every local pose within the ranges.
-Sphere swept(Sphere sphere, const detail::Rig& rig, const Interval* joint_ranges) {
+Sphere swept(Sphere sphere, const detail::Rig& rig, std::size_t joint,
+             std::span<const Interval> ranges) {
     const auto range = [&](Property property, std::size_t component) {
-        return joint_ranges[rig.start_of(property) + component * rig.stride];
+        return ranges[rig.index_of(property, joint, component)];
     };
     const auto box_of = [&](Property property) {
         const Interval x = range(property, 0);
@@ -119,7 +127,8 @@ Sphere morphed_sphere(const Mesh& mesh, Interval weights) {
 // sphere that holds it fixed to each one of those joints holds the blend too.
 void AnimatedBounds::gather_joint_spheres(const Model& model, std::optional<Interval> weights) {
     const ModelDesc& desc = model.desc();
-    const Interval* weight_ranges = &ranges_[model.rig().start_of(Property::MorphWeights)];
+    const Interval* weight_ranges =
+        ranges_.data() + model.rig().index_of(Property::MorphWeights, 0);
     spheres_.assign(desc.joints.size() + 1, Sphere{});
     for (const Part& part : desc.parts) {
         const Box displacement = morph_displacement(*part.mesh, [&](std::size_t target) {
@@ -151,7 +160,7 @@ Sphere AnimatedBounds::of_clips(const Model& model, ClipPair clips,
 }
 
 Sphere AnimatedBounds::solve(const Model& model, ClipPair clips, std::optional<Interval> weights) {
-    other_ranges_.reserve(model.rig().rest.size());
+    other_ranges_.reserve(model.rig().rest.size() * detail::block_lanes);
     find_ranges(model, clips.first, ranges_);
     if (clips.second != clips.first) {
         find_ranges(model, clips.second, other_ranges_);
@@ -167,7 +176,7 @@ Sphere AnimatedBounds::solve(const Model& model, ClipPair clips, std::optional<I
         if (spheres_[joint].radius == Box::infinity) {
             parent = spheres_[joint];
         } else if (!spheres_[joint].empty()) {
-            parent.add(swept(spheres_[joint], rig, &ranges_[joint]));
+            parent.add(swept(spheres_[joint], rig, joint, ranges_));
         }
     }
     return rig.parents.empty() ? spheres_.back() : with_rounding_room(spheres_.back());

@@ -25,7 +25,7 @@ glm::vec3 deformed_vertex(const MeshDesc& mesh, std::size_t vertex, std::span<co
     return skinned;
 }
 
-Box part_bounds(const Part& part, const PoseEvaluator& pose, std::span<const Matrix3x4> palette) {
+Box part_bounds(const Part& part, const Pose& pose, std::span<const Matrix3x4> palette) {
     const Affine placement = pose.place(part.mount);
     if (part.mesh->host_handle()) {
         Box box = palette.empty() ? part.mesh->bounds().transformed(placement) : Box{};
@@ -35,10 +35,10 @@ Box part_bounds(const Part& part, const PoseEvaluator& pose, std::span<const Mat
         return box;
     }
     const MeshDesc& mesh = part.mesh->desc();
-    const auto weights =
-        part.first_weight == no_index
-            ? std::span<const float>{}
-            : pose.morph_weights().subspan(part.first_weight, mesh.morph_targets.size());
+    const auto weights = part.first_weight == no_index
+                             ? std::span<const float>{}
+                             : std::span<const float>(pose.morph_weights)
+                                   .subspan(part.first_weight, mesh.morph_targets.size());
     Box box;
     std::vector<bool> visited(mesh.positions.size());
     for (const std::uint32_t vertex : mesh.indices) {
@@ -50,6 +50,19 @@ Box part_bounds(const Part& part, const PoseEvaluator& pose, std::span<const Mat
     return box;
 }
 
+Pose pose_of(const Model& model, const Animation& animation, Matrix3x4* palette) {
+    Pose pose{.joints = std::vector<Matrix3x4>(model.desc().joints.size()),
+              .morph_weights = model.desc().morph_weights};
+    PoseEvaluator evaluator;
+    evaluator.reserve(model);
+    evaluator.evaluate(model, animation,
+                       {.palette = palette, .weights = pose.morph_weights.data()});
+    for (std::size_t joint = 0; joint < pose.joints.size(); ++joint) {
+        pose.joints[joint] = evaluator.joint(model, joint);
+    }
+    return pose;
+}
+
 } // namespace
 
 Affine Pose::place(const Mount& mount) const {
@@ -58,29 +71,21 @@ Affine Pose::place(const Mount& mount) const {
 
 Result<Pose> evaluate_pose(const Model& model, const Animation& animation) {
     STILLFRAME_TRY(check_animation(model, animation));
-    PoseEvaluator evaluator;
-    evaluator.evaluate(model, animation);
-    Pose pose{
-        .morph_weights = {evaluator.morph_weights().begin(), evaluator.morph_weights().end()}};
-    for (std::uint32_t joint = 0; joint < model.desc().joints.size(); ++joint) {
-        pose.joints.push_back(evaluator.joint(joint));
-    }
-    return pose;
+    return pose_of(model, animation, nullptr);
 }
 
 Result<Box> posed_bounds(const Model& model, const Animation& animation) {
     STILLFRAME_TRY(check_animation(model, animation));
-    PoseEvaluator pose;
-    pose.evaluate(model, animation);
-
-    std::vector<std::vector<Matrix3x4>> palettes;
-    for (const Skin& skin : model.desc().skins) {
-        pose.write_palette(skin, palettes.emplace_back(skin.joints.size()).data());
-    }
+    std::vector<Matrix3x4> palettes(model.rig().palette_size);
+    const Pose pose = pose_of(model, animation, palettes.data());
     Box box;
     for (const Part& part : model.desc().parts) {
-        box.add(part.skin == no_index ? part_bounds(part, pose, {})
-                                      : part_bounds(part, pose, palettes[part.skin]));
+        std::span<const Matrix3x4> palette;
+        if (part.skin != no_index) {
+            palette = std::span(palettes).subspan(model.rig().skin_starts[part.skin],
+                                                  model.desc().skins[part.skin].joints.size());
+        }
+        box.add(part_bounds(part, pose, palette));
     }
     return box;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "animation/animated_bounds.hpp"
-#include "animation/matrix_blend.hpp"
 
 #include <optional>
 #include <span>
@@ -48,6 +47,7 @@ private:
 /// What a host has given of an object's pose. Most objects have none.
 struct HostPose {
     SteppedArray<Matrix3x4> matrices; ///< Joints, or else palettes.
+    std::vector<glm::quat> turns;     ///< Of each in its step, if there are matrices before.
     Sphere latest_sphere;             ///< Around all that is drawn with the latest matrices,
     Sphere sphere_before;             ///< and with those before.
 
@@ -56,8 +56,13 @@ struct HostPose {
     std::optional<Interval> weight_range;
 
     std::vector<Sphere> joint_spheres; ///< From `AnimatedBounds`, once the host has given joints.
-    std::vector<JointStray> strays;    ///< Scratch, as long as the joints.
 
+    // Scratch, for each joint. A blend takes a point off the straight line between its two
+    // places, and that is called straying.
+    std::vector<float> strays;
+
+    /// After this, nothing below allocates.
+    void reserve_matrices(std::size_t count, std::uint32_t step);
     /// The sphere is around all that is drawn with the new matrices.
     void set_matrices(std::span<const Matrix3x4> values, const Sphere& sphere, std::uint32_t step);
 

@@ -1,148 +1,197 @@
 #include "animation/pose_evaluator.hpp"
 
-#include "base/fail.hpp"
+#include "animation/pose_kernels.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 namespace stillframe {
 namespace {
 
+using detail::BlockRow;
+using detail::Rig;
+
 float time_in_clip(const Playback& playback, double duration) {
-    if (playback.time >= 0.0 && playback.time < duration) {
-        return static_cast<float>(playback.time);
-    }
     if (playback.ending == Ending::Clamp || duration <= 0.0) {
         return static_cast<float>(std::clamp(playback.time, 0.0, duration));
     }
     return static_cast<float>(playback.time - std::floor(playback.time / duration) * duration);
 }
 
-KeySpan find_keys(const detail::Track& track, float time) {
-    const std::span times = track.times;
-    const auto last = static_cast<std::uint32_t>(times.size() - 1);
-    if (time >= times[last]) {
-        return {last, last};
+/// The host's weights if it has given any, and else those of the local pose.
+void write_weights(const Model* model, const BlockRow* pose, const PoseJob& job, StepBlend blend) {
+    if (job.weights == nullptr) {
+        return;
     }
-    if (time < times[0]) {
-        return {};
+    if (job.state != nullptr && job.state->has_host_weights()) {
+        job.state->write_host_weights(blend, job.weights);
+    } else if (model != nullptr && !model->desc().morph_weights.empty()) {
+        std::memcpy(job.weights, pose + model->rig().weight_row(),
+                    std::span(model->desc().morph_weights).size_bytes());
     }
-    // Exporters mostly space their keys evenly, and then this guess spares the search.
-    const double keys_per_second = last / (double{times[last]} - times[0]);
-    auto key =
-        std::min(static_cast<std::uint32_t>((double{time} - times[0]) * keys_per_second), last - 1);
-    if (time < times[key] || time >= times[key + 1]) {
-        key = static_cast<std::uint32_t>(std::ranges::upper_bound(times, time) - times.begin() - 1);
+}
+
+void write_products(const Rig& rig, const detail::MatrixPair* joints, const PoseJob& job) {
+    if (job.palette != nullptr && rig.palette_size > 0) {
+        multiply_joints(rig.palette_products, joints, job.palette);
     }
-    if (track.interpolation == Interpolation::Step) {
-        return {key, key};
+    if (job.mounts != nullptr && rig.mount_count > 0) {
+        multiply_joints(rig.mount_products, joints, job.mounts);
     }
-    return {key, key + 1, (time - times[key]) / (times[key + 1] - times[key])};
+}
+
+void follow_host_palette(const Model* model, const PoseJob& job, StepBlend blend) {
+    if (job.palette != nullptr) {
+        job.state->write_palette(blend, 0, {job.palette, job.state->palette_size({model})});
+    }
+    if (model == nullptr) {
+        return;
+    }
+    const Rig& rig = model->rig();
+    for (std::size_t i = 0; job.mounts != nullptr && i < rig.mounts.size(); ++i) {
+        const detail::JointMount& mount = rig.mounts[i];
+        Matrix3x4 entry;
+        if (job.palette != nullptr) {
+            entry = job.palette[mount.palette_entry];
+        } else {
+            job.state->write_palette(blend, mount.palette_entry, {&entry, 1});
+        }
+        job.mounts[i] = Matrix3x4::from(entry.affine() * mount.from_palette.affine());
+    }
+}
+
+template <class T>
+void grow(std::vector<T>& items, std::size_t count) {
+    if (items.size() < count) {
+        items.resize(count);
+    }
 }
 
 } // namespace
 
 void PoseEvaluator::reserve(const Model& model) {
-    const detail::Rig& rig = model.rig();
-    if (pose_.size() < rig.rest.size()) {
-        fading_pose_.resize(rig.rest.size());
-        scattered_.resize(rig.rest.size());
-        pose_.resize(rig.rest.size());
-    }
-    if (joints_.size() < rig.stride) {
-        host_joints_.resize(rig.stride);
-        rows_.resize(3 * rig.stride);
-        joints_.resize(rig.stride);
-    }
+    const Rig& rig = model.rig();
+    grow(poses_, (blended_pose + 1) * rig.rest.size());
+    grow(locals_, composed_together * rig.local_pairs());
+    grow(joints_, composed_together * rig.joint_pairs());
+    grow(host_joints_, rig.parents.size());
 }
 
-void PoseEvaluator::evaluate(const Model& model, const Animation& animation) {
-    reserve(model);
-    const detail::Rig& rig = model.rig();
-    sample(model, animation.fade < 1.0F ? animation.playing : animation.fading_in, pose_.data());
-    if (animation.fade > 0.0F && animation.fade < 1.0F) {
-        sample(model, animation.fading_in, fading_pose_.data());
-        blend_poses(rig, pose_.data(), fading_pose_.data(), animation.fade);
-    }
-    compose_joints(rig, pose_.data(), rows_.data(), joints_.data());
-    morph_weights_ = {&pose_[rig.start_of(Property::MorphWeights)],
-                      model.desc().morph_weights.size()};
-}
-
+// Finding a character's keys is one long chain of waits, so it is done for many before any is
+// posed.
 void PoseEvaluator::evaluate(const Model* model, std::span<const PoseJob> jobs, StepBlend blend) {
+    std::size_t planned = 0;
     for (const PoseJob& job : jobs) {
-        const PoseSource source = job.state != nullptr ? job.state->source() : PoseSource::Rest;
-        if (source == PoseSource::HostPalette && job.palette != nullptr) {
-            job.state->write_palette(blend, 0, {job.palette, job.state->palette_size({model})});
-        }
-        if (model != nullptr) {
-            const detail::Rig& rig = model->rig();
-            morph_weights_ = model->desc().morph_weights;
-            if (source == PoseSource::HostJoints) {
-                reserve(*model);
-                job.state->write_joints(*model, blend, host_joints_.data());
-                for (std::size_t i = 0; i < rig.parents.size(); ++i) {
-                    joints_[i].matrix = host_joints_[i];
-                }
-            } else if (source != PoseSource::HostPalette) {
-                evaluate(*model,
-                         job.state != nullptr ? job.state->animation_at(blend) : Animation{});
+        const PoseState* state = job.state;
+        const PoseSource source = state != nullptr ? state->source() : PoseSource::Rest;
+        if (model != nullptr && (source == PoseSource::Clips || source == PoseSource::Rest)) {
+            plan(model->rig(), state != nullptr ? state->animation_at(blend) : Animation{}, job,
+                 planned_[planned++]);
+            if (planned == planned_together) {
+                play(*model, planned_, blend);
+                planned = 0;
             }
-            if (source != PoseSource::HostPalette && job.palette != nullptr) {
-                for (std::size_t skin = 0; skin < rig.skin_starts.size(); ++skin) {
-                    write_palette(model->desc().skins[skin], job.palette + rig.skin_starts[skin]);
-                }
-            }
-            for (std::size_t i = 0; job.mounts != nullptr && i < rig.mounts.size(); ++i) {
-                const detail::JointMount& mount = rig.mounts[i];
-                Matrix3x4 carrier;
-                if (source == PoseSource::HostPalette) {
-                    job.state->write_palette(blend, mount.palette_entry, {&carrier, 1});
-                    job.mounts[i] = Matrix3x4::from(carrier.affine() * mount.from_palette.affine());
-                } else {
-                    job.mounts[i] =
-                        Matrix3x4::from(joint(mount.joint).affine() * mount.offset.affine());
-                }
-            }
-            if (job.weights != nullptr) {
-                std::ranges::copy(morph_weights_, job.weights);
-            }
-        }
-        if (job.weights != nullptr && job.state != nullptr && job.state->has_host_weights()) {
-            job.state->write_host_weights(blend, job.weights);
-        }
-    }
-}
-
-void PoseEvaluator::sample(const Model& model, const Playback& playback, float* pose) {
-    const detail::Rig& rig = model.rig();
-    std::memcpy(pose, rig.rest.data(), rig.rest.size() * sizeof(float));
-    if (playback.clip == no_index) {
-        return;
-    }
-    const Clip& clip = *model.desc().clips[playback.clip];
-    const float time = time_in_clip(playback, clip.duration());
-    for (const detail::Track& track : clip.tracks()) {
-        const KeySpan keys = find_keys(track, time);
-        float* rows = pose + rig.start_of(track.property);
-        if (track.has_consecutive_targets()) {
-            sample_track(track, keys, rows + track.targets.front(), rig.stride);
             continue;
         }
-        sample_track(track, keys, scattered_.data(), rig.stride);
-        for (std::size_t row = 0; row < track.components(); ++row) {
-            for (std::size_t column = 0; column < track.targets.size(); ++column) {
-                rows[row * rig.stride + track.targets[column]] =
-                    scattered_[row * rig.stride + column];
+        if (source == PoseSource::HostPalette) {
+            follow_host_palette(model, job, blend);
+        } else if (model != nullptr) {
+            follow_host_joints(*model, job, blend);
+        }
+        write_weights(model, model != nullptr ? model->rig().rest.data() : nullptr, job, blend);
+    }
+    if (planned > 0) {
+        play(*model, std::span(planned_).first(planned), blend);
+    }
+}
+
+void PoseEvaluator::evaluate(const Model& model, const Animation& animation, const PoseJob& out) {
+    plan(model.rig(), animation, out, planned_[0]);
+    play(model, std::span(planned_).first(1), {});
+}
+
+void PoseEvaluator::plan(const Rig& rig, const Animation& animation, const PoseJob& job,
+                         Playing& playing) {
+    const auto find = [&](const Playback& playback, Sample& sample) {
+        sample.clip = playback.clip == no_index ? nullptr : rig.clips[playback.clip];
+        if (const detail::ClipKeys* clip = sample.clip; clip != nullptr) {
+            sample.moment = {.time = time_in_clip(playback, clip->duration)};
+            if (clip->constant_tracks < clip->tracks.size()) {
+                sample.moment.seek(clip->tracks[clip->constant_tracks]);
             }
         }
+    };
+    playing.job = &job;
+    playing.fade = animation.fade < 1.0F ? animation.fade : 0.0F;
+    find(animation.fade < 1.0F ? animation.playing : animation.fading_in, playing.samples[0]);
+    if (playing.fade > 0.0F) {
+        find(animation.fading_in, playing.samples[1]);
     }
+}
+
+void PoseEvaluator::play(const Model& model, std::span<const Playing> characters, StepBlend blend) {
+    const Rig& rig = model.rig();
+    if (std::exchange(posed_model_, model.version()) != model.version()) {
+        kept_clips_ = {};
+        replacements_ = 0;
+    }
+    for (std::size_t first = 0; first < characters.size(); first += composed_together) {
+        const std::size_t count = std::min(composed_together, characters.size() - first);
+        for (std::size_t i = 0; i < count; ++i) {
+            const Playing& playing = characters[first + i];
+            const BlockRow* pose = local_pose(rig, playing.samples[0], 0);
+            if (playing.fade > 0.0F) {
+                BlockRow* blended = poses_.data() + blended_pose * rig.rest.size();
+                blend_poses(rig, pose, local_pose(rig, playing.samples[1], 1), playing.fade,
+                            blended);
+                pose = blended;
+            }
+            write_weights(&model, pose, *playing.job, blend);
+            make_locals(rig, pose, locals_.data() + i * rig.local_pairs(), playing.job->palette);
+        }
+        compose_joints(rig, count, locals_.data(), joints_.data());
+        for (std::size_t i = 0; i < count; ++i) {
+            write_products(rig, joints_.data() + i * rig.joint_pairs(), *characters[first + i].job);
+        }
+    }
+}
+
+const BlockRow* PoseEvaluator::local_pose(const Rig& rig, const Sample& sample, std::size_t role) {
+    if (sample.clip == nullptr) {
+        return rig.rest.data();
+    }
+    std::array<const detail::ClipKeys*, kept_poses>& kept = kept_clips_[role];
+    unsigned matches = 0;
+    for (std::size_t i = 0; i < kept_poses; ++i) {
+        matches |= unsigned{kept[i] == sample.clip} << i;
+    }
+    const std::size_t index =
+        matches != 0 ? std::countr_zero(matches) : replacements_++ % kept_poses;
+    BlockRow* pose = poses_.data() + (role * kept_poses + index) * rig.rest.size();
+    const std::span tracks = sample.clip->tracks;
+    if (matches == 0) {
+        kept[index] = sample.clip;
+        std::ranges::copy(rig.rest, pose);
+        sample_tracks(tracks.first(sample.clip->constant_tracks), {}, pose, rig);
+    }
+    sample_tracks(tracks.subspan(sample.clip->constant_tracks), sample.moment, pose, rig);
+    return pose;
+}
+
+void PoseEvaluator::follow_host_joints(const Model& model, const PoseJob& job, StepBlend blend) {
+    const Rig& rig = model.rig();
+    const std::span joints = job.state->joints_at(model, blend, host_joints_.data());
+    for (std::size_t i = 0; i < joints.size(); ++i) {
+        put_matrix(joints_.data(), rig.joint_slots[i], joints[i]);
+    }
+    write_products(rig, joints_.data(), job);
 }
 
 std::size_t PoseEvaluator::bytes() const {
-    return 3 * pose_.size() * sizeof(float) + rows_.size() * sizeof(glm::vec4) +
-           joints_.size() * sizeof(JointMatrix);
+    return std::span(poses_).size_bytes() + std::span(locals_).size_bytes() +
+           std::span(joints_).size_bytes() + std::span(host_joints_).size_bytes();
 }
 
 } // namespace stillframe

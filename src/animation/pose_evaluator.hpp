@@ -2,9 +2,11 @@
 
 #include <stillframe/animation/animation.hpp>
 
-#include "animation/pose_kernels.hpp"
+#include "animation/key_cursor.hpp"
 #include "animation/pose_state.hpp"
+#include "resource/rig.hpp"
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -18,40 +20,58 @@ struct PoseJob {
     Matrix3x4* mounts = nullptr; ///< For each of `Rig::mounts`, from its space to the model's.
 };
 
-/// Poses one model after another in the same memory. Keep one for each thread.
+/// Poses one object after another in the same memory. Keep one for each thread.
 class PoseEvaluator {
 public:
     /// Makes room, so that posing this model allocates nothing.
     void reserve(const Model& model);
 
-    /// The animation must have passed `check_animation`.
-    void evaluate(const Model& model, const Animation& animation);
     /// With no model, the jobs are lone meshes. A job's result does not depend on the others.
     void evaluate(const Model* model, std::span<const PoseJob> jobs, StepBlend blend);
 
-    [[nodiscard]] const Matrix3x4& joint(std::uint32_t index) const {
-        return joints_[index].matrix;
-    }
-    [[nodiscard]] std::span<const float> morph_weights() const { return morph_weights_; }
-    [[nodiscard]] Affine place(const Mount& mount) const {
-        return mount.joint == no_index ? mount.offset : joint(mount.joint).affine() * mount.offset;
-    }
-    void write_palette(const Skin& skin, Matrix3x4* palette) const {
-        stillframe::write_palette(skin, joints_.data(), palette);
+    /// The same for an animation, which must have passed `check_animation`.
+    void evaluate(const Model& model, const Animation& animation, const PoseJob& out);
+    /// A joint of the last animation that was evaluated, from its space to the model's.
+    [[nodiscard]] Matrix3x4 joint(const Model& model, std::size_t index) const {
+        return matrix_at(joints_.data(), model.rig().joint_slots[index]);
     }
 
     [[nodiscard]] std::size_t bytes() const;
 
 private:
-    void sample(const Model& model, const Playback& playback, float* pose);
+    /// A clip at a moment, or the rest pose if there is no clip.
+    struct Sample {
+        const detail::ClipKeys* clip = nullptr;
+        KeyCursor moment;
+    };
+    /// A job that plays clips, with its keys found.
+    struct Playing {
+        const PoseJob* job = nullptr;
+        float fade = 0.0F; ///< Unless it is above zero, there is no second sample.
+        std::array<Sample, 2> samples;
+    };
 
-    std::vector<float> pose_;
-    std::vector<float> fading_pose_;
-    std::vector<float> scattered_;
-    std::vector<glm::vec4> rows_;
-    std::vector<JointMatrix> joints_;
+    static constexpr std::size_t planned_together = 16;
+    /// For each of an animation's two playbacks, the local poses of so many clips are kept. To
+    /// sample one of those clips again, only its tracks that vary need be written.
+    static constexpr std::size_t kept_poses = 4;
+    static constexpr std::size_t blended_pose = 2 * kept_poses;
+
+    static void plan(const detail::Rig& rig, const Animation& animation, const PoseJob& job,
+                     Playing& playing);
+    void play(const Model& model, std::span<const Playing> characters, StepBlend blend);
+    [[nodiscard]] const detail::BlockRow* local_pose(const detail::Rig& rig, const Sample& sample,
+                                                     std::size_t role);
+    void follow_host_joints(const Model& model, const PoseJob& job, StepBlend blend);
+
+    std::array<Playing, planned_together> planned_;
+    Version posed_model_; ///< Whose local poses these are.
+    std::array<std::array<const detail::ClipKeys*, kept_poses>, 2> kept_clips_{};
+    std::size_t replacements_ = 0;
+    std::vector<detail::BlockRow> poses_;
+    std::vector<detail::MatrixPair> locals_;
+    std::vector<detail::MatrixPair> joints_;
     std::vector<Matrix3x4> host_joints_;
-    std::span<const float> morph_weights_;
 };
 
 } // namespace stillframe

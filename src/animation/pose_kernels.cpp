@@ -1,6 +1,9 @@
 #include "animation/pose_kernels.hpp"
 
+#include "base/prefetch.hpp"
 #include "base/simd.hpp"
+
+#include <algorithm>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "animation/pose_kernels.cpp"
@@ -13,177 +16,318 @@ HWY_BEFORE_NAMESPACE();
 namespace stillframe::HWY_NAMESPACE {
 namespace {
 
+using detail::block_lanes;
+using detail::BlockRow;
+using detail::MatrixPair;
 using detail::Rig;
 using detail::Track;
-using Floats = CappedTag<float, detail::widest_vector>;
-using V = Vec<Floats>;
+using detail::TrackBlock;
+using V = Group;
 
-constexpr Floats d;
-constexpr std::size_t lanes = MaxLanes(d);
+constexpr auto d = group;
+/// The matrices of a pair that one register has room for.
+constexpr std::size_t sides = group_size / 4;
 
-void store_first(V value, std::size_t count, float* to) {
-    StoreU(count >= lanes ? value : IfThenElse(FirstN(d, count), value, LoadU(d, to)), d, to);
+// Sampling
+
+/// Calls `sample(column)` for each vector of columns. That returns a function from a component to
+/// its values.
+template <std::size_t Components, class Sample>
+HWY_INLINE void drive(const Track& track, BlockRow* rows, const Sample& sample) {
+    constexpr RebindToUnsigned<decltype(d)> bits;
+    alignas(32) static constexpr std::uint32_t lane_bits[] = {1, 2, 4, 8, 16, 32, 64, 128};
+    constexpr std::size_t block_rows = Components == 1 ? 1 : Rig::joint_rows;
+    for (const TrackBlock block : track.blocks) {
+        for (std::size_t lane = 0; lane < block_lanes; lane += group_size) {
+            const auto driven =
+                RebindMask(d, TestBit(Set(bits, block.driven), Load(bits, lane_bits + lane)));
+            const auto component_of = sample(block.column + static_cast<std::ptrdiff_t>(lane));
+            for (std::size_t i = 0; i < Components; ++i) {
+                float* out = &rows[block.block * block_rows + i].lanes[lane];
+                Store(IfThenElse(driven, component_of(i), Load(d, out)), d, out);
+            }
+        }
+    }
+}
+
+template <std::size_t Components>
+HWY_INLINE void sample_key(const Track& track, std::size_t key, BlockRow* rows) {
+    const std::size_t width = track.width;
+    const float* value = track.key(key) + track.value_row() * width;
+    drive<Components>(track, rows, [&](std::ptrdiff_t column) HWY_ATTR {
+        return [=](std::size_t i) HWY_ATTR { return LoadU(d, value + column + i * width); };
+    });
 }
 
 /// sin(share × angle) / angle. Taylor's series is good to 3e-6 for the quarter turn that it needs.
-V sine_weight(float share, V angle_squared) {
-    const V x = angle_squared * Set(d, share * share);
+HWY_INLINE V sine_weight(V share, V angle_squared) {
+    const V x = angle_squared * (share * share);
     V sum = Set(d, 1.0F / 362880);
     sum = MulAdd(sum, x, Set(d, -1.0F / 5040));
     sum = MulAdd(sum, x, Set(d, 1.0F / 120));
     sum = MulAdd(sum, x, Set(d, -1.0F / 6));
-    return MulAdd(sum, x, Set(d, 1.0F)) * Set(d, share);
+    return MulAdd(sum, x * share, share);
 }
 
-void sample_line(const Track& track, KeySpan keys, float* out, std::size_t stride) {
-    const std::size_t columns = track.targets.size();
-    const std::size_t components = track.components();
-    const bool slerp = track.is_slerp();
-    const float* from = &track.values[track.index_of(keys.from, 0, 0)];
-    const float* to = &track.values[track.index_of(keys.to, 0, 0)];
-    for (std::size_t column = 0; column < columns; column += lanes) {
-        V from_weight = Set(d, 1.0F - keys.share);
-        V to_weight = Set(d, keys.share);
-        if (slerp) {
-            const V angle_squared = LoadU(d, from + 4 * columns + column);
-            from_weight = sine_weight(1.0F - keys.share, angle_squared);
-            to_weight = sine_weight(keys.share, angle_squared);
+template <std::size_t Components>
+HWY_INLINE void sample_line(const Track& track, const KeyCursor& keys, BlockRow* rows) {
+    const std::size_t width = track.width;
+    const float* from = track.key(keys.key);
+    const float* to = track.key(keys.key + 1);
+    drive<Components>(track, rows, [&](std::ptrdiff_t column) HWY_ATTR {
+        V of_from = Set(d, 1.0F - keys.share);
+        V of_to = Set(d, keys.share);
+        if constexpr (Components == 4) {
+            const V angle_squared = LoadU(d, from + column + 4 * width);
+            of_from = sine_weight(of_from, angle_squared);
+            of_to = sine_weight(of_to, angle_squared);
         }
-        for (std::size_t row = 0; row < components; ++row) {
-            const std::size_t at = row * columns + column;
-            store_first(MulAdd(LoadU(d, from + at), from_weight, LoadU(d, to + at) * to_weight),
-                        columns - column, out + row * stride + column);
-        }
-    }
+        return [=](std::size_t i) HWY_ATTR {
+            return MulAdd(LoadU(d, from + column + i * width), of_from,
+                          LoadU(d, to + column + i * width) * of_to);
+        };
+    });
 }
 
-void sample_spline(const Track& track, KeySpan keys, float* out, std::size_t stride) {
+template <std::size_t Components>
+HWY_INLINE void sample_spline(const Track& track, const KeyCursor& keys, BlockRow* rows) {
     const float t = keys.share;
     const float u = 1.0F - t;
-    const float seconds = track.times[keys.to] - track.times[keys.from];
-    const std::size_t columns = track.targets.size();
-    const std::size_t components = track.components();
-    for (std::size_t row = 0; row < components; ++row) {
-        const float* from = &track.values[track.index_of(keys.from, components + row, 0)];
-        const float* leaving = &track.values[track.index_of(keys.from, 2 * components + row, 0)];
-        const float* arriving = &track.values[track.index_of(keys.to, row, 0)];
-        const float* to = &track.values[track.index_of(keys.to, components + row, 0)];
-        for (std::size_t column = 0; column < columns; column += lanes) {
-            V sum = LoadU(d, from + column) * Set(d, u * u * (1.0F + 2.0F * t));
-            sum = MulAdd(LoadU(d, leaving + column), Set(d, seconds * t * u * u), sum);
-            sum = MulAdd(LoadU(d, arriving + column), Set(d, -seconds * t * t * u), sum);
-            sum = MulAdd(LoadU(d, to + column), Set(d, t * t * (1.0F + 2.0F * u)), sum);
-            store_first(sum, columns - column, out + row * stride + column);
-        }
+    const float seconds = track.times[keys.key + 1] - track.times[keys.key];
+    const V of_from = Set(d, u * u * (1.0F + 2.0F * t));
+    const V of_leaving = Set(d, seconds * t * u * u);
+    const V of_arriving = Set(d, -seconds * t * t * u);
+    const V of_to = Set(d, t * t * (1.0F + 2.0F * u));
+    const std::size_t width = track.width;
+    const std::size_t part = Components * width;
+    // The value, its out-tangent, the next in-tangent and the next value follow one another.
+    const float* from = track.key(keys.key) + part;
+    drive<Components>(track, rows, [&](std::ptrdiff_t column) HWY_ATTR {
+        return [=](std::size_t i) HWY_ATTR {
+            const float* at = from + column + i * width;
+            V sum = LoadU(d, at) * of_from;
+            sum = MulAdd(LoadU(d, at + part), of_leaving, sum);
+            sum = MulAdd(LoadU(d, at + 2 * part), of_arriving, sum);
+            return MulAdd(LoadU(d, at + 3 * part), of_to, sum);
+        };
+    });
+}
+
+template <std::size_t Components>
+HWY_INLINE void sample_track(const Track& track, const KeyCursor& keys, BlockRow* rows) {
+    if (track.interpolation == Interpolation::Step || keys.share == 0.0F) {
+        sample_key<Components>(track, keys.key, rows);
+    } else if (track.interpolation == Interpolation::Linear) {
+        sample_line<Components>(track, keys, rows);
+    } else {
+        sample_spline<Components>(track, keys, rows);
     }
 }
 
-using Quaternions = QuadOf<V>;
+// Local poses
 
-Quaternions load_rotations(const Rig& rig, const float* pose, std::size_t column) {
-    const float* x = pose + Rig::rotation_row * rig.stride + column;
-    return {LoadU(d, x), LoadU(d, x + rig.stride), LoadU(d, x + 2 * rig.stride),
-            LoadU(d, x + 3 * rig.stride)};
+HWY_INLINE V load(const BlockRow* rows, std::size_t row, std::size_t lane) {
+    return Load(d, &rows[row].lanes[lane]);
+}
+
+HWY_INLINE Quad load_rotations(const BlockRow* block, std::size_t lane) {
+    const BlockRow* x = block + Rig::rotation_row;
+    return {load(x, 0, lane), load(x, 1, lane), load(x, 2, lane), load(x, 3, lane)};
 }
 
 /// Never zero, since a spline may pass through the zero quaternion.
-V squared_length(const Quaternions& q) {
-    return Max(dot(q, q), Set(d, 1e-30F));
+HWY_INLINE V length_of(const Quad& q) {
+    return Sqrt(Max(dot(q, q), Set(d, 1e-30F)));
 }
 
-void blend_floats(float* values, const float* others, std::size_t count, float share) {
-    for (std::size_t i = 0; i < count; i += lanes) {
-        const V value = LoadU(d, values + i);
-        StoreU(MulAdd(LoadU(d, others + i) - value, Set(d, share), value), d, values + i);
-    }
-}
-
-void blend_rotations(const Rig& rig, float* pose, const float* other, float share) {
-    for (std::size_t column = 0; column < rig.stride; column += lanes) {
-        const Quaternions a = load_rotations(rig, pose, column);
-        const Quaternions b = load_rotations(rig, other, column);
-        const V of_a = Set(d, 1.0F - share) / Sqrt(squared_length(a));
-        const V of_b = CopySign(Set(d, share) / Sqrt(squared_length(b)), dot(a, b));
-        float* x = pose + Rig::rotation_row * rig.stride + column;
-        StoreU(MulAdd(a.x, of_a, b.x * of_b), d, x);
-        StoreU(MulAdd(a.y, of_a, b.y * of_b), d, x + rig.stride);
-        StoreU(MulAdd(a.z, of_a, b.z * of_b), d, x + 2 * rig.stride);
-        StoreU(MulAdd(a.w, of_a, b.w * of_b), d, x + 3 * rig.stride);
-    }
-}
-
-/// Leaves row r of joint j's local matrix in `rows[r * rig.stride + j]`.
-void make_local_matrices(const Rig& rig, const float* pose, glm::vec4* rows) {
-    const std::size_t stride = rig.stride;
-    for (std::size_t column = 0; column < rig.parents.size(); column += lanes) {
-        const auto load = [&](std::size_t row)
-                              HWY_ATTR { return LoadU(d, pose + row * stride + column); };
-        const BasisOf<V> basis = basis_of(load_rotations(rig, pose, column), load(Rig::scale_row),
-                                          load(Rig::scale_row + 1), load(Rig::scale_row + 2));
-        for (std::size_t row = 0; row < 3; ++row) {
-            StoreInterleaved4(basis[row][0], basis[row][1], basis[row][2],
-                              load(Rig::translation_row + row), d, &rows[row * stride + column].x);
+HWY_INLINE void blend_rows(const BlockRow* from, const BlockRow* to, std::size_t first,
+                           std::size_t count, V share, BlockRow* out) {
+    for (std::size_t row = first; row < first + count; ++row) {
+        for (std::size_t lane = 0; lane < block_lanes; lane += group_size) {
+            const V start = load(from, row, lane);
+            Store(MulAdd(load(to, row, lane) - start, share, start), d, &out[row].lanes[lane]);
         }
     }
 }
 
-/// out = outer × inner, with as many of the result's rows at once as a register holds. It may
-/// write a fourth row.
-HWY_INLINE void multiply(const JointMatrix& outer, const glm::vec4* inner, std::size_t inner_stride,
-                         Matrix3x4* out) {
-    alignas(16) static constexpr float last_row[4] = {0.0F, 0.0F, 0.0F, 1.0F};
-    const V first = LoadDup128(d, &inner[0].x);
-    const V second = LoadDup128(d, &inner[inner_stride].x);
-    const V third = LoadDup128(d, &inner[2 * inner_stride].x);
-    const V last = LoadDup128(d, last_row);
-    for (std::size_t at = 0; at < 12; at += lanes) {
-        const V row = Load(d, reinterpret_cast<const float*>(&outer) + at);
-        V sum = MulAdd(Broadcast<0>(row), first, row * last);
-        sum = MulAdd(Broadcast<1>(row), second, sum);
-        StoreU(MulAdd(Broadcast<2>(row), third, sum), d, reinterpret_cast<float*>(out) + at);
+HWY_INLINE void blend_rotations(const BlockRow* from, const BlockRow* to, V share, BlockRow* out) {
+    BlockRow* x = out + Rig::rotation_row;
+    for (std::size_t lane = 0; lane < block_lanes; lane += group_size) {
+        const Quad a = load_rotations(from, lane);
+        const Quad b = load_rotations(to, lane);
+        const V of_a = (Set(d, 1.0F) - share) / length_of(a);
+        const V of_b = CopySign(share / length_of(b), dot(a, b));
+        Store(MulAdd(a.x, of_a, b.x * of_b), d, &x[0].lanes[lane]);
+        Store(MulAdd(a.y, of_a, b.y * of_b), d, &x[1].lanes[lane]);
+        Store(MulAdd(a.z, of_a, b.z * of_b), d, &x[2].lanes[lane]);
+        Store(MulAdd(a.w, of_a, b.w * of_b), d, &x[3].lanes[lane]);
+    }
+}
+
+// Matrices
+
+/// Lanes `i` and `i + 4` of a block become the block's pair `i`.
+HWY_INLINE void make_local_matrices(const BlockRow* rows, std::size_t lane, V factor,
+                                    MatrixPair* pairs) {
+    const Basis basis =
+        basis_of(load_rotations(rows, lane), factor, load(rows, Rig::scale_row, lane),
+                 load(rows, Rig::scale_row + 1, lane), load(rows, Rig::scale_row + 2, lane));
+    for (std::size_t row = 0; row < 3; ++row) {
+        const Quad joints = transposed({basis[row][0], basis[row][1], basis[row][2],
+                                        load(rows, Rig::translation_row + row, lane)});
+        const std::size_t at = row * MatrixPair::row_stride + lane;
+        Store(joints.x, d, &pairs[0].floats[at]);
+        Store(joints.y, d, &pairs[1].floats[at]);
+        Store(joints.z, d, &pairs[2].floats[at]);
+        Store(joints.w, d, &pairs[3].floats[at]);
+    }
+}
+
+/// A register's worth of matrices, side by side.
+struct Rows {
+    V x, y, z;
+};
+
+HWY_INLINE Rows gather(const MatrixPair* pairs, const detail::Slot* slots) {
+    const auto* floats = reinterpret_cast<const float*>(pairs);
+    const auto row = [&](std::size_t index) HWY_ATTR {
+        return side_by_side(d, 0, [&](std::size_t item) HWY_ATTR {
+            return Load(block, floats + slots[item / 4] + index * MatrixPair::row_stride);
+        });
+    };
+    return {row(0), row(1), row(2)};
+}
+
+HWY_INLINE V multiply_row(V outer, const Rows& inner) {
+    alignas(32) static constexpr std::uint32_t only_w[] = {0, 0, 0, ~0U, 0, 0, 0, ~0U};
+    const V translation = And(outer, BitCast(d, Load(RebindToUnsigned<decltype(d)>{}, only_w)));
+    const V sum = MulAdd(Broadcast<0>(outer), inner.x, translation);
+    return MulAdd(Broadcast<2>(outer), inner.z, MulAdd(Broadcast<1>(outer), inner.y, sum));
+}
+
+HWY_INLINE Rows multiply(const Rows& outer, const Rows& inner) {
+    return {multiply_row(outer.x, inner), multiply_row(outer.y, inner),
+            multiply_row(outer.z, inner)};
+}
+
+template <std::size_t Characters>
+HWY_INLINE void take_steps(const Rig& rig, const MatrixPair* locals, MatrixPair* joints) {
+    const std::size_t local_pairs = rig.local_pairs();
+    const std::size_t joint_pairs = rig.joint_pairs();
+    for (std::size_t i = 0; i < Characters; ++i) {
+        put_matrix(joints + i * joint_pairs, Rig::identity_slot, {});
+    }
+    MatrixPair* out = joints;
+    for (const detail::JointStep step : rig.steps) {
+        ++out;
+        for (std::size_t i = 0; i < Characters; ++i) {
+            for (std::size_t side = 0; side < 2; side += sides) {
+                const Rows joint = multiply(gather(joints + i * joint_pairs, &step.parents[side]),
+                                            gather(locals + i * local_pairs, &step.locals[side]));
+                float* first = &out[i * joint_pairs].floats[4 * side];
+                Store(joint.x, d, first);
+                Store(joint.y, d, first + MatrixPair::row_stride);
+                Store(joint.z, d, first + 2 * MatrixPair::row_stride);
+            }
+        }
+    }
+}
+
+HWY_INLINE void multiply_pair(const MatrixPair* joints, const detail::Slot* slots,
+                              const MatrixPair& factors, Matrix3x4* out) {
+    for (std::size_t side = 0; side < 2; side += sides) {
+        const float* factor = &factors.floats[4 * side];
+        const Rows product = multiply(gather(joints, slots + side),
+                                      {Load(d, factor), Load(d, factor + MatrixPair::row_stride),
+                                       Load(d, factor + 2 * MatrixPair::row_stride)});
+        const auto store = [&](V rows, std::size_t row) HWY_ATTR {
+            store_apart(d, rows, 0,
+                        [&](std::size_t item) { return &out[side + item / 4].rows[row].x; });
+        };
+        store(product.x, 0);
+        store(product.y, 1);
+        store(product.z, 2);
     }
 }
 
 } // namespace
 
-void sample_track(const Track& track, KeySpan keys, float* out, std::size_t stride) {
-    if (track.interpolation == Interpolation::CubicSpline) {
-        sample_spline(track, keys, out, stride);
-    } else {
-        sample_line(track, keys, out, stride);
+void sample_tracks(std::span<const Track> tracks, const KeyCursor& moment, BlockRow* pose,
+                   const Rig& rig) {
+    KeyCursor keys = moment;
+    for (const Track& track : tracks) {
+        keys.seek(track);
+        if (track.property == Property::Rotation) {
+            sample_track<4>(track, keys, pose + Rig::rotation_row);
+        } else if (track.property == Property::MorphWeights) {
+            sample_track<1>(track, keys, pose + rig.weight_row());
+        } else {
+            sample_track<3>(track, keys, pose + Rig::row_of(track.property));
+        }
     }
 }
 
-void blend_poses(const Rig& rig, float* pose, const float* other, float share) {
-    const std::size_t scales = rig.start_of(Property::Scale);
-    blend_floats(pose, other, rig.start_of(Property::Rotation), share);
-    blend_rotations(rig, pose, other, share);
-    blend_floats(pose + scales, other + scales, rig.rest.size() - scales, share);
+void blend_poses(const Rig& rig, const BlockRow* from, const BlockRow* to, float share,
+                 BlockRow* out) {
+    const V shares = Set(d, share);
+    const std::size_t weights = rig.weight_row();
+    for (std::size_t row = 0; row < weights; row += Rig::joint_rows) {
+        blend_rows(from + row, to + row, Rig::translation_row, 3, shares, out + row);
+        blend_rotations(from + row, to + row, shares, out + row);
+        blend_rows(from + row, to + row, Rig::scale_row, 3, shares, out + row);
+    }
+    blend_rows(from, to, weights, rig.rest.size() - weights, shares, out);
 }
 
-void compose_joints(const Rig& rig, const float* pose, glm::vec4* rows, JointMatrix* joints) {
-    make_local_matrices(rig, pose, rows);
-    const JointMatrix identity;
-    const std::span parents = rig.parents;
-    const std::size_t stride = rig.stride;
-    for (std::size_t joint = 0; joint < parents.size(); ++joint) {
-        const std::uint32_t parent = parents[joint];
-        multiply(parent == no_index ? identity : joints[parent], rows + joint, stride,
-                 &joints[joint].matrix);
+void make_locals(const Rig& rig, const BlockRow* pose, MatrixPair* locals,
+                 const Matrix3x4* palette) {
+    const std::size_t blocks = rig.joint_blocks;
+    const auto wanted =
+        std::as_bytes(std::span(palette, palette != nullptr ? rig.palette_size : 0));
+    constexpr int lines_asked_for_a_block = 3;
+    std::size_t asked = 0;
+    for (std::size_t lane = 0; lane < block_lanes && blocks > 0; lane += group_size) {
+        // A division takes long, so each is started a block ahead of its use.
+        V next = twice_over_square(load_rotations(pose, lane));
+        for (std::size_t i = 0; i < blocks; ++i) {
+            const V factor = next;
+            next = twice_over_square(
+                load_rotations(pose + std::min(i + 1, blocks - 1) * Rig::joint_rows, lane));
+            make_local_matrices(pose + i * Rig::joint_rows, lane, factor,
+                                locals + i * (block_lanes / 2));
+            for (int line = 0; line < lines_asked_for_a_block && asked < wanted.size();
+                 ++line, asked += 64) {
+                prefetch(wanted[asked]);
+            }
+        }
     }
 }
 
-void write_palette(const Skin& skin, const JointMatrix* joints, Matrix3x4* palette) {
-    const std::span order = skin.joints;
-    const Matrix3x4* inverse_binds = skin.inverse_binds.data();
-    const std::size_t last = order.size() - 1;
-    // Each entry's fourth row is overwritten by the next. The last one's would be another task's.
-    for (std::size_t i = 0; i < last; ++i) {
-        multiply(joints[order[i]], inverse_binds[i].rows.data(), 1, palette + i);
+void compose_joints(const Rig& rig, std::size_t characters, const MatrixPair* locals,
+                    MatrixPair* joints) {
+    if (characters == composed_together) {
+        take_steps<composed_together>(rig, locals, joints);
+        return;
     }
-    JointMatrix roomy;
-    multiply(joints[order[last]], inverse_binds[last].rows.data(), 1, &roomy.matrix);
-    palette[last] = roomy.matrix;
+    for (std::size_t i = 0; i < characters; ++i) {
+        take_steps<1>(rig, locals + i * rig.local_pairs(), joints + i * rig.joint_pairs());
+    }
+}
+
+void multiply_joints(const detail::JointProducts& products, const MatrixPair* joints,
+                     Matrix3x4* out) {
+    const detail::Slot* slots = products.joints.data();
+    const MatrixPair* factors = products.factors.data();
+    const std::size_t count = products.count;
+    for (std::size_t pair = 0; pair < count / 2; ++pair) {
+        multiply_pair(joints, slots + 2 * pair, factors[pair], out + 2 * pair);
+    }
+    if (count % 2 != 0) {
+        // What lies past the last may be another task's.
+        std::array<Matrix3x4, 2> last;
+        multiply_pair(joints, slots + count - 1, factors[count / 2], last.data());
+        out[count - 1] = last[0];
+    }
 }
 
 } // namespace stillframe::HWY_NAMESPACE
@@ -192,26 +336,35 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace stillframe {
 
-HWY_EXPORT(sample_track);
+HWY_EXPORT(sample_tracks);
 HWY_EXPORT(blend_poses);
+HWY_EXPORT(make_locals);
 HWY_EXPORT(compose_joints);
-HWY_EXPORT(write_palette);
+HWY_EXPORT(multiply_joints);
 
-void sample_track(const detail::Track& track, KeySpan keys, float* out, std::size_t stride) {
-    HWY_DYNAMIC_DISPATCH(sample_track)(track, keys, out, stride);
+void sample_tracks(std::span<const detail::Track> tracks, const KeyCursor& moment,
+                   detail::BlockRow* pose, const detail::Rig& rig) {
+    HWY_DYNAMIC_DISPATCH(sample_tracks)(tracks, moment, pose, rig);
 }
 
-void blend_poses(const detail::Rig& rig, float* pose, const float* other, float share) {
-    HWY_DYNAMIC_DISPATCH(blend_poses)(rig, pose, other, share);
+void blend_poses(const detail::Rig& rig, const detail::BlockRow* from, const detail::BlockRow* to,
+                 float share, detail::BlockRow* out) {
+    HWY_DYNAMIC_DISPATCH(blend_poses)(rig, from, to, share, out);
 }
 
-void compose_joints(const detail::Rig& rig, const float* pose, glm::vec4* rows,
-                    JointMatrix* joints) {
-    HWY_DYNAMIC_DISPATCH(compose_joints)(rig, pose, rows, joints);
+void make_locals(const detail::Rig& rig, const detail::BlockRow* pose, detail::MatrixPair* locals,
+                 const Matrix3x4* palette) {
+    HWY_DYNAMIC_DISPATCH(make_locals)(rig, pose, locals, palette);
 }
 
-void write_palette(const Skin& skin, const JointMatrix* joints, Matrix3x4* palette) {
-    HWY_DYNAMIC_DISPATCH(write_palette)(skin, joints, palette);
+void compose_joints(const detail::Rig& rig, std::size_t characters,
+                    const detail::MatrixPair* locals, detail::MatrixPair* joints) {
+    HWY_DYNAMIC_DISPATCH(compose_joints)(rig, characters, locals, joints);
+}
+
+void multiply_joints(const detail::JointProducts& products, const detail::MatrixPair* joints,
+                     Matrix3x4* out) {
+    HWY_DYNAMIC_DISPATCH(multiply_joints)(products, joints, out);
 }
 
 } // namespace stillframe

@@ -1,38 +1,40 @@
 #pragma once
 
-// The vector code of animation. A register holds neighbouring joints of one character, so a crowd
-// costs the same whatever its mix of clips and skeletons, and a lone character gains as much.
+// The vector code of animation. A register holds several joints of one character: eight while they
+// are sampled, blended and made into matrices, and two while those are multiplied. So a character
+// costs much the same alone as in a crowd, whatever the mix of clips and skeletons around it.
 
+#include "animation/key_cursor.hpp"
 #include "resource/rig.hpp"
 
 #include <span>
 
 namespace stillframe {
 
-/// A `Matrix3x4` on a cache line of its own, so that the widest register can hold it whole.
-struct alignas(64) JointMatrix {
-    Matrix3x4 matrix;
-    glm::vec4 spare{0.0F};
-};
+/// Writes the lanes of a local pose that the tracks drive, and leaves the others. Rotations come
+/// out with any length.
+void sample_tracks(std::span<const detail::Track> tracks, const KeyCursor& moment,
+                   detail::BlockRow* pose, const detail::Rig& rig);
 
-/// A moment between two keys of a track.
-struct KeySpan {
-    std::uint32_t from = 0;
-    std::uint32_t to = 0;
-    float share = 0.0F;
-};
+/// The local pose that is a share of the way from one to another.
+void blend_poses(const detail::Rig& rig, const detail::BlockRow* from, const detail::BlockRow* to,
+                 float share, detail::BlockRow* out);
 
-/// Writes the track's columns to `out`, whose rows are `stride` apart. It reads up to a vector past
-/// the last column, and writes back what it read. Rotations come out with any length.
-void sample_track(const detail::Track& track, KeySpan keys, float* out, std::size_t stride);
+/// Makes `Rig::local_pairs` matrices, each from a joint's space to its parent's. Meanwhile it asks
+/// for the memory of the palette, if there is one, which would otherwise be waited for later.
+void make_locals(const detail::Rig& rig, const detail::BlockRow* pose, detail::MatrixPair* locals,
+                 const Matrix3x4* palette);
 
-/// Moves the local pose `pose` a share of the way to `other`.
-void blend_poses(const detail::Rig& rig, float* pose, const float* other, float share);
+/// `compose_joints` is fastest on so many characters.
+inline constexpr std::size_t composed_together = 2;
 
-/// From a local pose to each joint's matrix in the model. `rows` is scratch for `3 * rig.stride`.
-void compose_joints(const detail::Rig& rig, const float* pose, glm::vec4* rows,
-                    JointMatrix* joints);
+/// From local matrices to `Rig::joint_pairs` matrices in the model's space, for one or more
+/// characters end to end. While a joint waits for its parent, the same joint of the next character
+/// goes ahead.
+void compose_joints(const detail::Rig& rig, std::size_t characters,
+                    const detail::MatrixPair* locals, detail::MatrixPair* joints);
 
-void write_palette(const Skin& skin, const JointMatrix* joints, Matrix3x4* palette);
+void multiply_joints(const detail::JointProducts& products, const detail::MatrixPair* joints,
+                     Matrix3x4* out);
 
 } // namespace stillframe

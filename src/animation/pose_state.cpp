@@ -1,5 +1,6 @@
 #include "animation/pose_state.hpp"
 
+#include "animation/blend_kernels.hpp"
 #include "base/fail.hpp"
 #include "resource/rig.hpp"
 
@@ -104,8 +105,7 @@ bool PoseState::set_morph_weights(const PoseSubject& subject, std::span<const fl
 bool PoseState::set_pose(const PoseSubject& subject, std::span<const Matrix3x4> joints,
                          std::uint32_t step) {
     HostPose& host = this->host();
-    host.matrices.reserve(joints.size(), step);
-    host.strays.resize(joints.size());
+    host.reserve_matrices(joints.size(), step);
     if (host.joint_spheres.empty()) {
         const std::span spheres = subject.bounds->joint_spheres(*subject.model, host.weight_range);
         host.joint_spheres.assign(spheres.begin(), spheres.end());
@@ -118,7 +118,7 @@ bool PoseState::set_pose(const PoseSubject& subject, std::span<const Matrix3x4> 
 bool PoseState::set_palette(const PoseSubject& subject, std::span<const Matrix3x4> palette,
                             const Box& bounds, std::uint32_t step) {
     HostPose& host = this->host();
-    host.matrices.reserve(palette.size(), step);
+    host.reserve_matrices(palette.size(), step);
     change_source(PoseSource::HostPalette);
     host.set_matrices(palette, Sphere::around(bounds), step);
     return set_bounds_with_slack(host.bounds_of_palette(subject.model, subject.mesh));
@@ -162,14 +162,15 @@ void PoseState::refit(const Mesh& replacement) noexcept {
     bounds_ = host_->bounds_of_palette(nullptr, &replacement);
 }
 
-void PoseState::write_joints(const Model& model, StepBlend blend, Matrix3x4* joints) const {
+std::span<const Matrix3x4> PoseState::joints_at(const Model& model, StepBlend blend,
+                                                Matrix3x4* room) const {
     const SteppedArray<Matrix3x4>& matrices = host_->matrices;
-    if (is_blended(matrices.step(), blend) && !matrices.before().empty()) {
-        blend_joints(model.rig().parents, matrices.before().data(), matrices.latest().data(),
-                     blend.share, joints);
-    } else {
-        std::ranges::copy(matrices.latest(), joints);
+    if (!is_blended(matrices.step(), blend) || matrices.before().empty()) {
+        return matrices.latest();
     }
+    blend_joints({matrices.before().data(), matrices.latest().data(), host_->turns.data()},
+                 model.rig().parents, blend.share, room);
+    return {room, matrices.latest().size()};
 }
 
 void PoseState::write_palette(StepBlend blend, std::size_t first,
@@ -177,9 +178,8 @@ void PoseState::write_palette(StepBlend blend, std::size_t first,
     const SteppedArray<Matrix3x4>& matrices = host_->matrices;
     const std::span latest = matrices.latest().subspan(first, entries.size());
     if (is_blended(matrices.step(), blend) && !matrices.before().empty()) {
-        for (std::size_t i = 0; i < entries.size(); ++i) {
-            entries[i] = blend_skinning(matrices.before()[first + i], latest[i], blend.share);
-        }
+        blend_palette({&matrices.before()[first], latest.data(), &host_->turns[first]}, blend.share,
+                      entries);
     } else {
         std::ranges::copy(latest, entries.begin());
     }

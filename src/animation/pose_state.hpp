@@ -76,8 +76,9 @@ public:
     [[nodiscard]] Animation animation_at(StepBlend blend) const {
         return is_blended(clips_.step(), blend) ? clips_.between(blend.share) : clips_.latest();
     }
-    /// If the host's joints are the source.
-    void write_joints(const Model& model, StepBlend blend, Matrix3x4* joints) const;
+    /// If the host's joints are the source. A blend of them is made in `room`.
+    [[nodiscard]] std::span<const Matrix3x4> joints_at(const Model& model, StepBlend blend,
+                                                       Matrix3x4* room) const;
     /// If the host's palette is the source.
     void write_palette(StepBlend blend, std::size_t first, std::span<Matrix3x4> entries) const;
     [[nodiscard]] bool has_host_weights() const {

@@ -120,12 +120,10 @@ template <class V>
 using BasisOf = std::array<std::array<V, 3>, 3>;
 using Basis = BasisOf<Group>;
 
-/// Scale, then rotation. A quaternion of no length gives no rotation.
+/// Scale, then rotation. `twice` is two over the quaternion's squared length.
 template <class V>
-HWY_INLINE BasisOf<V> basis_of(const QuadOf<V>& q, V scale_x, V scale_y, V scale_z) {
-    constexpr DFromV<V> d;
-    const V one = Set(d, 1.0F);
-    const V twice = Set(d, 2.0F) / Max(dot(q, q), Set(d, 1e-30F));
+HWY_INLINE BasisOf<V> basis_of(const QuadOf<V>& q, V twice, V scale_x, V scale_y, V scale_z) {
+    const V one = Set(DFromV<V>{}, 1.0F);
     const V x = q.x * twice;
     const V y = q.y * twice;
     const V z = q.z * twice;
@@ -140,6 +138,18 @@ HWY_INLINE BasisOf<V> basis_of(const QuadOf<V>& q, V scale_x, V scale_y, V scale
               MulSub(q.y, z, wx) * scale_z},
              {MulSub(q.x, z, wy) * scale_x, MulAdd(q.y, z, wx) * scale_y,
               NegMulAdd(q.y, y, but_x) * scale_z}}};
+}
+
+template <class V>
+HWY_INLINE V twice_over_square(const QuadOf<V>& q) {
+    constexpr DFromV<V> d;
+    return Set(d, 2.0F) / Max(dot(q, q), Set(d, 1e-30F));
+}
+
+/// A quaternion of no length gives no rotation.
+template <class V>
+HWY_INLINE BasisOf<V> basis_of(const QuadOf<V>& q, V scale_x, V scale_y, V scale_z) {
+    return basis_of(q, twice_over_square(q), scale_x, scale_y, scale_z);
 }
 
 } // namespace stillframe::HWY_NAMESPACE

@@ -1,5 +1,6 @@
 target_sources(stillframe_core PRIVATE
     clip.cpp
+    clip_keys.cpp
     description_checks.cpp
     material.cpp
     material_layout.cpp
@@ -8,6 +9,7 @@ target_sources(stillframe_core PRIVATE
     model.cpp
     pbr.cpp
     rig.cpp
+    shared_times.cpp
     simplify.cpp
     texture.cpp
     welded_mesh.cpp)

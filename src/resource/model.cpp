@@ -83,12 +83,12 @@ Result<> check_clip(const ClipRef& clip, const ModelDesc& model) {
     if (!clip) {
         return fail(ErrorCode::InvalidArgument, "it is null");
     }
-    for (const detail::Track& track : clip->tracks()) {
+    for (const detail::Track& track : clip->keys().tracks) {
         if (track.property != Property::MorphWeights) {
-            STILLFRAME_TRY(check_joint_index(track.targets.back(), model));
-        } else if (track.targets.back() >= model.morph_weights.size()) {
+            STILLFRAME_TRY(check_joint_index(track.last_target(), model));
+        } else if (track.last_target() >= model.morph_weights.size()) {
             return fail(ErrorCode::OutOfRange, "it drives morph weight {}, and the model has {}",
-                        track.targets.back(), model.morph_weights.size());
+                        track.last_target(), model.morph_weights.size());
         }
     }
     return {};

@@ -60,34 +60,91 @@ std::vector<JointMount> mounts_of(const ModelDesc& desc) {
     return mounts;
 }
 
-} // namespace
+std::size_t blocks_for(std::size_t lanes) {
+    return round_up(lanes, std::size_t{block_lanes}) / block_lanes;
+}
 
-Rig::Rig(const ModelDesc& desc) : stride(round_up(desc.joints.size(), widest_vector)) {
-    rest.resize(weight_row * stride +
-                round_up(desc.morph_weights.size() + widest_vector, widest_vector));
+void write_rest_pose(const ModelDesc& desc, Rig& rig) {
+    rig.rest.resize(rig.weight_row() + blocks_for(desc.morph_weights.size()));
+    const auto put = [&](std::size_t index, float value) {
+        rig.rest[index / block_lanes].lanes[index % block_lanes] = value;
+    };
     const Joint identity;
-    for (std::size_t column = 0; column < stride; ++column) {
-        const Joint& joint = column < desc.joints.size() ? desc.joints[column] : identity;
-        const auto put = [&](Property property, const auto& value) {
+    for (std::size_t index = 0; index < rig.joint_blocks * block_lanes; ++index) {
+        const Joint& joint = index < desc.joints.size() ? desc.joints[index] : identity;
+        const auto put_all = [&](Property property, const auto& value) {
             for (glm::length_t i = 0; i < value.length(); ++i) {
-                rest[start_of(property) + i * stride + column] = value[i];
+                put(rig.index_of(property, index, i), value[i]);
             }
         };
-        put(Property::Translation, joint.translation);
-        put(Property::Rotation, joint.rotation);
-        put(Property::Scale, joint.scale);
+        put_all(Property::Translation, joint.translation);
+        put_all(Property::Rotation, joint.rotation);
+        put_all(Property::Scale, joint.scale);
     }
-    std::ranges::copy(desc.morph_weights, &rest[start_of(Property::MorphWeights)]);
+    for (std::size_t i = 0; i < desc.morph_weights.size(); ++i) {
+        put(rig.index_of(Property::MorphWeights, i), desc.morph_weights[i]);
+    }
+}
 
+void plan_steps(Rig& rig) {
+    const std::span parents = rig.parents;
+    std::vector<std::uint32_t> depths(parents.size());
+    std::vector<std::uint32_t> order(parents.size());
+    for (std::uint32_t joint = 0; joint < parents.size(); ++joint) {
+        depths[joint] = parents[joint] == no_index ? 0 : depths[parents[joint]] + 1;
+        order[joint] = joint;
+    }
+    std::ranges::sort(order, {},
+                      [&](std::uint32_t joint) { return std::pair{depths[joint], joint}; });
+
+    rig.joint_slots.resize(parents.size());
+    for (std::size_t next = 0; next < order.size();) {
+        const std::uint32_t first = order[next++];
+        const bool paired = next < order.size() && parents[order[next]] != first;
+        const std::array joints{first, paired ? order[next++] : first};
+        JointStep& step = rig.steps.emplace_back();
+        for (std::size_t side = 0; side < 2; ++side) {
+            const std::size_t joint = joints[side];
+            const std::uint32_t parent = parents[joint];
+            step.parents[side] = parent == no_index ? Rig::identity_slot : rig.joint_slots[parent];
+            step.locals[side] = slot_of(joint / block_lanes * 4 + joint % 4, joint / 4 % 2);
+            rig.joint_slots[joint] = slot_of(rig.steps.size(), side);
+        }
+    }
+}
+
+} // namespace
+
+void JointProducts::add(Slot joint, const Matrix3x4& factor) {
+    joints.resize(round_up(count + 1, std::size_t{2}));
+    factors.resize(joints.size() / 2);
+    joints[count] = joint;
+    put_matrix(factors.data(), slot_of(count / 2, count % 2), factor);
+    ++count;
+}
+
+Rig::Rig(const ModelDesc& desc)
+    : joint_blocks(blocks_for(desc.joints.size())), mounts(mounts_of(desc)) {
+    write_rest_pose(desc, *this);
+    for (const ClipRef& clip : desc.clips) {
+        clips.push_back(&clip->keys());
+    }
     for (const Joint& joint : desc.joints) {
         parents.push_back(joint.parent);
     }
+    plan_steps(*this);
+
     for (const Skin& skin : desc.skins) {
         skin_starts.push_back(palette_size);
         palette_size += static_cast<std::uint32_t>(skin.joints.size());
+        for (std::size_t i = 0; i < skin.joints.size(); ++i) {
+            palette_products.add(joint_slots[skin.joints[i]], skin.inverse_binds[i]);
+        }
     }
-    mounts = mounts_of(desc);
-    mount_count = static_cast<std::uint32_t>(mounts.size());
+    for (const JointMount& mount : mounts) {
+        mount_products.add(joint_slots[mount.joint], mount.offset);
+        ++mount_count;
+    }
 }
 
 } // namespace stillframe::detail

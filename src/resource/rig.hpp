@@ -2,7 +2,8 @@
 
 #include <stillframe/resource/model.hpp>
 
-#include "resource/track.hpp"
+#include "resource/clip_keys.hpp"
+#include "resource/matrix_pair.hpp"
 
 #include <vector>
 
@@ -19,31 +20,67 @@ struct JointMount {
     Matrix3x4 from_palette; ///< and what takes the place of `offset` beside that entry.
 };
 
-/// A model's skeleton as the kernels want it. A local pose is one array of floats:
+/// Two joints, neither of which is the other's parent, that are placed together.
+struct JointStep {
+    std::array<Slot, 2> parents; ///< Among the joints' matrices.
+    std::array<Slot, 2> locals;  ///< Among the local matrices.
+};
+
+/// A list of matrices that are each a joint's times a fixed one. It is padded to whole pairs.
+struct JointProducts {
+    std::vector<Slot> joints;
+    std::vector<MatrixPair> factors;
+    std::size_t count = 0;
+
+    void add(Slot joint, const Matrix3x4& factor);
+};
+
+/// A model's skeleton as the kernels want it. A local pose is an array of rows:
 ///
-///     tx ty tz  qx qy qz qw  sx sy sz     ten rows, `stride` apart, with a column for each joint
-///     weights                             one row, as long as it needs to be
+///     tx ty tz  qx qy qz qw  sx sy sz     for each block of joints
+///     weights                             one for each block of them
 struct Rig {
     static constexpr std::size_t translation_row = 0;
     static constexpr std::size_t rotation_row = 3;
     static constexpr std::size_t scale_row = 7;
-    static constexpr std::size_t weight_row = 10;
+    static constexpr std::size_t joint_rows = 10;
+    /// What stands for the parent of a root. Step `i` makes the pair after it, `i + 1`.
+    static constexpr Slot identity_slot = 0;
 
     explicit Rig(const ModelDesc& desc);
 
-    /// Where the first row of a property starts in a local pose.
-    [[nodiscard]] std::size_t start_of(Property property) const {
-        constexpr std::array rows{translation_row, rotation_row, scale_row, weight_row};
-        return rows[static_cast<std::size_t>(property)] * stride;
+    /// Where a joint's property starts among its block's rows.
+    [[nodiscard]] static constexpr std::size_t row_of(Property property) {
+        return property == Property::Translation ? translation_row
+               : property == Property::Rotation  ? rotation_row
+                                                 : scale_row;
     }
+    [[nodiscard]] std::size_t weight_row() const { return joint_blocks * joint_rows; }
+    /// Where one number is in a local pose, counting floats.
+    [[nodiscard]] std::size_t index_of(Property property, std::size_t target,
+                                       std::size_t component = 0) const {
+        if (property == Property::MorphWeights) {
+            return weight_row() * block_lanes + target;
+        }
+        const std::size_t row = target / block_lanes * joint_rows + row_of(property) + component;
+        return row * block_lanes + target % block_lanes;
+    }
+    [[nodiscard]] std::size_t local_pairs() const { return joint_blocks * block_lanes / 2; }
+    [[nodiscard]] std::size_t joint_pairs() const { return steps.size() + 1; }
 
-    std::size_t stride;
-    std::vector<std::uint32_t> parents;
-    std::vector<float> rest; ///< The local pose at rest. Spare columns hold the identity.
-    std::vector<std::uint32_t> skin_starts; ///< In the model's palettes laid end to end,
-    std::uint32_t palette_size = 0;         ///< which have this many entries.
-    std::vector<JointMount> mounts;         ///< The parts in order, and then the lights.
+    std::size_t joint_blocks;
+    std::vector<BlockRow> rest; ///< The local pose at rest. Spare lanes hold the identity.
+    std::vector<const ClipKeys*> clips;
+    std::vector<JointStep> steps;   ///< By depth, so that a step seldom waits for the one before.
+    std::uint32_t palette_size = 0; ///< Of the model's palettes laid end to end.
     std::uint32_t mount_count = 0;
+    JointProducts palette_products;
+    JointProducts mount_products;
+
+    std::vector<std::uint32_t> parents;
+    std::vector<Slot> joint_slots;          ///< Where the steps leave each joint's matrix.
+    std::vector<std::uint32_t> skin_starts; ///< In the palettes laid end to end.
+    std::vector<JointMount> mounts;         ///< The parts in order, and then the lights.
 };
 
 } // namespace stillframe::detail

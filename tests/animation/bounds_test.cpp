@@ -72,8 +72,9 @@ RC_GTEST_PROP(AnimatedBounds, SelectAnObjectWhereverOneOfItsVerticesIs, (std::ui
         } else {
             ok(stage.scene.set_animation(id, random_animation(dice)));
         }
-        const glm::vec3 weights = dice.within(6);
-        ok(stage.scene.set_morph_weights(id, std::span(&weights.x, dice.one_in(2) ? 3 : 0)));
+        const std::vector weights = random_weights(dice, *random.model, 6);
+        ok(stage.scene.set_morph_weights(
+            id, std::span(weights).first(dice.one_in(2) ? weights.size() : 0)));
         const Snapshot frame = stage.seal({.whole_scene = true});
         const std::vector vertices = drawn_vertices(frame, frame.views().back());
         const glm::dvec3 farthest = std::ranges::max(vertices, {}, [&](const glm::dvec3& vertex) {

@@ -1,6 +1,7 @@
 #include "animation/posed.hpp"
 #include "animation/random_model.hpp"
 #include "support/allocations.hpp"
+#include "support/simd_targets.hpp"
 
 namespace stillframe::test {
 namespace {
@@ -33,6 +34,52 @@ TEST(HostPoses, APaletteTurnsAboutItsPivotAndKeepsItsSize) {
     cube.skin(std::array{turned(0.2F, {3, 1, 0}, -2.0F)});
     cube.skin(std::array{turned(3.0F, {3, 1, 0}, -2.0F)});
     EXPECT_TRUE(is_near(cube.at(0.25F).palette[0], turned(0.9F, {3, 1, 0}, -2.0F)));
+}
+
+// Each matrix turns and stretches, and some are flat or mirrored. A joint also travels in a line,
+// and a palette's entry swings about a pivot.
+TEST(HostPoses, EveryTargetAgreesWithTheMotionThatTheStepsWereTakenFrom) {
+    on_every_simd_target([] {
+        Dice dice(6);
+        for (int round = 0; round < 60 && !HasFailure(); ++round) {
+            const std::uint32_t count = 1 + dice.below(20);
+            const std::uint32_t seed = dice.below(1000);
+            const auto matrices_at = [&](float share, bool joints) {
+                Dice same(seed);
+                std::vector<Matrix3x4> matrices;
+                for (std::uint32_t i = 0; i < count; ++i) {
+                    const glm::vec3 axis = glm::normalize(same.within(1));
+                    const Affine turn(Transform{
+                        same.within(2), glm::angleAxis(same.between(0, 3.1F) * share, axis)});
+                    Transform own = same.transform(2);
+                    own.scale[i % 3] *= same.one_in(4) ? 0.0F : 1.0F + share;
+                    Affine placed = turn * Affine(own);
+                    if (joints) {
+                        placed.position = glm::dvec3(same.within(2) * (1.0F + share));
+                    }
+                    matrices.push_back(Matrix3x4::from(placed));
+                }
+                return matrices;
+            };
+            ModelDesc desc = figure_desc(count);
+            for (Joint& joint : desc.joints) {
+                joint.parent = no_index;
+            }
+            Posed figure{ok(Model::create(desc))};
+            for (const bool joints : {false, true}) {
+                for (const float end : {0.0F, 1.0F}) {
+                    joints ? figure.pose(matrices_at(end, true))
+                           : figure.skin(matrices_at(end, false));
+                }
+                const float share = dice.between(0, 1);
+                const std::vector got = figure.at(share).palette;
+                const std::vector want = matrices_at(share, joints);
+                for (std::uint32_t i = 0; i < count; ++i) {
+                    ASSERT_TRUE(is_near(got[i], want[i], 1e-4F)) << i << " of " << count;
+                }
+            }
+        }
+    });
 }
 
 TEST(HostPoses, AJointThatGrowsFromNothingDoesNotTurn) {
@@ -76,9 +123,9 @@ TEST(HostPoses, EveryBlendIsInsideTheBounds) {
         Posed object{random.model};
         const bool palettes = dice.one_in(2);
         for (int step = 0; step < 3; ++step) {
-            const glm::vec3 weights = dice.within(3);
+            const std::vector weights = random_weights(dice, *random.model, 3);
             Posed source{random.model};
-            source.morph({&weights.x, 3});
+            source.morph(weights);
             const Animation animation = random_animation(dice);
             source.animate(animation);
             if (palettes) {
@@ -90,7 +137,7 @@ TEST(HostPoses, EveryBlendIsInsideTheBounds) {
             } else {
                 object.pose(ok(evaluate_pose(*random.model, animation)).joints);
             }
-            object.state.set_morph_weights(object.subject, {&weights.x, 3}, object.step);
+            object.state.set_morph_weights(object.subject, weights, object.step);
             const Sphere& bounds = object.state.bounds();
             for (const float share : {0.0F, 0.3F, 0.5F, 0.8F, 1.0F}) {
                 for (const glm::vec3& vertex : vertices_of(*random.model, object.at(share))) {
@@ -156,7 +203,7 @@ TEST(PoseStates, AllocateNothingForAnimationsThatWereReserved) {
     Dice dice(5);
     Posed object{RandomModel(dice).model};
     object.animate({{1}});
-    object.morph(std::array{2.0F, 0.0F, 0.0F});
+    object.morph(random_weights(dice, *object.model, 2));
     const std::array batch{Animation{{0}, {1}, 0.5F}, Animation{}, Animation{{1}}, Animation{{0}}};
     for (const Animation& animation : batch) {
         object.state.reserve_animation(object.subject, animation);

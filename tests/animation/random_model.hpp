@@ -5,7 +5,7 @@
 
 namespace stillframe::test {
 
-/// A model with a random tree of joints, a skinned and morphed part, a rigid rider and two clips,
+/// A model with a random tree of joints, a skinned and morphed part, a mounted one and two clips,
 /// beside the channels that its clips were made from.
 struct RandomModel {
     static constexpr std::uint32_t weight_count = 3;
@@ -15,6 +15,7 @@ struct RandomModel {
 
     explicit RandomModel(Dice& dice) {
         ModelDesc desc{.skins = {{}}, .morph_weights = {0.5F, 0.0F, 1.0F}};
+        desc.morph_weights.resize(dice.one_in(2) ? weight_count : 21, 0.25F);
         const std::uint32_t joints = 1 + dice.below(dice.one_in(3) ? 40 : 4);
         for (std::uint32_t i = 0; i < joints; ++i) {
             desc.joints.push_back({.parent = i == 0 || dice.one_in(8) ? no_index : dice.below(i),
@@ -30,7 +31,7 @@ struct RandomModel {
                        .mount = {dice.below(joints), Affine(dice.transform(1))},
                        .first_weight = 0}};
         for (ClipDesc& clip : clips) {
-            clip = random_clip(dice, joints);
+            clip = random_clip(dice, joints, desc.morph_weights.size());
             desc.clips.push_back(ok(Clip::create(clip)));
         }
         model = ok(Model::create(desc));
@@ -55,7 +56,7 @@ private:
     }
 
     /// Some clips drive everything on one timeline, as baked ones do, and others are patchy.
-    static ClipDesc random_clip(Dice& dice, std::uint32_t joints) {
+    static ClipDesc random_clip(Dice& dice, std::uint32_t joints, std::size_t weights) {
         const bool baked = dice.one_in(2);
         const auto shared = Interpolation(dice.below(3));
         ClipDesc clip;
@@ -66,6 +67,11 @@ private:
             Channel channel{property, target, baked ? shared : Interpolation(dice.below(3)),
                             baked || dice.one_in(2) ? std::vector{0.0F, 0.5F, 1.0F, 1.5F}
                                                     : std::vector{0.25F, 0.3F, 2.0F}};
+            if (!baked && dice.one_in(3)) {
+                channel.times.resize(1 + dice.below(20));
+                std::ranges::generate(channel.times, [&] { return float(dice.below(40)) / 16; });
+                std::ranges::sort(channel.times);
+            }
             const bool spline = channel.interpolation == Interpolation::CubicSpline;
             for (std::size_t i = 0; i < channel.times.size() * (spline ? 3 : 1); ++i) {
                 const glm::quat q = dice.rotation();
@@ -77,6 +83,13 @@ private:
                     channel.values.insert(channel.values.end(), {v.x, v.y, v.z});
                 }
             }
+            if (dice.one_in(4)) {
+                // Every key is the first again. A spline's tangents still move it.
+                const std::size_t key_size = channel.values.size() / channel.times.size();
+                for (std::size_t i = key_size; i < channel.values.size(); ++i) {
+                    channel.values[i] = channel.values[i - key_size];
+                }
+            }
             clip.channels.push_back(channel);
         };
         for (std::uint32_t joint = 0; joint < joints; ++joint) {
@@ -84,10 +97,18 @@ private:
             add(Property::Rotation, joint);
             add(Property::Scale, joint);
         }
-        add(Property::MorphWeights, 0);
+        for (std::uint32_t first = 0; first < weights; first += 3) {
+            add(Property::MorphWeights, first);
+        }
         return clip;
     }
 };
+
+inline std::vector<float> random_weights(Dice& dice, const Model& model, float most) {
+    std::vector<float> weights(model.desc().morph_weights.size());
+    std::ranges::generate(weights, [&] { return dice.between(-most, most); });
+    return weights;
+}
 
 inline Animation random_animation(Dice& dice) {
     const auto playback = [&] {

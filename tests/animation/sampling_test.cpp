@@ -1,5 +1,6 @@
-#include "animation/pose_evaluator.hpp"
+#include "animation/posed.hpp"
 #include "animation/random_model.hpp"
+#include "support/allocations.hpp"
 #include "support/simd_targets.hpp"
 
 #include <glm/gtc/quaternion.hpp>
@@ -37,26 +38,27 @@ glm::vec4 plain_sample(const Channel& channel, float time) {
 
 struct PlainPose {
     std::vector<Joint> joints;
-    glm::vec3 weights;
+    std::vector<float> weights;
 };
 
 PlainPose plain_pose(const RandomModel& random, const Playback& playback) {
     const ModelDesc& desc = random.model->desc();
-    PlainPose pose{desc.joints,
-                   {desc.morph_weights[0], desc.morph_weights[1], desc.morph_weights[2]}};
+    PlainPose pose{desc.joints, desc.morph_weights};
     if (playback.clip == no_index) {
         return pose;
     }
     for (const Channel& channel : random.clips[playback.clip].channels) {
         const glm::vec4 value =
             plain_sample(channel, std::max(static_cast<float>(playback.time), 0.0F));
+        if (channel.property == Property::MorphWeights) {
+            std::copy_n(&value.x, 3, &pose.weights[channel.target]);
+            continue;
+        }
         Joint& joint = pose.joints[channel.target];
         if (channel.property == Property::Rotation) {
             joint.rotation = glm::normalize(glm::quat{value.w, glm::vec3(value)});
         } else {
-            (channel.property == Property::Translation ? joint.translation
-             : channel.property == Property::Scale     ? joint.scale
-                                                       : pose.weights) = value;
+            (channel.property == Property::Translation ? joint.translation : joint.scale) = value;
         }
     }
     return pose;
@@ -75,9 +77,17 @@ glm::mat4 as_mat4(const Affine& affine) {
     return matrix;
 }
 
-void expect_plain_result(const RandomModel& random, const Animation& animation) {
-    PoseEvaluator evaluator;
-    evaluator.evaluate(*random.model, animation);
+/// Each array has one number to spare, which must be left alone.
+void expect_plain_result(PoseEvaluator& evaluator, const RandomModel& random,
+                         const Animation& animation) {
+    const ModelDesc& desc = random.model->desc();
+    const Skin& skin = desc.skins[0];
+    std::vector<Matrix3x4> palette(skin.joints.size() + 1);
+    std::vector<float> weights(desc.morph_weights.size() + 1, 9.0F);
+    std::array<Matrix3x4, 2> mounts;
+    evaluator.reserve(*random.model);
+    evaluator.evaluate(*random.model, animation,
+                       {nullptr, palette.data(), weights.data(), mounts.data()});
     const PlainPose a = plain_pose(random, animation.playing);
     const PlainPose b = plain_pose(random, animation.fading_in);
     const float fade = animation.fade;
@@ -92,32 +102,131 @@ void expect_plain_result(const RandomModel& random, const Animation& animation) 
         local = glm::scale(local, glm::mix(from.scale, to.scale, fade));
         local[3] = {glm::mix(from.translation, to.translation, fade), 1.0F};
         joints.push_back(from.parent == no_index ? local : joints[from.parent] * local);
-        expect_same_matrix(evaluator.joint(i), joints[i]);
+        expect_same_matrix(evaluator.joint(*random.model, i), joints[i]);
     }
-    for (glm::length_t i = 0; i < 3; ++i) {
-        ASSERT_NEAR(evaluator.morph_weights()[i], glm::mix(a.weights, b.weights, fade)[i], 1e-4F);
+    for (std::size_t i = 0; i < a.weights.size(); ++i) {
+        ASSERT_NEAR(weights[i], glm::mix(a.weights[i], b.weights[i], fade), 1e-4F);
     }
-
-    const Skin& skin = random.model->desc().skins[0];
-    std::vector<Matrix3x4> palette(skin.joints.size() + 1);
-    evaluator.write_palette(skin, palette.data());
+    const Mount& mount = desc.parts[1].mount;
+    expect_same_matrix(mounts[0], joints[mount.joint] * as_mat4(mount.offset));
     for (std::size_t i = 0; i < skin.joints.size(); ++i) {
         expect_same_matrix(palette[i],
                            joints[skin.joints[i]] * as_mat4(skin.inverse_binds[i].affine()));
     }
-    ASSERT_EQ(palette.back(), Matrix3x4{}) << "it wrote past the palette";
+    ASSERT_EQ(palette.back(), Matrix3x4{});
+    ASSERT_EQ(mounts.back(), Matrix3x4{});
+    ASSERT_EQ(weights.back(), 9.0F);
 }
 
 TEST(Sampling, EveryTargetAgreesWithPlainScalarCode) {
     on_every_simd_target([] {
         Dice dice(7);
-        for (int i = 0; i < 40 && !HasFailure(); ++i) {
+        PoseEvaluator evaluator;
+        for (int i = 0; i < 100 && !HasFailure(); ++i) {
             const RandomModel random(dice);
-            for (int j = 0; j < 5; ++j) {
-                expect_plain_result(random, random_animation(dice));
+            for (int j = 0; j < 8; ++j) {
+                expect_plain_result(evaluator, random, random_animation(dice));
             }
         }
     });
+}
+
+TEST(Sampling, EveryTargetStaysInsideTheBoundsBetweenSteps) {
+    on_every_simd_target([] {
+        Dice dice(8);
+        for (int i = 0; i < 60; ++i) {
+            Posed object{RandomModel(dice).model};
+            for (int j = 0; j < 6; ++j) {
+                object.animate(random_animation(dice));
+                const Sphere& bounds = object.state.bounds();
+                for (const glm::vec3& vertex :
+                     vertices_of(*object.model, object.at(dice.between(0, 1)))) {
+                    ASSERT_LE(glm::distance(glm::dvec3(vertex), bounds.center), bounds.radius);
+                }
+            }
+        }
+    });
+}
+
+TEST(Sampling, AJobsResultDoesNotDependOnWhatElseIsEvaluated) {
+    Dice dice(9);
+    PoseEvaluator shared;
+    for (int round = 0; round < 30; ++round) {
+        const RandomModel random(dice);
+        ModelDesc desc = random.model->desc();
+        // These are more clips than the evaluator keeps poses for.
+        for (int i = 0; i < 4; ++i) {
+            ClipDesc fewer = random.clips[i % 2];
+            fewer.channels.resize(dice.below(fewer.channels.size() + 1));
+            desc.clips.push_back(ok(Clip::create(fewer)));
+        }
+        Posed alone{ok(Model::create(desc))};
+
+        std::vector<PoseState> states;
+        std::vector<Shown> expected;
+        for (int i = 0; i < 20; ++i) {
+            Animation animation = random_animation(dice);
+            animation.playing.clip = dice.below(desc.clips.size());
+            if (dice.one_in(4)) {
+                alone.pose(ok(evaluate_pose(*alone.model, animation)).joints);
+            } else if (!dice.one_in(8)) {
+                alone.animate(animation);
+            }
+            expected.push_back(alone.at(1.0F));
+            states.push_back(std::exchange(alone.state, PoseState(alone.subject)));
+        }
+        std::vector together(states.size(), Shown(alone.subject, alone.state));
+        std::vector<PoseJob> jobs(states.size());
+        for (std::size_t i = 0; i < states.size(); ++i) {
+            jobs[i] = together[i].job(&states[i]);
+        }
+        shared.reserve(*alone.model);
+        ASSERT_EQ(allocations_during([&] { shared.evaluate(alone.model.get(), jobs, {}); }), 0U);
+        ASSERT_TRUE(together == expected);
+    }
+}
+
+TEST(Sampling, FindsItsKeysHoweverTheyAreSpaced) {
+    const auto value_at = [](const std::vector<float>& times, double time) {
+        Channel rising{.property = Property::MorphWeights, .times = times};
+        for (std::size_t key = 0; key < times.size(); ++key) {
+            rising.values.push_back(static_cast<float>(key));
+        }
+        const ModelRef model = ok(
+            Model::create({.morph_weights = {0.0F}, .clips = {ok(Clip::create({"", {rising}}))}}));
+        return ok(evaluate_pose(*model, {{0, time, Ending::Clamp}})).morph_weights[0];
+    };
+    EXPECT_FLOAT_EQ(value_at({0, 1, 1, 1, 2}, 1.0), 3.0F);
+    EXPECT_FLOAT_EQ(value_at({0, 1.125F, 2, 3}, 1.0), 1.0F / 1.125F);
+    EXPECT_FLOAT_EQ(value_at({0, 1e-30F, 1e30F}, 5e-31), 0.5F);
+    EXPECT_FLOAT_EQ(value_at({0, 1e-30F, 1e30F}, 5e29), 1.5F);
+    EXPECT_FLOAT_EQ(value_at({-3e38F, 3e38F}, 1.5e38), 0.75F);
+    EXPECT_FLOAT_EQ(value_at({0, 0x1p-140F, 0x1p-139F}, 0x1p-141), 0.5F);
+    EXPECT_FLOAT_EQ(value_at({2, 2, 2}, 1.0), 0.0F);
+}
+
+TEST(Sampling, AClipsSizeFollowsItsKeysHoweverFewTimesTheyShare) {
+    const auto floats_for = [](std::uint32_t channels) {
+        ClipDesc desc;
+        for (std::uint32_t joint = 0; joint < channels; ++joint) {
+            desc.channels.push_back({.target = 1000 * joint,
+                                     .times = {0, 1e6F + float(joint)},
+                                     .values = {0, 0, 0, 1, 1, 1}});
+        }
+        const ClipRef clip = ok(Clip::create(desc));
+        std::size_t floats = 0;
+        for (const detail::Track& track : clip->keys().tracks) {
+            floats += track.times.size() * track.key_size;
+        }
+        return std::pair{floats, clip->keys().tracks.size()};
+    };
+    EXPECT_EQ(floats_for(3), (std::pair<std::size_t, std::size_t>{3 * 4 * 3, 1}));
+    EXPECT_EQ(floats_for(2000), (std::pair<std::size_t, std::size_t>{2000 * 2 * 3, 2000}));
+}
+
+TEST(Sampling, AClipThatNeverChangesKeepsItsLength) {
+    const Channel held{.times = {0, 7}, .values = {1, 2, 3, 1, 2, 3}};
+    EXPECT_EQ(ok(Clip::create({"", {held}}))->duration(), 7.0F);
 }
 
 TEST(Sampling, ClipsLoopClampAndFade) {

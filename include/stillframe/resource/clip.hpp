@@ -30,7 +30,7 @@ struct ClipDesc {
 };
 
 namespace detail {
-struct Track;
+struct ClipKeys;
 }
 
 class Clip;
@@ -45,18 +45,18 @@ public:
     /// length zero, or a number that is not finite.
     [[nodiscard]] static Result<ClipRef> create(const ClipDesc& desc);
 
-    Clip(Key /*key*/, std::string name, std::vector<detail::Track> tracks);
+    Clip(Key /*key*/, const ClipDesc& desc);
     ~Clip();
 
     [[nodiscard]] const std::string& name() const { return name_; }
     /// From time zero to the last key.
     [[nodiscard]] float duration() const { return duration_; }
     /// The keys, in the library's own layout.
-    [[nodiscard]] std::span<const detail::Track> tracks() const;
+    [[nodiscard]] const detail::ClipKeys& keys() const { return *keys_; }
 
 private:
     std::string name_;
-    std::vector<detail::Track> tracks_;
+    std::unique_ptr<const detail::ClipKeys> keys_;
     float duration_ = 0.0F;
 };
 
