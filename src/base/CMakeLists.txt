@@ -1,1 +1,1 @@
-target_sources(stillframe_core PRIVATE bounds.cpp executor.cpp fail.cpp ids.cpp math.cpp)
+target_sources(stillframe_core PRIVATE bounds.cpp executor.cpp fail.cpp ids.cpp math.cpp radix_sort.cpp)

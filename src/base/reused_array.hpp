@@ -61,7 +61,7 @@ public:
     void resize(std::size_t size) {
         if (size > storage_.size()) [[unlikely]] {
             // Small counts swing the most from one frame to the next, so they get a page to spare.
-            reallocate(size + size / 2 + std::max<std::size_t>(4096 / sizeof(T), 4));
+            reallocate(size + size / 2 + std::max<std::size_t>(4096 / sizeof(T), 1));
         }
         peak_ = std::max(peak_, size_);
         size_ = size;
@@ -72,6 +72,11 @@ public:
         return data() + size_ - count;
     }
     T& push_back(T value) { return *extend(1) = std::move(value); }
+    /// Grows to `size`, with copies of `value`.
+    void fill_to(std::size_t size, const T& value) {
+        const std::size_t added = size - size_;
+        std::fill_n(extend(added), added, value);
+    }
     void assign(std::size_t size, const T& value) {
         resize(size);
         std::fill(begin(), end(), value);
@@ -124,5 +129,10 @@ private:
     std::size_t size_ = 0;
     std::size_t peak_ = 0;
 };
+
+template <class... T>
+void clear_all(ReusedArray<T>&... arrays) {
+    (arrays.clear(), ...);
+}
 
 } // namespace stillframe

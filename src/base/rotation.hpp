@@ -14,14 +14,16 @@ glm::vec<3, T> magnitudes(const glm::vec<3, T>& v) {
 }
 
 /// Scale, then rotation. The quaternion may have any length but zero.
-inline glm::mat3 basis_of(const glm::quat& q, const glm::vec3& scale) {
-    const float twice = 2.0F / (q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
-    const float x = q.x * twice;
-    const float y = q.y * twice;
-    const float z = q.z * twice;
-    return {glm::vec3{1.0F - q.y * y - q.z * z, q.x * y + q.w * z, q.x * z - q.w * y} * scale.x,
-            glm::vec3{q.x * y - q.w * z, 1.0F - q.x * x - q.z * z, q.y * z + q.w * x} * scale.y,
-            glm::vec3{q.x * z + q.w * y, q.y * z - q.w * x, 1.0F - q.x * x - q.y * y} * scale.z};
+template <class T>
+inline glm::mat<3, 3, T> basis_of(const glm::qua<T>& q, const glm::vec<3, T>& scale) {
+    using Axis = glm::vec<3, T>;
+    const T twice = 2 / (q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+    const T x = q.x * twice;
+    const T y = q.y * twice;
+    const T z = q.z * twice;
+    return {Axis{1 - q.y * y - q.z * z, q.x * y + q.w * z, q.x * z - q.w * y} * scale.x,
+            Axis{q.x * y - q.w * z, 1 - q.x * x - q.z * z, q.y * z + q.w * x} * scale.y,
+            Axis{q.x * z + q.w * y, q.y * z - q.w * x, 1 - q.x * x - q.y * y} * scale.z};
 }
 
 /// No vector grows by more than this. It is exact unless there is shear, and never too small

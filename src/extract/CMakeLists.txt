@@ -1,21 +1,10 @@
 target_sources(stillframe_core PRIVATE
-    camera_history.cpp
-    counting_sort.cpp
-    detail.cpp
-    draw_lists.cpp
-    held_densities.cpp
-    inbox.cpp
-    instances.cpp
-    kernels.cpp
-    lens.cpp
-    lighting.cpp
-    occlusion.cpp
-    overlays.cpp
-    parts.cpp
-    picks.cpp
-    plan.cpp
-    preparer.cpp
-    retention.cpp
-    selection.cpp
-    shadows.cpp
-    volume.cpp)
+    plan/lens.cpp plan/lighting.cpp plan/plan.cpp plan/shadows.cpp plan/spaces.cpp plan/volume.cpp
+    instances/block_cache.cpp instances/instance_kernels.cpp instances/own_instances.cpp
+    select/candidates.cpp select/cull_kernels.cpp select/selection.cpp
+    draws/counting_sort.cpp draws/depth_sort.cpp draws/draw_lists.cpp draws/draw_order.cpp
+    draws/entry_list.cpp draws/lod_history.cpp draws/lod_kernels.cpp draws/lods.cpp
+    draws/overlays.cpp draws/retention.cpp
+    answers/camera_history.cpp answers/inbox.cpp answers/occlusion.cpp answers/picks.cpp
+    answers/proxies.cpp answers/test_subjects.cpp
+    preparer.cpp)

@@ -5,18 +5,23 @@
 #include "base/batch.hpp"
 #include "base/fail.hpp"
 #include "frame/storage.hpp"
-#include "scene/world.hpp"
 
 #include <algorithm>
 
 namespace stillframe {
 
-/// What every stage of one frame's preparation works with. The world is read-only throughout.
+/// What every stage of one frame's preparation works with. Each is given the parts of the scene
+/// that it reads, and none can write to it.
 struct FrameWork {
-    const World& world;
     const PreparerSettings& settings;
     const FrameRequest& request;
     FrameStorage& frame;
+
+    [[nodiscard]] std::uint64_t sequence() const { return frame.id.sequence; }
+    /// Once the views have been planned.
+    [[nodiscard]] glm::dvec3 first_origin() const {
+        return frame.views.empty() ? glm::dvec3{0.0} : frame.views[0].origin;
+    }
 
     /// How many tasks work of that estimated cost is worth. One means the calling thread.
     [[nodiscard]] std::size_t tasks_for(std::uint64_t nanoseconds) const {
@@ -52,6 +57,17 @@ struct FrameWork {
         }
         body(0, Piece{});
         return check_wanted();
+    }
+
+    /// The same for `body(index)`, for each of some like things that cost that much in all.
+    template <class Body>
+    [[nodiscard]] Result<> run_each(std::size_t count, std::uint64_t nanoseconds,
+                                    const Body& body) const {
+        return run(tasks_for(nanoseconds), [&](std::size_t /*task*/, Piece piece) {
+            for (std::size_t i = piece.start_in(count), end = piece.end_in(count); i < end; ++i) {
+                body(i);
+            }
+        });
     }
 };
 

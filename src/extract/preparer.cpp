@@ -1,12 +1,15 @@
 #include <stillframe/extract/preparer.hpp>
 
-#include "extract/detail.hpp"
-#include "extract/draw_lists.hpp"
-#include "extract/inbox.hpp"
-#include "extract/lighting.hpp"
-#include "extract/overlays.hpp"
+#include "extract/answers/inbox.hpp"
+#include "extract/answers/occlusion.hpp"
+#include "extract/draws/lods.hpp"
+#include "extract/draws/overlays.hpp"
+#include "extract/plan/lighting.hpp"
+#include "extract/select/candidates.hpp"
 #include "frame/builder.hpp"
-#include "scene/edit_checks.hpp"
+#include "scene/edits/checks.hpp"
+
+#include <bit>
 
 namespace stillframe {
 namespace {
@@ -51,151 +54,230 @@ struct Preparer::State {
     const ProducerId id = ProducerId::fresh();
     PreparerSettings settings;
     std::uint64_t last_sequence = 0;
+    std::size_t last_draws = 0;
 
     // What is known of one scene.
-    SceneGeneration scene;
+    SceneGeneration scene_seen;
+    std::uint64_t tick_seen = 0;
     std::uint64_t material_versions_seen = 0;
     CameraHistories histories;
+    LodHistory lod_history; ///< Under `DetailPolicy::FinestOfAll`.
     OcclusionCoordinator coordinator;
-    PickDesk picks;
+    std::uint32_t window = 0; ///< How many frames late its results may be.
+    PickTracker picks;
     Inbox inbox;
 
     // The stages, in order, each with its scratch.
     FramePool pool;
     ArrayLedger scratch;
+    Spaces spaces{scratch};
     Plan plan{scratch};
     Lighting lighting{scratch};
+    Decals decals{scratch};
+    Candidates candidates{scratch};
+    OwnInstances own{scratch};
+    BlockCache cells{scratch};
     Selection selection{scratch};
-    Instances instances{scratch};
-    Detail detail{scratch};
+    DrawOrder order{scratch};
+    Lods lods{scratch};
     Occlusion occlusion{scratch};
     DrawLists draw_lists{scratch};
-    Decals decals{scratch};
     Retention retention{scratch};
 
     Result<Snapshot> prepare(World& world, const FrameRequest& request);
-    void drain(const World& world);
-    void start_frame(const FrameWork& work);
-    Result<> build_draws(const Extracted& frame);
-    void count_figures(const FrameWork& work);
+    void start_frame(const FrameWork& work, const World& world);
+    void drain(const World& world, std::uint64_t frame);
+    Result<> plan_views(const FrameWork& work, const World& world, const SceneObjects& scene);
+    Result<> select(const FrameWork& work, const World& world, const SceneObjects& scene);
+    Result<> write_instances(const FrameWork& work, const SceneObjects& scene);
+    Result<> build_draws(const FrameWork& work, const World& world, const SceneObjects& scene);
+    Result<> build_view(const FrameWork& work, const BatchTable& batches, std::uint32_t view,
+                        std::span<const Deferral> deferrals);
+    void count_figures(FrameStorage& frame, const World& world);
+    /// What lasts between frames may be half made when one fails.
+    void abandon(const FrameStorage& frame);
     [[nodiscard]] std::size_t scratch_bytes() const;
 };
 
 Result<Snapshot> Preparer::State::prepare(World& world, const FrameRequest& request) {
     STILLFRAME_TRY(check_editable(world));
     STILLFRAME_TRY(check_request(settings, request));
-    world.settle(request.blend);
+    tick_seen = world.settle(scene_seen == world.generation ? tick_seen : 0);
 
-    const ReadWindow window(world);
+    const ReadWindow reading(world);
+    const SceneObjects scene{world.objects,
+                             world.shapes,
+                             world.batches,
+                             world.poses,
+                             {world.objects.step(), request.blend}};
     FrameBuilder builder(pool);
-    const FrameWork work{world, settings, request, builder.storage()};
-    start_frame(work);
+    const FrameWork work{settings, request, builder.storage()};
+    Rollback unfinished([&] { abandon(work.frame); });
+    start_frame(work, world);
 
     STILLFRAME_TRY(copy_debug_draws(work));
-    STILLFRAME_TRY(plan.freeze_cameras(work));
-    lighting.select(work, plan);
-    STILLFRAME_TRY(plan.add_requested_views(work));
-    world.reveal([&](const Sphere& tree) { return plan.may_need(tree); });
-    STILLFRAME_TRY(selection.select(work, plan));
-    STILLFRAME_TRY(instances.extract(work, plan, selection));
-
-    // From here on there are tickets out, so even a frame that fails goes to the inbox, which gives
-    // them back when it finds the frame dropped.
-    Result<> built = build_draws({work, plan, selection, instances});
+    STILLFRAME_TRY(plan_views(work, world, scene));
+    STILLFRAME_TRY(select(work, world, scene));
+    STILLFRAME_TRY(write_instances(work, scene));
+    STILLFRAME_TRY(build_draws(work, world, scene));
     decals.select(work, plan, retention);
-    built = built.and_then([&] { return retention.finish(work.frame); });
-    inbox.expect(work, plan, picks);
-    STILLFRAME_TRY(built);
+    STILLFRAME_TRY(retention.finish());
     STILLFRAME_TRY(work.check_wanted());
 
-    count_figures(work);
+    inbox.expect(work, plan, picks);
+    unfinished.commit();
+    count_figures(work.frame, world);
     return std::move(builder).seal();
 }
 
-void Preparer::State::drain(const World& world) {
-    if (std::exchange(scene, world.generation) != world.generation) {
+void Preparer::State::start_frame(const FrameWork& work, const World& world) {
+    FrameStorage& frame = work.frame;
+    frame.id = {id, ++last_sequence, world.generation};
+    frame.time = work.request.time;
+    frame.clip_space = settings.clip_space;
+    frame.sky = world.sky;
+    scratch.next_frame();
+
+    // Both are rounded up, so that the pool of tickets seldom grows.
+    const std::uint32_t latency = inbox.latency();
+    window =
+        latency <= settings.feedback_window ? settings.feedback_window : std::bit_ceil(latency);
+    const std::size_t tests_of_a_camera = std::min<std::size_t>(
+        settings.occlusion_budget, std::bit_ceil(world.drawable_objects + 1) * 64);
+    const std::size_t most_tests = world.cameras.entries().size() * tests_of_a_camera;
+    // In exact mode a wrong guess costs only time, so one result is evidence enough.
+    coordinator.set_limits({.window = window,
+                            .queries_per_frame = static_cast<std::uint32_t>(
+                                std::clamp<std::size_t>(most_tests, 1, no_index)),
+                            .zeros_to_hide = settings.occlusion == OcclusionMode::Exact ? 1U : 2U});
+    static_cast<void>(coordinator.begin_frame(last_sequence)); // Sequences only rise.
+    drain(world, last_sequence);
+}
+
+void Preparer::State::drain(const World& world, std::uint64_t frame) {
+    if (std::exchange(scene_seen, world.generation) != world.generation) {
         material_versions_seen = 0;
         histories.clear();
+        lod_history = {};
         coordinator.invalidate();
-        occlusion.forget_scene();
+        cells.forget();
+        order.forget();
     }
     std::erase_if(histories, [&](const auto& entry) {
         return !world.objects.contains(ObjectId::from_bits(entry.first));
     });
-    inbox.drain({world, coordinator, picks, histories});
+    inbox.drain({world.generation, frame, SceneRevisions(world.objects, world.index), coordinator,
+                 picks, histories});
 }
 
-void Preparer::State::start_frame(const FrameWork& work) {
-    FrameStorage& frame = work.frame;
-    frame.id = {id, ++last_sequence, work.world.generation};
-    frame.time = work.request.time;
-    frame.clip_space = settings.clip_space;
-    frame.sky = work.world.sky;
-    scratch.next_frame();
-    retention.start(work);
-
-    // In exact mode a wrong guess costs only time, so one result is evidence enough.
-    const std::size_t cameras = work.world.cameras.entries().size();
-    const std::size_t most_tests =
-        std::min<std::size_t>(settings.occlusion_budget, work.world.drawable_objects);
-    coordinator.set_limits({.window = settings.feedback_window,
-                            .queries_per_frame = static_cast<std::uint32_t>(
-                                std::max<std::size_t>(cameras * most_tests, 1)),
-                            .zeros_to_hide = settings.occlusion == OcclusionMode::Exact ? 1U : 2U});
-    static_cast<void>(coordinator.begin_frame(last_sequence)); // Sequences only rise.
-    drain(work.world);
+Result<> Preparer::State::plan_views(const FrameWork& work, const World& world,
+                                     const SceneObjects& scene) {
+    spaces.start(world.objects, world.hierarchy, scene.blend.share);
+    STILLFRAME_TRY(plan.freeze_cameras(work, world.cameras, world.objects, spaces));
+    lighting.gather(scene, world.lights, world.lit_models, spaces);
+    lighting.select(work, plan);
+    decals.gather(world.decals, world.objects, spaces);
+    return plan.add_requested_views(work);
 }
 
-/// Levels are chosen by cameras, so the views that serve one are sorted straight after it chooses.
-Result<> Preparer::State::build_draws(const Extracted& frame) {
-    const auto history_of = [&](std::uint32_t camera) -> CameraHistory& {
-        return histories[plan.cameras[camera].id.bits()];
-    };
-    if (settings.detail == DetailPolicy::FinestOfAll) {
-        detail.start(frame);
-        for (std::uint32_t camera = 0; camera < plan.cameras.count(); ++camera) {
-            detail.choose(frame, camera, history_of(camera));
-        }
-        detail.agree_across_origins(frame);
-    }
-    for (std::uint32_t camera = 0; camera < plan.cameras.count(); ++camera) {
-        if (settings.detail == DetailPolicy::PerView) {
-            detail.start(frame);
-            detail.choose(frame, camera, history_of(camera));
-        }
-        const std::span deferrals =
-            occlusion.plan_tests(frame, camera, history_of(camera), coordinator);
-        STILLFRAME_TRY(draw_lists.build(frame, camera, deferrals, retention));
-        for (std::uint32_t view = plan.cameras.count(); view < plan.views.count(); ++view) {
-            if (plan.views[view].camera == camera) {
-                STILLFRAME_TRY(draw_lists.build(frame, view, {}, retention));
-            }
+Result<> Preparer::State::select(const FrameWork& work, const World& world,
+                                 const SceneObjects& scene) {
+    STILLFRAME_TRY(candidates.gather(work, plan, scene, world.hierarchy, world.index, spaces));
+    STILLFRAME_TRY(own.place(work, scene, spaces, candidates.rigid(), candidates.posed()));
+    cells.start(work.sequence(), world.index);
+    selection.find_clusters(plan, world.index, cells, own.clusters());
+    STILLFRAME_TRY(cells.build(work, scene, spaces, world.index));
+    return selection.cull(work, plan, scene);
+}
+
+Result<> Preparer::State::write_instances(const FrameWork& work, const SceneObjects& scene) {
+    STILLFRAME_TRY(own.pose(work, scene, selection.needed()));
+    InstanceStorage& storage = work.frame.instances();
+    for (std::size_t i = own.clusters().size(); i < selection.clusters().size(); ++i) {
+        if (!selection.needed()[i].empty()) {
+            cells.share(*selection.clusters()[i], storage);
         }
     }
-    // With no camera at all, everything stays at its finest.
-    for (std::uint32_t view = 0; plan.cameras.empty() && view < plan.views.count(); ++view) {
-        STILLFRAME_TRY(draw_lists.build(frame, view, {}, retention));
+    if (constexpr std::size_t most = no_index / InstanceBlock::capacity;
+        storage.blocks.size() > most) {
+        return fail(ErrorCode::LimitExceeded, "a frame holds at most {} blocks of instances", most);
     }
     return {};
 }
 
-void Preparer::State::count_figures(const FrameWork& work) {
-    const FrameStorage& frame = work.frame;
-    FrameFigures& figures = work.frame.figures;
-    const std::uint64_t versions = work.world.material_versions;
-    figures.source_objects = work.world.drawable_objects;
-    figures.draw_entries = frame.instance_order.size();
+/// Levels are chosen by cameras, so the views that serve one are sorted straight after it chooses.
+Result<> Preparer::State::build_draws(const FrameWork& work, const World& world,
+                                      const SceneObjects& scene) {
+    order.update(world.batches, selection.clusters(), last_draws);
+    retention.start(work, world.batches, order);
+    lods.start(selection);
+    const auto choose_lods = [&](std::uint32_t first, std::uint32_t end, LodHistory& history) {
+        lods.choose(work, scene, plan, selection, {first, end, history});
+    };
+    if (settings.detail == DetailPolicy::Off || plan.cameras.empty()) {
+        Lods::choose_finest(work, world.batches, selection);
+    } else if (settings.detail == DetailPolicy::FinestOfAll) {
+        choose_lods(0, plan.cameras.count(), lod_history);
+    }
+
+    const SceneRevisions revisions(world.objects, world.index);
+    for (std::uint32_t camera = 0; camera < plan.cameras.count(); ++camera) {
+        CameraHistory& history = histories[plan.cameras[camera].id.bits()];
+        if (settings.detail == DetailPolicy::PerView) {
+            choose_lods(camera, camera + 1, history.lods);
+        }
+        std::span deferrals = occlusion.plan_tests(
+            work, {world.batches, order, world.index, cells, revisions, coordinator, window},
+            plan.cameras[camera], work.frame.views[camera], selection.hits_of(camera),
+            history.occlusion);
+        for (std::uint32_t view = camera; view != no_index; view = plan.views[view].next) {
+            STILLFRAME_TRY(build_view(work, world.batches, view, std::exchange(deferrals, {})));
+        }
+    }
+    for (std::uint32_t view = 0; plan.cameras.empty() && view < plan.views.count(); ++view) {
+        STILLFRAME_TRY(build_view(work, world.batches, view, {}));
+    }
+    return {};
+}
+
+Result<> Preparer::State::build_view(const FrameWork& work, const BatchTable& batches,
+                                     std::uint32_t view, std::span<const Deferral> deferrals) {
+    InstanceStorage& storage = work.frame.instances();
+    const std::uint32_t first = storage.entries.count();
+    STILLFRAME_TRY(draw_lists.build(work, work.frame.views[view], selection.hits_of(view),
+                                    deferrals, {batches, order, retention}));
+    if (const std::uint32_t origin = plan.views[view].origin; storage.entries.count() > first) {
+        storage.views.push_back({origin, first, storage.entries.count(), plan.origins[origin]});
+    }
+    return {};
+}
+
+void Preparer::State::count_figures(FrameStorage& frame, const World& world) {
+    FrameFigures& figures = frame.figures;
+    const std::uint64_t versions = world.batches.materials.versions_made();
+    figures.source_objects = world.drawable_objects;
+    figures.draw_entries = frame.instances().entries.size();
     figures.material_versions_created = versions - std::exchange(material_versions_seen, versions);
     figures.material_versions_unique = frame.materials.size();
     figures.material_versions_reused =
         figures.draw_entries + frame.decals.size() - frame.materials.size();
     figures.scratch_bytes = scratch_bytes();
+    last_draws = frame.draws.size();
+}
+
+void Preparer::State::abandon(const FrameStorage& frame) {
+    for (const OcclusionTest& test : frame.occlusion_tests) {
+        coordinator.give_back(test.ticket);
+    }
+    cells.forget();
+    order.forget();
 }
 
 std::size_t Preparer::State::scratch_bytes() const {
-    std::size_t bytes = scratch.bytes() + instances.evaluator_bytes();
+    std::size_t bytes =
+        scratch.bytes() + own.evaluator_bytes() + cells.bytes() + lod_history.bytes();
     for (const auto& [camera, history] : histories) {
-        bytes += history.held_densities.bytes();
+        bytes += history.lods.bytes();
     }
     return bytes;
 }
@@ -217,24 +299,31 @@ const PreparerSettings& Preparer::settings() const {
 }
 
 void Preparer::set_settings(const PreparerSettings& settings) {
+    if (settings.detail_hysteresis != state_->settings.detail_hysteresis) {
+        state_->cells.forget();
+    }
     state_->settings = settings;
 }
 
 Result<Snapshot> Preparer::prepare(Scene& scene, const FrameRequest& request) {
-    return state_->prepare(*scene.world_, request);
+    return or_out_of_memory([&] { return state_->prepare(*scene.world_, request); });
 }
 
 Result<PickId> Preparer::request_pick(const Scene& scene, CameraId camera, glm::uvec2 pixel) {
-    return state_->picks.request(*scene.world_, camera, pixel, state_->last_sequence + 1);
+    const World& world = *scene.world_;
+    return or_out_of_memory([&] {
+        return state_->picks.request(world.cameras, world.generation, camera, pixel,
+                                     state_->last_sequence + 1);
+    });
 }
 
 std::vector<Pick> Preparer::take_picks(const Scene& scene) {
     drain_feedback(scene);
-    return state_->picks.take_ended(*scene.world_);
+    return state_->picks.take_ended(scene.world_->objects, scene.generation());
 }
 
 void Preparer::drain_feedback(const Scene& scene) {
-    state_->drain(*scene.world_);
+    state_->drain(*scene.world_, state_->last_sequence + 1);
 }
 
 const OcclusionCounts& Preparer::occlusion_counts() const {

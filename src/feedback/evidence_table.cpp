@@ -2,6 +2,8 @@
 
 #include <stillframe/base/ids.hpp>
 
+#include "base/rollback.hpp"
+
 #include <algorithm>
 #include <bit>
 
@@ -64,10 +66,15 @@ void EvidenceTable::forget_before(std::uint64_t frame) {
 
 void EvidenceTable::clear() {
     entries_.clear();
-    reindex();
+    cells_.clear();
 }
 
 void EvidenceTable::reindex() {
+    // Doubt means visible, so it is safe to forget what cannot be indexed.
+    Rollback indexed([&] {
+        entries_.clear();
+        cells_.clear();
+    });
     if (entries_.capacity() > 8 * std::max(entries_.size(), reserved_)) {
         entries_.shrink_to_fit();
         cells_ = std::vector<std::uint32_t>();
@@ -77,6 +84,7 @@ void EvidenceTable::reindex() {
     for (std::uint32_t entry = 0; entry < entries_.size(); ++entry) {
         cells_[probe(entries_[entry].view.id, entries_[entry].object.id)] = entry;
     }
+    indexed.commit();
 }
 
 } // namespace stillframe::detail

@@ -1,1 +1,1 @@
-target_sources(stillframe_core PRIVATE builder.cpp snapshot.cpp storage.cpp)
+target_sources(stillframe_core PRIVATE instance_storage.cpp snapshot.cpp storage.cpp)

@@ -2,44 +2,32 @@
 
 #include "frame/storage.hpp"
 
-#include <memory>
-
 namespace stillframe {
 
-class StoragePool;
-
-/// A frame's storage, which goes back to its pool when the last reader leaves, on that reader's
-/// thread. If the pool has gone by then, it is freed.
-struct PooledFrame final : detail::Counted {
-    FrameStorage storage;
-    std::weak_ptr<StoragePool> home;
-    std::uint64_t last_opened = 0;
-
-    void retire() noexcept override;
-};
-
 /// Storage for one producer's frames.
-class FramePool {
-public:
-    FramePool();
+struct FramePool {
+    Recycler<FrameStorage> frames;
+    Recycler<InstanceStorage> instances;
 
-    /// What is held for frames that nobody reads.
-    [[nodiscard]] std::size_t idle_bytes() const;
-
-private:
-    friend class FrameBuilder;
-    std::shared_ptr<StoragePool> pool_;
+    [[nodiscard]] std::size_t idle_bytes() const {
+        return frames.idle_bytes() + instances.idle_bytes();
+    }
 };
 
 /// The one writable alias of a frame. It ends by being sealed, or else the frame is dropped.
 class FrameBuilder {
 public:
-    explicit FrameBuilder(FramePool& pool);
+    explicit FrameBuilder(FramePool& pool) : frame_(pool.frames.take()) {
+        storage().instance_owner = pool.instances.take();
+    }
     FrameBuilder(const FrameBuilder&) = delete;
     FrameBuilder& operator=(const FrameBuilder&) = delete;
 
-    [[nodiscard]] FrameStorage& storage() { return frame_.as<PooledFrame>().storage; }
-    [[nodiscard]] Snapshot seal() &&;
+    [[nodiscard]] FrameStorage& storage() { return Recycler<FrameStorage>::storage_of(frame_); }
+    [[nodiscard]] Snapshot seal() && {
+        storage().figures.payload = storage().payload();
+        return Snapshot(std::move(frame_));
+    }
 
 private:
     detail::Shared frame_;

@@ -1,6 +1,6 @@
 #include <stillframe/frame/snapshot.hpp>
 
-#include "frame/builder.hpp"
+#include "frame/storage.hpp"
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@ namespace stillframe {
 namespace {
 
 const FrameStorage& sealed(const detail::Shared& storage) {
-    return storage.as<PooledFrame>().storage;
+    return Recycler<FrameStorage>::storage_of(storage);
 }
 
 template <class T>
@@ -51,23 +51,31 @@ std::span<const Draw> Snapshot::draws() const {
 }
 
 std::span<const InstanceBlock> Snapshot::blocks() const {
-    return sealed(storage_).blocks;
+    return sealed(storage_).instances().blocks;
 }
 
 std::span<const std::uint32_t> Snapshot::entries() const {
-    return sealed(storage_).instance_order;
+    return sealed(storage_).instances().entries;
 }
 
 std::span<const std::uint32_t> Snapshot::instance_order() const {
-    return sealed(storage_).instance_order;
+    return sealed(storage_).instances().flat().order;
 }
 
 std::span<const Instance> Snapshot::instances() const {
-    return sealed(storage_).instances;
+    return sealed(storage_).instances().flat().instances;
 }
 
 std::span<const Matrix3x4> Snapshot::transforms() const {
-    return sealed(storage_).transforms;
+    return sealed(storage_).instances().flat().transforms;
+}
+
+std::span<const glm::vec4> Snapshot::tints() const {
+    return sealed(storage_).instances().flat().tints;
+}
+
+std::span<const glm::vec4> Snapshot::values() const {
+    return sealed(storage_).instances().flat().values;
 }
 
 std::span<const Matrix3x4> Snapshot::palettes() const {

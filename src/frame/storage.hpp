@@ -2,7 +2,8 @@
 
 #include <stillframe/frame/snapshot.hpp>
 
-#include "base/reused_array.hpp"
+#include "frame/instance_storage.hpp"
+#include "frame/recycler.hpp"
 
 namespace stillframe {
 
@@ -15,15 +16,11 @@ struct FrameStorage {
     FrameFigures figures;
     Reply reply;
     std::uint32_t camera_count = 0;
+    detail::Shared instance_owner;
 
     ArrayLedger ledger;
     ReusedArray<View> views{ledger};
     ReusedArray<Draw> draws{ledger};
-    ReusedArray<std::uint32_t> instance_order{ledger};
-    ReusedArray<Instance> instances{ledger};
-    ReusedArray<Matrix3x4> transforms{ledger};
-    ReusedArray<InstancePlacement> placements{ledger};
-    ReusedArray<InstanceBlock> blocks{ledger};
     ReusedArray<Matrix3x4> palettes{ledger};
     ReusedArray<Palette> palette_table{ledger};
     ReusedArray<float> morph_weights{ledger};
@@ -41,6 +38,9 @@ struct FrameStorage {
     ReusedArray<OcclusionTest> occlusion_tests{ledger};
     ReusedArray<PickRequest> picks{ledger};
 
+    [[nodiscard]] InstanceStorage& instances() const {
+        return Recycler<InstanceStorage>::storage_of(instance_owner);
+    }
     /// Empties the frame and lets go of its resources, but keeps its memory.
     void clear();
     [[nodiscard]] PayloadBytes payload() const;

@@ -23,13 +23,17 @@ Material::Material(MaterialLayoutRef layout, Surface surface) : values_(new Valu
     first.layout = std::move(layout);
 }
 
+void Material::unshare() {
+    if (!values_.unique()) {
+        values_ = detail::Shared(new Values(values()));
+    }
+}
+
 // Frames copy the bytes that they need, so a version that no other material refers to cannot be
 // seen again. Its storage becomes the next version's, and a steady stream of edits allocates
 // nothing.
 Material::Values& Material::next_version() {
-    if (!values_.unique()) {
-        values_ = detail::Shared(new Values(values()));
-    }
+    unshare();
     auto& next = values_.as<Values>();
     next.version = Version::fresh();
     return next;
@@ -52,12 +56,18 @@ Result<> Material::set(std::string_view name, const ParameterValue& value) {
 
 Result<> Material::set(ParameterId id, const ParameterValue& value) {
     STILLFRAME_TRY(layout()->check(id, value));
+    write(id, value);
+    return {};
+}
+
+bool Material::write(ParameterId id, const ParameterValue& value) {
     const std::uint32_t offset = layout()->offsets()[id.index];
     const std::span packed = bytes_of(value);
-    if (std::memcmp(&bytes()[offset], packed.data(), packed.size()) != 0) {
-        std::memcpy(&next_version().bytes[offset], packed.data(), packed.size());
+    if (std::memcmp(&bytes()[offset], packed.data(), packed.size()) == 0) {
+        return false;
     }
-    return {};
+    std::memcpy(&next_version().bytes[offset], packed.data(), packed.size());
+    return true;
 }
 
 Result<> Material::set_texture(std::string_view name, TextureRef texture, Sampler sampler) {

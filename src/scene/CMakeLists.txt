@@ -1,17 +1,8 @@
 target_sources(stillframe_core PRIVATE
-    catalog.cpp
-    draw_order.cpp
-    edit_checks.cpp
-    hierarchy.cpp
-    hierarchy_resolve.cpp
-    move_kernels.cpp
-    object_store.cpp
-    page.cpp
-    placement.cpp
-    scene.cpp
-    scene_attachments.cpp
-    scene_placement.cpp
-    scene_poses.cpp
-    scene_resources.cpp
-    spatial_index.cpp
-    world.cpp)
+    edits/attachments.cpp edits/checks.cpp edits/objects.cpp edits/placement.cpp edits/poses.cpp
+    edits/resources.cpp
+    objects/hierarchy.cpp objects/move_kernels.cpp objects/object_store.cpp objects/placement.cpp
+    objects/spatial_index.cpp
+    resources/batch_table.cpp resources/material_table.cpp resources/part_table.cpp
+    resources/shape_table.cpp
+    settle.cpp world.cpp)

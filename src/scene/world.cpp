@@ -1,8 +1,7 @@
 #include "scene/world.hpp"
 
 #include "base/prefetch.hpp"
-
-#include <cmath>
+#include "base/rollback.hpp"
 
 namespace stillframe {
 namespace {
@@ -16,60 +15,34 @@ std::uint32_t first_generation_of(SceneGeneration scene) {
 } // namespace
 
 World::World()
-    : objects(first_generation_of(generation)), catalog(first_generation_of(generation)) {}
+    : objects(first_generation_of(generation)), batches(first_generation_of(generation)) {}
 
 void World::create(std::span<const ObjectDesc> descs, std::span<ObjectId> created) {
-    // The next few objects' pages are fetched while these few are made.
-    const auto few_from = [&](std::size_t first) {
-        const std::span rest = descs.subspan(std::min(first, descs.size()));
-        return rest.first(std::min(SpatialIndex::guesses_at_once, rest.size()));
-    };
-    SpatialIndex::Guesses coming = index.guess_leaves(objects, few_from(0));
-    for (std::size_t first = 0; first < descs.size(); first += SpatialIndex::guesses_at_once) {
-        const std::span few = few_from(first);
-        const SpatialIndex::Guesses guesses =
-            std::exchange(coming, index.guess_leaves(objects, few_from(first + few.size())));
-        std::array<std::uint32_t, SpatialIndex::guesses_at_once> shapes;
-        for (std::size_t i = 0; i < few.size(); ++i) {
-            shapes[i] = catalog.acquire(few[i].appearance);
-        }
-        for (std::size_t i = 0; i < few.size(); ++i) {
-            created[first + i] = create_one(few[i], shapes[i], guesses[i]);
-        }
+    std::size_t count = 0;
+    Rollback made([&] { destroy(created.first(count)); });
+    for (const ObjectDesc& desc : descs) {
+        const ObjectId id = objects.open(desc.transform);
+        created[count++] = id;
+        set_up(id.index, desc);
     }
+    made.commit();
 }
 
-ObjectId World::create_one(const ObjectDesc& desc, std::uint32_t shape,
-                           std::uint32_t guessed_leaf) {
-    Resident resident{.placement = Placement(desc.transform),
-                      .record = {.id = objects.open_handle(),
-                                 .user_data = desc.settings.user_data,
-                                 .shape = shape,
-                                 .layers = desc.settings.layers},
-                      .detail_bias = desc.settings.detail_bias};
-    resident.traits.set(Trait::Visible, desc.settings.visible);
-    resident.traits.set(Trait::CastsShadows, desc.settings.casts_shadows);
-    resident.traits.set(Trait::Still, desc.mobility == Mobility::Still);
-    derive_traits(resident);
-    enter_shape(resident.record);
-    house(resident, guessed_leaf);
-
-    const ObjectId id = resident.record.id;
+void World::set_up(std::uint32_t object, const ObjectDesc& desc) {
+    objects.slot(object).set(&Page::still, desc.mobility == Mobility::Still);
+    set_settings(object, desc.settings);
+    set_appearance(object, desc.appearance);
     if (desc.parent) {
-        set_parent(id.index, desc.parent);
-    } else if (hierarchy.step() > 0 && desc.mobility == Mobility::Moving) {
-        // It has no earlier step, so a move within this one must not be blended.
-        hierarchy.jump(node_of(id.index), resident.placement);
+        hierarchy.set_parent(object, desc.parent.index);
     }
-    return id;
 }
 
 void World::destroy(std::span<const ObjectId> ids) {
     constexpr std::size_t ahead = 8;
     for (std::size_t i = 0; i < ids.size(); ++i) {
         if (i + ahead < ids.size() && objects.contains(ids[i + ahead])) {
-            const auto [page, lane] = objects.seat(ids[i + ahead].index);
-            prefetch(page.traits, page.occupied, page.spheres[lane].radius, page.records[lane]);
+            const auto [page, lane] = objects.slot(ids[i + ahead].index);
+            prefetch(page.flipped, page.resting, page.alive, page.attached, page.records[lane]);
         }
         // It may have gone already, with an ancestor earlier in the batch.
         if (objects.contains(ids[i])) {
@@ -78,270 +51,230 @@ void World::destroy(std::span<const ObjectId> ids) {
     }
 }
 
-void World::destroy_tree(std::uint32_t object) {
-    const std::uint32_t top = objects.entry(object).node;
+void World::destroy_tree(std::uint32_t top) {
     for (std::uint32_t at = top; at != no_index;) {
-        while (hierarchy[at].first_child != no_index) {
-            at = hierarchy[at].first_child;
+        if (const std::uint32_t node = hierarchy.node_of(at); node != no_index) {
+            const Hierarchy::Siblings last = hierarchy[node].children.back();
+            at = last.page * page_capacity + *EachLane(last.lanes);
+        } else {
+            erase(std::exchange(at, at == top ? no_index : hierarchy.parent_of(at)));
         }
-        const std::uint32_t leaf = std::exchange(at, at == top ? no_index : hierarchy[at].parent);
-        if (leaf != top) {
-            erase(hierarchy[leaf].object);
-        }
-        hierarchy.remove(leaf);
     }
-    erase(object);
 }
 
 void World::erase(std::uint32_t object) {
-    const Seat seat = objects.seat(object);
-    const Record& record = seat.record();
-    if (seat.has(Trait::Attached)) {
-        if (const Decal* decal = decals.find(record.id)) {
-            catalog.materials.release(decal->material.index);
+    const Slot slot = objects.slot(object);
+    if (slot.is(&Page::attached)) {
+        const ObjectId id = objects.handle(object);
+        if (const Decal* decal = decals.find(id)) {
+            batches.materials.release(decal->material.index);
         }
-        cameras.remove(record.id);
-        lights.remove(record.id);
-        decals.remove(record.id);
+        cameras.remove(id);
+        lights.remove(id);
+        decals.remove(id);
+        lit_models.remove(id);
     }
-    if (record.character != no_index) {
-        characters.remove(record.character);
+    if (slot.is(&Page::children)) {
+        hierarchy.set_parent(object, no_index);
     }
-    leave_shape(record);
-    evict(object);
-    objects.close_handle(object);
+    index.remove(object);
+    drop_pose(slot.record());
+    swap_shape(object, no_index);
+    objects.close(object);
 }
 
-void World::set_shape(std::uint32_t object, std::uint32_t shape) {
-    Record& record = objects.seat(object).record();
-    leave_shape(record);
-    record.shape = shape;
-    enter_shape(record);
-    refresh(object);
+void World::set_appearance(std::uint32_t object, const Appearance& appearance) {
+    const Slot slot = objects.slot(object);
+    if (mesh_users_) {
+        mesh_users_->reserve(batches.meshes.size(), objects.generations().size());
+    }
+    if (appearance.model && !appearance.model->desc().lights.empty()) {
+        slot.set(&Page::attached, true);
+        lit_models.add(objects.handle(object), {});
+    }
+    swap_shape(object, shapes.acquire(appearance));
+    drop_pose(slot.record());
+    ++slot.record().continuity;
+    refit(object);
 }
 
-void World::enter_shape(const Record& record) {
-    if (record.shape == no_index) {
-        return;
-    }
-    const Shape& shape = catalog.shape(record.shape);
-    drawable_objects += shape.drawable ? 1 : 0;
-    if (shape.lit) {
-        lit_models.add(record.id, {});
-    }
+void World::set_material(std::uint32_t object, std::uint32_t part, std::uint32_t material) {
+    swap_shape(object, shapes.acquire_variant(objects.slot(object).record().shape, part, material));
+    index.touch(object, false);
 }
 
-void World::leave_shape(const Record& record) {
-    if (record.shape == no_index) {
-        return;
+void World::swap_shape(std::uint32_t object, std::uint32_t shape) {
+    const Slot slot = objects.slot(object);
+    const std::uint32_t old = std::exchange(slot.record().shape, shape);
+    if (mesh_users_) {
+        if (const std::uint32_t mesh = lone_mesh_of(old); mesh != no_index) {
+            mesh_users_->remove(mesh, object);
+        }
+        if (const std::uint32_t mesh = lone_mesh_of(shape); mesh != no_index) {
+            mesh_users_->add(mesh, object);
+        }
     }
-    const Shape& shape = catalog.shape(record.shape);
-    drawable_objects -= shape.drawable ? 1 : 0;
-    if (shape.lit) {
-        lit_models.remove(record.id);
-    }
-    catalog.release(record.shape);
+    const std::uint32_t parts = shape == no_index ? 0 : shapes[shape].part_count;
+    drawable_objects += (parts > 0 ? 1 : 0) - (slot.is(&Page::drawable) ? 1 : 0);
+    slot.set(&Page::drawable, parts > 0);
+    slot.set(&Page::compound, parts > 1);
+    shapes.release(old);
 }
 
-void World::set_parent(std::uint32_t object, ObjectId parent) {
-    const std::uint32_t node = node_of(object);
-    hierarchy.set_parent(node, parent ? node_of(parent.index) : no_index);
+std::uint32_t World::lone_mesh_of(std::uint32_t shape) const {
+    const bool is_lone = shape != no_index && shapes[shape].compiled == nullptr;
+    return is_lone ? batches.batch_of(shapes[shape].only_key).mesh : no_index;
 }
 
-std::uint32_t World::node_of(std::uint32_t object) {
-    ObjectStore::Entry& entry = objects.entry(object);
-    if (entry.node == no_index) {
-        entry.node = hierarchy.add(object, objects.seat(object).placement());
-    }
-    return entry.node;
-}
-
-void World::move(std::uint32_t object, const Placement& local) {
-    if (objects.seat(object).has(Trait::Still)) {
-        teleport(object, local);
-    } else if (objects.entry(object).node != no_index || hierarchy.step() > 0) {
-        hierarchy.move(node_of(object), local);
-    } else {
-        show(object, local, false);
-    }
-}
-
-void World::teleport(std::uint32_t object, const Placement& local) {
-    if (const std::uint32_t character = objects.seat(object).record().character;
-        character != no_index) {
-        characters[character].cut(hierarchy.step());
-    }
-    const bool may_blend = hierarchy.step() > 0 && !objects.seat(object).has(Trait::Still);
-    if (objects.entry(object).node != no_index || may_blend) {
-        hierarchy.jump(node_of(object), local);
+void World::set_settings(std::uint32_t object, const ObjectSettings& settings) {
+    const Slot slot = objects.slot(object);
+    Record& record = slot.record();
+    if (settings.layers != record.layers || settings.visible != slot.is(&Page::visible)) {
         revise(object);
-    } else {
-        show(object, local, true);
+    } else if (settings.casts_shadows != slot.is(&Page::casters) ||
+               settings.detail_bias != record.lod_bias || settings.user_data != record.user_data) {
+        index.touch(object, false);
     }
+    slot.set(&Page::visible, settings.visible);
+    slot.set(&Page::casters, settings.casts_shadows);
+    record.layers = settings.layers;
+    record.lod_bias = settings.detail_bias;
+    record.user_data = settings.user_data;
 }
 
-const Placement& World::local_placement(std::uint32_t object) const {
-    const std::uint32_t node = objects.entries()[object].node;
-    return node == no_index ? objects.seat(object).placement() : hierarchy[node].local;
-}
-
-glm::dmat3 World::facing(std::uint32_t object) const {
-    const Placement& local = local_placement(object);
-    if (local.is_affine() || !shown(object).is_affine()) {
-        return shown(object).facing();
-    }
-    // Its own scale has been multiplied in with its ancestors'. Only its signs would matter.
-    glm::mat3 basis = shown(object).basis();
-    for (glm::length_t axis = 0; axis < 3; ++axis) {
-        basis[axis] *= std::copysign(1.0F, local.scale()[axis]);
-    }
-    return facing_of(basis);
-}
-
-template <class Placed>
-CullSphere World::show(std::uint32_t object, const Placed& placed, bool jumped) {
-    const Seat seat = objects.seat(object);
-    seat.page.set(seat.lane, Trait::Parked, false);
-    seat.placement().assign(placed);
-    if (seat.has(Trait::Still)) {
-        rehouse(object);
-        return CullSphere::everywhere();
-    }
-    const CullSphere sphere = objects.own_sphere(object).placed(placed);
-    seat.page.spheres[seat.lane] = sphere;
-    if (jumped) {
-        revise(object);
-    }
-    // Views and lights are planned before any tree is revealed.
-    return seat.has(Trait::Attached) ? CullSphere::everywhere() : sphere;
-}
-
-template CullSphere World::show(std::uint32_t, const Placement&, bool);
-template CullSphere World::show(std::uint32_t, const Affine&, bool);
-
-void World::park(std::uint32_t object) {
-    const Seat seat = objects.seat(object);
-    seat.page.set(seat.lane, Trait::Parked, true);
-}
-
-PoseState& World::character_of(std::uint32_t object) {
-    const Seat seat = objects.seat(object);
-    Record& record = seat.record();
-    if (record.character == no_index) {
-        record.character = characters.add(PoseState(catalog.subject(record.shape)));
-        seat.page.set(seat.lane, Trait::Plain, false);
-        revise(object); // Its box is now the one around its sphere.
-    }
-    return characters[record.character];
-}
-
-Sphere World::local_sphere(const Record& record) const {
-    if (record.character != no_index) {
-        return characters[record.character].bounds();
-    }
-    return record.shape == no_index ? Sphere{} : catalog.shape(record.shape).sphere;
-}
-
-Box World::local_box(const Record& record) const {
-    const bool at_rest = record.character == no_index && record.shape != no_index;
-    return at_rest ? catalog.shape(record.shape).box : local_sphere(record).box();
-}
-
-void World::derive_traits(Resident& resident) const {
-    const Record& record = resident.record;
-    const Shape* shape = record.shape == no_index ? nullptr : &catalog.shape(record.shape);
-    const bool drawable = shape != nullptr && shape->drawable;
-    resident.traits.set(Trait::Drawable, drawable);
-    if (shape != nullptr && shape->lit) {
-        resident.traits.set(Trait::Attached, true);
-    }
-    resident.traits.set(Trait::Plain, drawable && shape->plain && record.character == no_index);
-    resident.traits.set(Trait::Levelled, drawable && shape->levelled);
-    resident.sphere = CullSphere::around(local_sphere(record)).placed(resident.placement);
-}
-
-void World::house(const Resident& resident, std::uint32_t guessed_leaf) {
-    const std::uint32_t object = resident.record.id.index;
-    objects.entry(object).own_radius = ObjectStore::Entry::still;
-    if (!resident.traits.has(Trait::Still)) {
-        objects.set_own_sphere(object, CullSphere::around(local_sphere(resident.record)));
-    } else if (resident.sphere.radius <= SpatialIndex::max_radius) {
-        index.insert(objects, resident, guessed_leaf);
+void World::set_mobility(std::uint32_t object, Mobility mobility) {
+    const Slot slot = objects.slot(object);
+    const bool still = mobility == Mobility::Still;
+    if (still == slot.is(&Page::still)) {
         return;
     }
-    objects.add_loose(resident);
+    slot.set(&Page::still, still);
+    if (still && !slot.is(&Page::resting)) {
+        objects.cut_step(object);
+        slot.set(&Page::born, true);
+    }
+    refit(object);
 }
 
-void World::evict(std::uint32_t object) {
-    if (objects.seat(object).page.cell == no_index) {
-        objects.remove_loose(object);
-    } else {
-        index.remove(objects, object);
+void World::set_parent(std::uint32_t object, std::uint32_t parent) {
+    hierarchy.set_parent(object, parent);
+    objects.note_jump(object);
+}
+
+void World::teleport(std::uint32_t object, const Transform& transform) {
+    objects.note_jump(object);
+    objects.write_move(object, transform);
+    if (const std::uint32_t pose = objects.slot(object).record().pose; pose != no_index) {
+        poses[pose].cut(objects.step());
     }
 }
 
-void World::refresh(std::uint32_t object) {
-    rehouse(object);
-    if (const std::uint32_t node = objects.entry(object).node; node != no_index) {
-        hierarchy.mark_dirty(node);
+void World::set_column(Column column, std::span<const ObjectId> ids,
+                       std::span<const glm::vec4> values) {
+    for (const ObjectId id : ids) {
+        objects.reserve_column(id.index, column);
+    }
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        const Slot slot = objects.slot(ids[i].index);
+        glm::vec4& held = (*slot.page.columns[column])[slot.lane];
+        if (std::exchange(held, values[i]) != values[i] && slot.is(&Page::resting)) {
+            index.touch(ids[i].index, false);
+        }
     }
 }
 
-void World::rehouse(std::uint32_t object) {
-    const Seat seat = objects.seat(object);
-    Resident resident = seat.page.read(seat.lane);
-    ++resident.record.revision;
-    derive_traits(resident);
-    evict(object);
-    house(resident);
+Result<> World::replace_mesh(std::uint32_t slot, MeshRef mesh) {
+    if (!mesh_users_) {
+        list_mesh_users();
+    }
+    const MeshUsers& users = *mesh_users_;
+    for (std::uint32_t at = users.first(slot); at != no_index; at = users.next(at)) {
+        if (const std::uint32_t pose = objects.slot(at).record().pose; pose != no_index) {
+            if (const Result<> fits = poses[pose].check_fits(*mesh); !fits) {
+                return fail_in(fits.error(), "object {}", at);
+            }
+        }
+    }
+    batches.reserve_levels(*mesh, batches.meshes.users(slot));
+
+    // The old mesh lives to the end, so that its address still tells who has yet to hear.
+    std::swap(batches.meshes[slot], mesh);
+    for (std::uint32_t at = users.first(slot); at != no_index; at = users.next(at)) {
+        const Record& record = objects.slot(at).record();
+        shapes.follow_mesh(record.shape);
+        if (record.pose != no_index) {
+            poses[record.pose].refit(*batches.meshes[slot]);
+        }
+        refit(at);
+    }
+    return {};
+}
+
+void World::list_mesh_users() {
+    MeshUsers users;
+    users.reserve(batches.meshes.size(), objects.generations().size());
+    for (std::uint32_t number = 0; number < objects.pages().size(); ++number) {
+        const Page* page = objects.pages()[number].get();
+        for (const std::uint32_t lane : EachLane(page != nullptr ? page->drawable : 0)) {
+            if (const std::uint32_t mesh = lone_mesh_of(page->records[lane].shape);
+                mesh != no_index) {
+                users.add(mesh, number * page_capacity + lane);
+            }
+        }
+    }
+    mesh_users_ = std::move(users);
+}
+
+PoseState& World::pose_of(std::uint32_t object) {
+    const Slot slot = objects.slot(object);
+    Record& record = slot.record();
+    if (record.pose == no_index) [[unlikely]] {
+        record.pose = poses.add(PoseState(shapes.subject_of(shapes[record.shape])));
+        if (slot.page.step == objects.step() && slot.is(&Page::cut)) {
+            poses[record.pose].cut(objects.step());
+        }
+        refit(object);
+    }
+    return poses[record.pose];
+}
+
+void World::drop_pose(Record& record) {
+    if (record.pose != no_index) {
+        poses.remove(std::exchange(record.pose, no_index));
+    }
+}
+
+void World::refit(std::uint32_t object) {
+    const Slot slot = objects.slot(object);
+    const Record& record = slot.record();
+    float radius = 0.0F;
+    bool posed = false;
+    if (slot.is(&Page::drawable)) {
+        const Shape& shape = shapes[record.shape];
+        const CullSphere sphere = local_sphere_of({object}, record, shape, poses);
+        radius = glm::length(sphere.center) + sphere.radius;
+        posed = record.pose != no_index || shape.deforms;
+    }
+    if (const std::uint32_t node = hierarchy.node_of(object); node != no_index) {
+        radius = std::max(radius, hierarchy[node].reach);
+    }
+    objects.set_radius(object, radius);
+    slot.set(&Page::posed, posed);
+    slot.set(&Page::resized, true);
+    if (slot.is(&Page::resting)) {
+        index.remove(object);
+        slot.set(&Page::unindexed, true);
+    }
+    ++slot.page.revisions[slot.lane];
+    objects.changed_pages.add(object / page_capacity);
 }
 
 void World::revise(std::uint32_t object) {
-    const Seat seat = objects.seat(object);
-    ++seat.record().revision;
-    ++seat.page.revision;
-}
-
-void World::settle(float blend) {
-    catalog.collect();
-    apply_replaced_meshes();
-    hierarchy.resolve(*this, blend);
-    if (std::exchange(catalog.order_changed, false)) {
-        order.rebuild(catalog);
+    const Slot slot = objects.slot(object);
+    ++slot.page.revisions[slot.lane];
+    if (slot.is(&Page::resting)) {
+        index.touch(object, true);
     }
-    cameras.compact();
-    lights.compact();
-    decals.compact();
-    lit_models.compact();
-}
-
-/// One pass over the objects serves any number of replacements.
-void World::apply_replaced_meshes() {
-    if (!catalog.mark_outdated_shapes()) {
-        return;
-    }
-    outdated_objects_.clear();
-    for (std::uint32_t number = 0; number < objects.page_limit(); ++number) {
-        const Page* page = objects.find_page(number);
-        for (const std::uint32_t lane :
-             EachLane(page != nullptr ? page->with(Trait::Drawable) : 0)) {
-            if (catalog.shape(page->records[lane].shape).outdated) {
-                outdated_objects_.push_back(page->records[lane].id.index);
-            }
-        }
-    }
-    for (const std::uint32_t object : outdated_objects_) {
-        if (Record& record = objects.seat(object).record(); record.character != no_index) {
-            const Mesh& mesh = catalog.mesh_of(catalog.shape(record.shape), 0);
-            if (characters[record.character].check_fits(mesh)) {
-                characters[record.character].refit(mesh);
-            } else {
-                characters.remove(std::exchange(record.character, no_index));
-            }
-        }
-        refresh(object);
-    }
-    catalog.clear_outdated_marks();
 }
 
 } // namespace stillframe

@@ -2,100 +2,102 @@
 
 #include <stillframe/scene/object.hpp>
 
-#include "scene/attachments.hpp"
-#include "scene/catalog.hpp"
-#include "scene/draw_order.hpp"
-#include "scene/hierarchy.hpp"
-#include "scene/object_store.hpp"
-#include "scene/spatial_index.hpp"
+#include "scene/objects/attachments.hpp"
+#include "scene/objects/hierarchy.hpp"
+#include "scene/objects/spatial_index.hpp"
+#include "scene/resources/mesh_users.hpp"
+#include "scene/resources/shape_table.hpp"
 
 #include <atomic>
+#include <optional>
 #include <variant>
 
 namespace stillframe {
 
 /// All that a `Scene` holds. `Scene` checks each edit; this keeps the parts in step with each
-/// other, and takes its arguments on trust.
+/// other, and takes its arguments on trust. An edit that throws `std::bad_alloc` changes nothing
+/// that can be seen, since whatever must allocate comes first or is left to `settle`.
 class World {
 public:
     World();
 
     const SceneGeneration generation = SceneGeneration::fresh();
     ObjectStore objects;
+    Hierarchy hierarchy{objects};
     SpatialIndex index;
-    Hierarchy hierarchy;
-    Catalog catalog;
-    DrawOrder order;
-    Pool<PoseState> characters;
+    BatchTable batches;
+    ShapeTable shapes{batches};
+    Pool<PoseState> poses;
     Attachments<Camera> cameras;
     Attachments<Light> lights;
     Attachments<Decal> decals;
-    Attachments<std::monostate> lit_models; ///< The objects whose models have lights.
+    Attachments<std::monostate> lit_models; ///< The objects whose models may have lights.
     Sky sky;
 
     std::size_t drawable_objects = 0;
-    std::uint64_t material_versions = 0; ///< How many the scene's edits have ever made.
     /// True while a frame reads the world. It is atomic so that a stray edit from a worker is seen.
     std::atomic<bool> being_read{false};
 
     void create(std::span<const ObjectDesc> descs, std::span<ObjectId> created);
-    /// With their descendants.
+    /// With their descendants. It never allocates.
     void destroy(std::span<const ObjectId> ids);
-    /// Takes over one use of `shape`.
-    void set_shape(std::uint32_t object, std::uint32_t shape);
-    void set_parent(std::uint32_t object, ObjectId parent);
 
-    void move(std::uint32_t object, const Placement& local);
-    void teleport(std::uint32_t object, const Placement& local);
-    [[nodiscard]] const Placement& local_placement(std::uint32_t object) const;
+    void set_appearance(std::uint32_t object, const Appearance& appearance);
+    void set_material(std::uint32_t object, std::uint32_t part, std::uint32_t material);
+    void set_settings(std::uint32_t object, const ObjectSettings& settings);
+    void set_mobility(std::uint32_t object, Mobility mobility);
+    void set_parent(std::uint32_t object, std::uint32_t parent);
+    void teleport(std::uint32_t object, const Transform& transform);
+    void set_column(Column column, std::span<const ObjectId> ids,
+                    std::span<const glm::vec4> values);
+    /// Fails if the pose of one of its users would not fit the new mesh.
+    [[nodiscard]] Result<> replace_mesh(std::uint32_t slot, MeshRef mesh);
 
-    /// Where it faces in the frame, as a camera or a light.
-    [[nodiscard]] glm::dmat3 facing(std::uint32_t object) const;
-
+    /// For an object that has a shape.
+    [[nodiscard]] const Shape& shape_of(std::uint32_t object) const {
+        return shapes[objects.slot(object).record().shape];
+    }
     /// Its pose, which starts at rest.
-    [[nodiscard]] PoseState& character_of(std::uint32_t object);
-    [[nodiscard]] Sphere local_sphere(const Record& record) const;
-    [[nodiscard]] Box local_box(const Record& record) const;
-
-    /// After a change of its shape, bounds or mobility: derives its traits and its place again.
-    void refresh(std::uint32_t object);
+    [[nodiscard]] PoseState& pose_of(std::uint32_t object);
+    /// Call it after a change of the object's shape or of its pose's bounds.
+    void refit(std::uint32_t object);
     /// What a device learnt about the object no longer holds.
     void revise(std::uint32_t object);
 
-    /// Finishes pending edits, and leaves in the pages what a frame at `blend` shows.
-    /// Trees that have only moved as a whole are left for `reveal`.
-    void settle(float blend);
-    /// Resolves each of those trees if `may_be_seen` accepts a sphere around it, and otherwise
-    /// parks it.
-    template <class MayBeSeen>
-    void reveal(const MayBeSeen& may_be_seen) {
-        hierarchy.reveal(*this, may_be_seen);
-    }
-
-    // What the hierarchy calls.
-    [[nodiscard]] const Placement& shown(std::uint32_t object) const {
-        return objects.seat(object).placement();
-    }
-    /// Returns its sphere, or an infinite one if it must never be parked.
-    template <class Placed>
-    CullSphere show(std::uint32_t object, const Placed& placed, bool jumped);
-    void park(std::uint32_t object);
+    /// Finishes what the edits left: wakes what has moved, and puts what is idle to rest in the
+    /// index. If it throws, the next call goes on from where it was.
+    ///
+    /// Time passes only if something has moved, or if the caller has seen the scene as it is, and
+    /// shows that by passing the tick that it was last given. So two preparers that take turns
+    /// seal the same frames.
+    std::uint64_t settle(std::uint64_t tick_seen = 0);
 
 private:
-    [[nodiscard]] std::uint32_t node_of(std::uint32_t object);
-    void derive_traits(Resident& resident) const;
-    void house(const Resident& resident, std::uint32_t guessed_leaf = no_index);
-    void rehouse(std::uint32_t object);
-    void evict(std::uint32_t object);
-    [[nodiscard]] ObjectId create_one(const ObjectDesc& desc, std::uint32_t shape,
-                                      std::uint32_t guessed_leaf);
-    void destroy_tree(std::uint32_t object);
+    void set_up(std::uint32_t object, const ObjectDesc& desc);
+    void destroy_tree(std::uint32_t top);
     void erase(std::uint32_t object);
-    void enter_shape(const Record& record);
-    void leave_shape(const Record& record);
-    void apply_replaced_meshes();
+    /// Takes over one use of `shape`.
+    void swap_shape(std::uint32_t object, std::uint32_t shape);
+    void drop_pose(Record& record);
+    /// Of a lone shape, or else `no_index`.
+    [[nodiscard]] std::uint32_t lone_mesh_of(std::uint32_t shape) const;
+    void list_mesh_users();
 
-    std::vector<std::uint32_t> outdated_objects_;
+    // The stages of `settle`.
+    void wake_moved(std::uint32_t number);
+    void disturb_descendants(std::uint32_t node, bool jumped);
+    void wake(std::uint32_t object);
+    void finish_jump(std::uint32_t object);
+    void find_idle(std::uint32_t number, bool scene_has_moves);
+    void sweep_for_idle();
+    void rest_drowsy(std::uint32_t number);
+    void rest(std::uint32_t number, Lanes lanes);
+    void add_to_index(std::uint32_t object, const SpatialIndex::Locate& locate);
+    [[nodiscard]] Sphere resting_sphere_of(Item item) const;
+
+    /// Most scenes never replace a mesh, so it is made when one first does.
+    std::optional<MeshUsers> mesh_users_;
+    std::uint64_t tick_ = 1;
 };
 
 } // namespace stillframe

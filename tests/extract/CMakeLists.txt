@@ -1,6 +1,6 @@
 stillframe_add_tests(extract
     SOURCES
-        counting_sort_test.cpp
+        blocks_test.cpp
         detail_test.cpp
         draws_test.cpp
         kernels_test.cpp
@@ -8,6 +8,7 @@ stillframe_add_tests(extract
         occlusion_test.cpp
         parallel_test.cpp
         picks_test.cpp
+        precision_test.cpp
         shadows_test.cpp
         views_test.cpp
         ../support/allocations.cpp

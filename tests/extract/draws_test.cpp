@@ -33,7 +33,7 @@ TEST(Sharing, FiveHundredAndTwelveUsersOfOneBlockStoreItOnce) {
     EXPECT_EQ(frame.figures().payload.materials, 256U);
     EXPECT_EQ(frame.figures().material_versions_unique, 1U);
     EXPECT_EQ(frame.figures().material_versions_reused, 511U);
-    EXPECT_EQ(frame.figures().payload.transforms, 512U * 48U);
+    EXPECT_EQ(frame.figures().payload.draws, sizeof(Draw) + 512 * sizeof(std::uint32_t));
     EXPECT_EQ(frame.draws().size(), 1U);
 }
 
@@ -166,6 +166,16 @@ TEST(Draws, AreGroupedByMaterialAndMeshWithMaskedOnesLast) {
     EXPECT_EQ(alphas_drawn(), (std::vector{Opaque, Opaque, Mask, Mask}));
     ok(stage.scene.replace_material(stage.white, Material(pbr_layout(), {Blend})));
     EXPECT_EQ(alphas_drawn(), (std::vector{Mask, Mask}));
+}
+
+TEST(Draws, AreGroupedAcrossModels) {
+    Stage stage;
+    const Part wall{.mesh = cube_mesh()};
+    const Part roof{.mesh = cube_mesh()};
+    for (int i = 0; i < 10; ++i) {
+        ok(stage.scene.spawn(ok(Model::create({.parts = {wall, roof}})), {{0, 0, -5}}));
+    }
+    EXPECT_EQ(stage.seal().draws().size(), 2U);
 }
 
 TEST(Draws, MirroredInstancesGetTheOtherFrontFaceInShadowsToo) {

@@ -55,13 +55,28 @@ TEST(Memory, AWarmedUpFrameAllocatesNothing) {
     EXPECT_GT(held->views()[0].deferred.count, 0U);
 }
 
+TEST(Memory, AWarmedUpFrameWithAPickAllocatesNothing) {
+    Stage stage;
+    add_cubes(stage, 1000);
+    for (int i = 0; i < 30; ++i) {
+        if (i % 2 == 0) {
+            ok(stage.preparer.request_pick(stage.scene, stage.camera, {0, 0}));
+        }
+        const std::size_t allocations =
+            allocations_during([&] { stage.seal().reply().pick(0, {}); });
+        EXPECT_EQ(stage.preparer.take_picks(stage.scene).size(), i % 2 == 0 ? 1U : 0U);
+        ASSERT_TRUE(i < 10 || allocations == 0) << allocations << " in frame " << i;
+    }
+}
+
 TEST(Memory, AFrameCanGrowTwoThousandFoldAndBeSteadyAtOnce) {
     Stage stage;
     add_cubes(stage, 100);
     stage.seal();
     add_cubes(stage, 199'900);
+    // A cell holds at least 128 of these. It is one allocation, and its cluster and block are two.
     EXPECT_LT(allocations_during([&] { EXPECT_EQ(stage.seal().instances().size(), 200'000U); }),
-              200U);
+              3 * 200'000U / 128 + 200);
     EXPECT_EQ(allocations_during([&] { stage.seal(); }), 0U);
 }
 

@@ -2,6 +2,8 @@
 
 #include "support/stage.hpp"
 
+#include <deque>
+
 namespace stillframe::test {
 namespace {
 
@@ -216,7 +218,7 @@ TEST_F(HeavyCrate, CutByATiltedNearPlaneGetsNoProxyAndKeepsItsShadow) {
     EXPECT_TRUE(casts_shadow(frame, crate) && casts_shadow(frame, clear));
 }
 
-TEST_F(HeavyCrate, GivenAPaletteWidensItsCellsProxy) {
+TEST_F(HeavyCrate, GivenAPaletteLeavesItsGroupForAWiderProxy) {
     MeshDesc pole = cube_desc(100);
     for (glm::vec3& position : pole.positions) {
         position *= glm::vec3{0.2F, 10.0F, 0.2F};
@@ -230,7 +232,35 @@ TEST_F(HeavyCrate, GivenAPaletteWidensItsCellsProxy) {
     EXPECT_LT(stage.seal().occlusion_tests()[0].max.x, 1.0F);
     ok(stage.scene.set_palette(crate, std::array<Matrix3x4, 1>{},
                                {{-4.5, -0.1, -0.1}, {4.5, 0.1, 0.1}}));
-    EXPECT_GT(stage.seal().occlusion_tests()[0].max.x, 4.5F);
+    const Snapshot frame = stage.seal();
+    ASSERT_EQ(frame.occlusion_tests().size(), 2U);
+    EXPECT_EQ(frame.occlusion_tests()[1].ticket.object().id, crate.bits());
+    EXPECT_GT(frame.occlusion_tests()[1].max.x, 4.5F);
+}
+
+TEST(LateAnswers, HideThingsWithNoWindowSetByHand) {
+    for (const OcclusionMode mode : {PreparerSettings{}.occlusion, OcclusionMode::Latent}) {
+        for (const std::size_t lateness : {1U, 3U, 4U, 7U, 16U}) {
+            SCOPED_TRACE(testing::Message() << lateness << " frames late, mode " << int(mode));
+            Stage stage;
+            stage.preparer.set_settings({.occlusion = mode});
+            ok(stage.scene.replace_mesh(stage.cube, cube_mesh(100)));
+            for (int i = 0; i < 10; ++i) {
+                stage.add_cube({i - 5, 0, -20}, Mobility(i % 2));
+            }
+            std::deque<Snapshot> on_their_way;
+            std::size_t frames_hidden = 0;
+            for (std::size_t i = 0; i < 150; ++i) {
+                if (on_their_way.size() == lateness) {
+                    answer_all(on_their_way.front(), 0);
+                    on_their_way.pop_front();
+                }
+                const View& view = on_their_way.emplace_back(stage.seal()).views()[0];
+                frames_hidden += i >= 50 && view.opaque.count == 0 ? 1 : 0;
+            }
+            EXPECT_EQ(frames_hidden, 100U);
+        }
+    }
 }
 
 TEST_F(HeavyCrate, GetsTheBudgetAheadOfLighterThings) {

@@ -1,4 +1,3 @@
-#include "extract/prefix_sum.hpp"
 #include "support/dice.hpp"
 #include "support/stage.hpp"
 #include "support/thread_executor.hpp"
@@ -47,26 +46,34 @@ protected:
             .prepare(stage.scene, request);
     }
 
-    static constexpr std::size_t tasks_in_a_frame = 8;
+    /// Own instances, shared blocks, culling and poses.
+    static constexpr std::size_t batches_in_a_frame = 4;
+    static constexpr std::size_t tasks_in_a_frame = 4 * batches_in_a_frame;
     Stage stage;
     FrameContents serial;
 };
 
-TEST(PrefixSums, GiveEachRangeItsStartAndAreChecked) {
-    ArrayLedger ledger;
-    ReusedArray<std::uint64_t> counts(ledger);
-    counts.assign(std::array<std::uint64_t, 4>{2, 0, 3, 1});
-    ok(counts_to_starts(counts, "things"));
-    EXPECT_TRUE(std::ranges::equal(counts, std::array{0U, 2U, 2U, 5U, 6U}));
-    counts.assign(3, std::uint64_t{1} << 31);
-    EXPECT_TRUE(fails(counts_to_starts(counts, "things"), ErrorCode::LimitExceeded, "things"));
+TEST(PrefixSums, GiveEachPaletteItsStartAndAreChecked) {
+    Stage stage;
+    for (const std::uint32_t joints : {2U, 3U, 1U}) {
+        ok(stage.scene.spawn(figure_model(joints), {{0, 0, -5}}));
+        stage.add_cube({0, 0, -5});
+    }
+    const Snapshot frame = stage.seal();
+    EXPECT_TRUE(std::ranges::equal(frame.palette_table(), std::array{0U, 2U, 5U}, {},
+                                   &Palette::first_joint));
+    EXPECT_EQ(frame.palettes().size(), 6U);
+
+    std::vector<ObjectId> crowd(1 << 16);
+    ok(stage.scene.create(std::vector(crowd.size(), ObjectDesc{{figure_model(1 << 16)}}), crowd));
+    EXPECT_TRUE(fails(stage.preparer.prepare(stage.scene), ErrorCode::LimitExceeded, "joints"));
 }
 
 TEST_F(BusyScene, IsSealedTheSameByAnyNumberOfWorkers) {
     for (const std::size_t threads : {0U, 1U, 3U, 40U}) {
         ThreadPerJob pool(threads);
         const Snapshot frame = ok(prepare_on(pool.executor));
-        EXPECT_EQ(frame.figures().tasks, threads == 0 ? 0 : 2 * (threads + 1));
+        EXPECT_EQ(frame.figures().tasks, threads == 0 ? 0 : batches_in_a_frame * (threads + 1));
         EXPECT_TRUE(have_same(contents_of(frame), serial));
     }
 }

@@ -141,6 +141,46 @@ TEST(Lamps, AndSunsAreBlockedOnlyByTheirShadowLayersWhateverTheCameraSees) {
     }
 }
 
+TEST(Lamps, AndSunsLightOnlyForCamerasThatShareALayerOnceTheyAreGivenSome) {
+    for (const LightKind kind : {LightKind::Directional, LightKind::Spot, LightKind::Point}) {
+        Stage stage;
+        ok(stage.scene.set_camera(stage.camera, {.layers = 0b001}));
+        ok(stage.scene.add_camera({.layers = 0b010}));
+        ok(stage.scene.add_camera({.layers = 0b110}));
+        const LightId light = ok(stage.scene.add_light({.kind = kind, .range = 20}, {{0, 0, -5}}));
+        const auto lit_cameras = [&] {
+            const Snapshot frame = stage.seal();
+            std::vector<std::uint32_t> lights;
+            for (const View& view : frame.cameras()) {
+                lights.push_back(view.lights.count);
+            }
+            EXPECT_EQ(frame.views().size() > 3, std::ranges::max(lights) > 0) << "shadow views";
+            return lights;
+        };
+        EXPECT_EQ(lit_cameras(), (std::vector{1U, 1U, 1U}));
+        ok(stage.scene.set_settings(light, ok(stage.scene.settings(light))));
+        EXPECT_EQ(lit_cameras(), (std::vector{1U, 1U, 1U}));
+        ok(stage.scene.set_settings(light, {.layers = 0b001}));
+        EXPECT_EQ(lit_cameras(), (std::vector{1U, 0U, 0U}));
+        ok(stage.scene.set_settings(light, {.layers = 0b100}));
+        EXPECT_EQ(lit_cameras(), (std::vector{0U, 0U, 1U}));
+        ok(stage.scene.set_settings(light, {.layers = 0b1000}));
+        EXPECT_EQ(lit_cameras(), (std::vector{0U, 0U, 0U}));
+    }
+}
+
+TEST(Lamps, OfAModelLightOnlyForCamerasThatShareALayerThatItWasGiven) {
+    Stage stage;
+    ok(stage.scene.set_camera(stage.camera, {.layers = 0b01}));
+    ok(stage.scene.add_camera({.layers = 0b10}));
+    const ModelRef lantern = ok(Model::create(
+        {.parts = {{.mesh = cube_mesh()}}, .lights = {{.light = {.kind = LightKind::Point}}}}));
+    ok(stage.scene.set_settings(ok(stage.scene.spawn(lantern, {{0, 0, -5}})), {.layers = 0b10}));
+    const Snapshot frame = stage.seal();
+    EXPECT_EQ(frame.views()[0].lights.count, 0U);
+    EXPECT_EQ(frame.views()[1].lights.count, 1U);
+}
+
 TEST(HostVolumes, GetTheCastersInAndBeforeThem) {
     Stage stage;
     const ObjectId above = stage.add_cube({50, 99, 50});

@@ -2,6 +2,11 @@ stillframe_add_tests(scene
     SOURCES
         edits_test.cpp
         hierarchy_test.cpp
+        host_poses_test.cpp
         move_kernels_test.cpp
         spatial_index_test.cpp
+        steps_test.cpp
+        unprepared_test.cpp
     LIBRARIES hwy::hwy)
+
+add_subdirectory(out_of_memory)

@@ -249,15 +249,5 @@ TEST(Resources, AModelsMaterialsStaySharedAndEditedWhileItCanBeSpawned) {
     EXPECT_TRUE(mesh.expired());
 }
 
-TEST(Resources, APaletteThatNoLongerFitsItsReplacedMeshIsDropped) {
-    Stage stage;
-    ok(stage.scene.replace_mesh(stage.cube, figure_model(2)->desc().parts[0].mesh));
-    const ObjectId id = stage.add_cube({0, 0, -5});
-    ok(stage.scene.set_palette(id, std::array<Matrix3x4, 2>{}, {{-1, -1, -1}, {1, 1, 1}}));
-    EXPECT_EQ(entry_of(stage.seal(), id)->instance.palette, 0U);
-    ok(stage.scene.replace_mesh(stage.cube, figure_model(9)->desc().parts[0].mesh));
-    EXPECT_EQ(entry_of(stage.seal(), id)->instance.palette, no_index);
-}
-
 } // namespace
 } // namespace stillframe::test

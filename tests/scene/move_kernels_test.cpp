@@ -1,5 +1,5 @@
-#include "scene/edit_checks.hpp"
-#include "scene/move_kernels.hpp"
+#include "scene/objects/move_kernels.hpp"
+#include "scene/world.hpp"
 #include "support/dice.hpp"
 #include "support/simd_targets.hpp"
 #include "support/stage.hpp"
@@ -41,7 +41,9 @@ protected:
             std::swap(transform.scale.x, transform.scale[int(dice.below(3))]);
         }
     }
-    [[nodiscard]] bool accepted() const { return are_valid(world.objects, {ids, transforms}); }
+    [[nodiscard]] bool accepted() const {
+        return are_valid(world.objects, Moves<Transform>{ids, transforms});
+    }
 
     Dice dice{6};
     World world;
@@ -94,43 +96,51 @@ TEST_F(MoveKernels, RefuseEveryHandleThatIsNotCurrent) {
     });
 }
 
-TEST_F(MoveKernels, WriteAsPlainScalarCodeDoesAndLetTheLastMoveWin) {
-    ids[1] = ids[2];
+TEST_F(MoveKernels, JudgeEveryNumberOfAMatrixAsPlainScalarCodeDoes) {
+    std::vector<Affine> affines(transforms.begin(), transforms.end());
     on_every_simd_target([&] {
-        for (const Writing writing : {Writing::Cached, Writing::PastTheCache}) {
-            roll();
-            world.move(ids[5].index, Placement(Affine(dice.transform(1))));
-            EXPECT_TRUE(write_directly(world.objects, {ids, transforms}, writing));
-            transforms[1] = transforms[2];
-            for (std::size_t i = 0; i < count; ++i) {
-                const Seat seat = world.objects.seat(ids[i].index);
-                const Placement placement(transforms[i]);
-                ASSERT_FALSE(seat.placement().is_affine());
-                EXPECT_EQ(seat.placement().position(), placement.position());
-                EXPECT_EQ(seat.placement().rotation(), placement.rotation());
-                EXPECT_EQ(seat.placement().scale(), placement.scale());
-                const auto sphere =
-                    CullSphere::around(world.local_sphere(seat.record())).placed(placement);
-                EXPECT_LE(glm::distance(seat.page.spheres[seat.lane].center, sphere.center),
-                          i % 3 == 2 || i == 1 ? 1e-5F : 0.0F);
-                EXPECT_FLOAT_EQ(seat.page.spheres[seat.lane].radius, sphere.radius);
+        for (Affine& affine : affines) {
+            const Affine good = affine;
+            const auto try_in = [&](auto& number) {
+                for (const float value : {NAN, -INFINITY, -2e15F, 9e14F, 0.0F}) {
+                    number = value;
+                    ASSERT_EQ(are_valid(world.objects, Moves<Affine>{ids, affines}),
+                              is_usable(affine))
+                        << value;
+                    affine = good;
+                }
+            };
+            for (glm::length_t i = 0; i < 9; ++i) {
+                try_in(affine.position[i % 3]);
+                try_in(affine.linear[i / 3][i % 3]);
             }
         }
     });
 }
 
-TEST_F(MoveKernels, FindNoUsableBoundsWhereAFloatWouldOverflow) {
-    MeshDesc distant = cube_desc();
-    for (glm::vec3& position : distant.positions) {
-        position.x += 1e30F;
-    }
-    const ObjectId id = add({.appearance = model_of(distant)});
-    const Transform huge{.scale = glm::vec3{1e14F}};
+TEST_F(MoveKernels, WriteAsPlainScalarCodeDoesAndLetTheLastMoveWin) {
+    ids[1] = ids[2];
+    const auto write_and_check = [&]<class Value>(std::vector<Value> values, Writing writing) {
+        write_moves(world.objects, Moves<Value>{ids, values}, writing);
+        values[1] = values[2];
+        for (std::size_t i = 0; i < count; ++i) {
+            const auto [page, lane] = world.objects.slot(ids[i].index);
+            const Placement placement(values[i]);
+            ASSERT_EQ(page.current(lane).is_affine(), placement.is_affine());
+            EXPECT_EQ(page.current(lane).position(), placement.position());
+            EXPECT_EQ(page.current(lane).basis(), placement.basis());
+            const auto sphere = CullSphere::about_pivot(placement, page.radii[lane]);
+            EXPECT_EQ(page.spheres[lane].center, sphere.center);
+            EXPECT_FLOAT_EQ(page.spheres[lane].radius, sphere.radius);
+        }
+    };
     on_every_simd_target([&] {
-        EXPECT_TRUE(write_directly(world.objects, {{&id, 1}, {&huge, 1}}, Writing::Cached));
-        const Seat seat = world.objects.seat(id.index);
-        EXPECT_EQ(seat.page.spheres[seat.lane].center, glm::vec3{0});
-        EXPECT_EQ(seat.page.spheres[seat.lane].radius, INFINITY);
+        for (const Writing writing : {Writing::Cached, Writing::PastTheCache}) {
+            roll();
+            write_and_check(std::vector<Affine>(transforms.begin(), transforms.end()), writing);
+            roll();
+            write_and_check(transforms, writing);
+        }
     });
 }
 

@@ -13,7 +13,7 @@ struct IndexShape {
 
 void survey(const World& world, std::uint32_t at, std::size_t depth, IndexShape& shape) {
     const SpatialIndex::Node& node = world.index.node(at);
-    const Box box{node.bounds.min, node.bounds.max};
+    const Box& box = node.bounds;
     if (!node.is_leaf()) {
         for (const std::uint32_t child : node.children) {
             const SpatialIndex::Node& below = world.index.node(child);
@@ -23,15 +23,17 @@ void survey(const World& world, std::uint32_t at, std::size_t depth, IndexShape&
         }
         return;
     }
-    const Page& page = world.objects.page(node.page);
-    ASSERT_GT(page.count, 0U);
-    for (const std::uint32_t lane : EachLane(page.occupied)) {
-        const CullSphere sphere = page.spheres[lane];
-        ASSERT_TRUE(box.contains(sphere.center - sphere.radius) &&
-                    box.contains(sphere.center + sphere.radius));
-        ASSERT_EQ(&world.objects.seat(page.records[lane].id.index).record(), &page.records[lane]);
-    }
-    shape = {shape.objects + page.count, shape.leaves + 1, std::max(shape.depth, depth)};
+    const SpatialIndex::Cell& cell = world.index.cells()[node.cell];
+    ASSERT_EQ(cell.leaf, at);
+    ASSERT_GT(cell.weight, 0U);
+    ASSERT_EQ(cell.weight, cell.occupied.count());
+    cell.occupied.for_each([&](std::uint32_t place) {
+        const ConstSlot slot = world.objects.slot(cell.members->items[place].object);
+        const glm::dvec3 center = slot.page.current(slot.lane).position();
+        ASSERT_TRUE(slot.is(&Page::resting));
+        ASSERT_TRUE(box.contains(center - 0.866) && box.contains(center + 0.866));
+    });
+    shape = {shape.objects + cell.weight, shape.leaves + 1, std::max(shape.depth, depth)};
 }
 
 struct IndexedWorld {
@@ -45,10 +47,11 @@ struct IndexedWorld {
         world.create({&desc, 1}, {&id, 1});
         return id;
     }
-    [[nodiscard]] IndexShape shape() const {
+    [[nodiscard]] IndexShape shape() {
+        world.settle();
         IndexShape shape;
-        if (world.index.root() != no_index) {
-            survey(world, world.index.root(), 0, shape);
+        if (world.index.root(SpatialIndex::StillTree) != no_index) {
+            survey(world, world.index.root(SpatialIndex::StillTree), 0, shape);
         }
         return shape;
     }
@@ -60,8 +63,8 @@ TEST(SpatialIndex, AGridMadeRowByRowIsBalancedAndFull) {
         indexed.add({4 * (i % 128) + 2, 0, 4 * (i / 128) + 2});
     }
     const IndexShape shape = indexed.shape();
-    EXPECT_EQ(shape.leaves, 256U);
-    EXPECT_EQ(shape.depth, 8U);
+    EXPECT_EQ(shape.leaves, 64U);
+    EXPECT_EQ(shape.depth, 6U);
 }
 
 TEST(SpatialIndex, HoldsAnyNumberOfObjectsInOnePlace) {
@@ -70,7 +73,18 @@ TEST(SpatialIndex, HoldsAnyNumberOfObjectsInOnePlace) {
         indexed.add({1e12, 0, 0});
     }
     EXPECT_EQ(indexed.shape().objects, 2000U);
-    EXPECT_LE(indexed.shape().leaves, 64U);
+    EXPECT_LE(indexed.shape().leaves, 16U);
+}
+
+TEST(SpatialIndex, PartsObjectsAsWellFarFromTheOriginAsNearIt) {
+    IndexedWorld indexed;
+    for (int i = 0; i < 64 * 64; ++i) {
+        indexed.add({0x1p40 + 4 * (i * 37 % 64) + 2, 0, 4 * (i / 64) + 2});
+    }
+    EXPECT_EQ(indexed.shape().leaves, 16U);
+    for (const SpatialIndex::Cell& cell : indexed.world.index.cells().items()) {
+        EXPECT_LT(indexed.world.index.node(cell.leaf).bounds.size().x, 64.0);
+    }
 }
 
 TEST(SpatialIndex, StaysSoundAndShrinksAsObjectsComeAndGo) {
@@ -86,10 +100,13 @@ TEST(SpatialIndex, StaysSoundAndShrinksAsObjectsComeAndGo) {
                 indexed.world.destroy({&alive.back(), 1});
                 alive.pop_back();
             }
+            if (dice.one_in(50)) {
+                indexed.world.settle();
+            }
         }
         const IndexShape shape = indexed.shape();
         EXPECT_EQ(shape.objects, wanted);
-        EXPECT_LE(shape.leaves, 10 + wanted / 16);
+        EXPECT_LE(shape.leaves, 10 + wanted / 64);
     }
 }
 

@@ -35,8 +35,8 @@ struct PreparerSettings {
     OcclusionMode occlusion = OcclusionMode::Exact;
     /// The most occlusion tests that one camera asks for in one frame.
     std::uint32_t occlusion_budget = 1024;
-    /// How many frames later than its own a result may be drained and still count. The default
-    /// suits two frames on the device. Behind a frame queue, add its capacity and one more.
+    /// How many frames later than its own a result may arrive and still count, at the least. Where
+    /// results take longer, as behind a frame queue, the preparer widens it to match, up to 32.
     std::uint32_t feedback_window = 3;
 
     /// The convention of every projection in the snapshot.
@@ -85,7 +85,8 @@ public:
     [[nodiscard]] const PreparerSettings& settings() const;
     void set_settings(const PreparerSettings& settings);
 
-    /// Seals the scene as it is now. Once warmed up, a frame allocates nothing.
+    /// Seals the scene as it is now. Once warmed up, a frame allocates nothing. If memory runs out
+    /// it fails with `OutOfMemory`, and the next frame is none the worse.
     [[nodiscard]] Result<Snapshot> prepare(Scene& scene, const FrameRequest& request = {});
 
     /// Asks what the next frame draws under a pixel, counted from the view's top left corner.
@@ -99,7 +100,8 @@ public:
     [[nodiscard]] const OcclusionCounts& occlusion_counts() const;
     [[nodiscard]] std::optional<CameraFigures> device_figures(CameraId camera) const;
 
-    /// What is kept between frames: scratch, and the storage of snapshots that nobody holds.
+    /// What is kept between frames: scratch, the blocks of objects at rest, and the storage of
+    /// snapshots that nobody holds.
     [[nodiscard]] std::size_t retained_bytes() const;
 
 private:

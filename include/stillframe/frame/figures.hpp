@@ -5,14 +5,15 @@
 
 namespace stillframe {
 
-/// The bytes that a snapshot's arrays use, by kind. Meshes and textures are shared, not counted.
+/// The bytes that a snapshot's arrays use, by kind. Meshes, textures and the blocks of objects at
+/// rest are shared, and not counted. Nor are the flat arrays, which are made later.
 struct PayloadBytes {
-    std::size_t transforms = 0;
-    std::size_t instances = 0; ///< Identities and offsets.
-    std::size_t draws = 0;     ///< Draws and the instance order.
-    std::size_t palettes = 0;  ///< Joint matrices and morph weights.
-    std::size_t materials = 0; ///< Parameter blocks.
-    std::size_t other = 0;     ///< Views, lights, decals, tests, debug draws and tables.
+    std::size_t transforms = 0; ///< The placements in the frame's own blocks.
+    std::size_t instances = 0;  ///< Their other columns, and the table of all blocks.
+    std::size_t draws = 0;      ///< Draws and their entries.
+    std::size_t palettes = 0;   ///< Joint matrices and morph weights.
+    std::size_t materials = 0;  ///< Parameter blocks.
+    std::size_t other = 0;      ///< Views, lights, decals, tests, debug draws and tables.
 
     [[nodiscard]] std::size_t total() const {
         return transforms + instances + draws + palettes + materials + other;

@@ -26,7 +26,7 @@ struct Instance {
 
 /// From an instance's mesh, after morphing and skinning, to the world. It is the same for every
 /// view: subtract the view's position in double precision, and only then round to floats.
-struct InstancePlacement {
+struct alignas(64) InstancePlacement {
     glm::dvec3 position;
     glm::mat3 linear;
     /// Changes when the object teleports or gets a new appearance. Between two frames that give

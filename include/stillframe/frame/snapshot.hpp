@@ -45,6 +45,9 @@ public:
     [[nodiscard]] std::span<const Instance> instances() const;
     /// For each instance, from its mesh (after morphing and skinning) to its views' origin.
     [[nodiscard]] std::span<const Matrix3x4> transforms() const;
+    /// For each instance, or else empty: see `InstanceBlock`.
+    [[nodiscard]] std::span<const glm::vec4> tints() const;
+    [[nodiscard]] std::span<const glm::vec4> values() const;
 
     [[nodiscard]] std::span<const Matrix3x4> palettes() const;
     /// Whose each run of `palettes` is, in rising order of `first_joint`.

@@ -97,6 +97,11 @@ public:
     /// The layout's initial values, and no textures. `layout` must not be null.
     explicit Material(MaterialLayoutRef layout, Surface surface = {});
 
+    /// A move copies, so a material that has been moved from is as it was.
+    Material(const Material&) = default;
+    Material& operator=(const Material&) = default;
+    ~Material() = default;
+
     [[nodiscard]] Version version() const { return values().version; }
     [[nodiscard]] const MaterialLayoutRef& layout() const { return values().layout; }
     [[nodiscard]] Surface surface() const { return values().surface; }
@@ -113,6 +118,8 @@ public:
     void set_surface(Surface surface);
 
 private:
+    friend class MaterialTable;
+
     struct Values : detail::Counted {
         Version version;
         MaterialLayoutRef layout;
@@ -122,7 +129,11 @@ private:
     };
 
     [[nodiscard]] const Values& values() const { return values_.as<Values>(); }
+    /// After this, and until it is copied, setting a parameter allocates nothing.
+    void unshare();
     Values& next_version();
+    /// For a value that has been checked. Returns whether that made a new version.
+    bool write(ParameterId id, const ParameterValue& value);
 
     detail::Shared values_;
 };

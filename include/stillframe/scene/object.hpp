@@ -8,11 +8,13 @@
 
 namespace stillframe {
 
+/// Whatever its mobility, an object that stays where it is comes to rest in the spatial index,
+/// where it costs nothing while out of sight and its instances pass from frame to frame.
 enum class Mobility : std::uint8_t {
-    /// Cheap to move, and blended between fixed steps. Every frame tests it.
+    /// Dynamic: its moves are blended between fixed steps.
     Moving,
-    /// Kept in the spatial index, where it costs nothing while out of sight. It may still be moved,
-    /// but each move is a teleport and costs as much as making it anew.
+    /// Static: it is tested for occlusion together with its neighbours. It may still be moved, but
+    /// each move is a teleport.
     Still,
 };
 

@@ -16,9 +16,9 @@ class World;
 /// The editable world. Use it from one thread at a time.
 ///
 /// Every edit is checked first, in release builds too: one that fails names the cause and changes
-/// nothing, and one bad element refuses a whole batch. While a frame is being prepared every edit
-/// fails with `SceneBeingRead`. A scene that has been moved from may only be assigned to or
-/// destroyed.
+/// nothing, also when memory runs out, and one bad element refuses a whole batch. While a frame is
+/// being prepared every edit fails with `SceneBeingRead`. A scene that has been moved from may only
+/// be assigned to or destroyed.
 class Scene {
 public:
     Scene();
@@ -34,12 +34,14 @@ public:
     // reaches every object that uses the handle, and no frame that is already sealed.
 
     [[nodiscard]] Result<MeshId> add_mesh(MeshRef mesh);
-    [[nodiscard]] Result<MaterialId> add_material(Material material);
+    [[nodiscard]] Result<MaterialId> add_material(const Material& material);
     [[nodiscard]] Result<MeshRef> mesh(MeshId id) const;
     [[nodiscard]] Result<Material> material(MaterialId id) const;
 
+    /// It fails if an object that shows the mesh has a palette or weights that the new one would
+    /// not fit.
     [[nodiscard]] Result<> replace_mesh(MeshId id, MeshRef mesh);
-    [[nodiscard]] Result<> replace_material(MaterialId id, Material material);
+    [[nodiscard]] Result<> replace_material(MaterialId id, const Material& material);
     /// In every material of the scene.
     [[nodiscard]] Result<> replace_texture(const TextureRef& old, const TextureRef& replacement);
     [[nodiscard]] Result<> set_parameter(MaterialId id, std::string_view name,
@@ -77,6 +79,19 @@ public:
     [[nodiscard]] Result<> set_settings(ObjectId id, const ObjectSettings& settings);
     [[nodiscard]] Result<> set_mobility(ObjectId id, Mobility mobility);
 
+    // Per-instance values. They reach every part of the object, and leave it in the same draws.
+
+    /// Multiplies the base colour, alpha included. It starts as white.
+    [[nodiscard]] Result<> set_tint(ObjectId id, const glm::vec4& tint);
+    [[nodiscard]] Result<> set_tints(std::span<const ObjectId> ids,
+                                     std::span<const glm::vec4> tints);
+    [[nodiscard]] Result<glm::vec4> tint(ObjectId id) const;
+    /// Four numbers of the host's own, for its shaders. They start as zero.
+    [[nodiscard]] Result<> set_values(ObjectId id, const glm::vec4& values);
+    [[nodiscard]] Result<> set_values(std::span<const ObjectId> ids,
+                                      std::span<const glm::vec4> values);
+    [[nodiscard]] Result<glm::vec4> values(ObjectId id) const;
+
     // Placement. Transforms are relative to the parent.
 
     [[nodiscard]] Result<> set_transform(ObjectId id, const Transform& transform);
@@ -86,7 +101,8 @@ public:
                                           Executor* executor = nullptr);
     [[nodiscard]] Result<> set_affine(ObjectId id, const Affine& placement);
     [[nodiscard]] Result<> set_affines(std::span<const ObjectId> ids,
-                                       std::span<const Affine> placements);
+                                       std::span<const Affine> placements,
+                                       Executor* executor = nullptr);
     /// A move with no path: it is not blended, and what was known of the visibility of the object
     /// and its descendants is forgotten. For a camera, this is a cut.
     [[nodiscard]] Result<> teleport(ObjectId id, const Transform& transform);
@@ -100,7 +116,7 @@ public:
     [[nodiscard]] Result<Affine> world_transform(ObjectId id) const;
 
     /// For a host with a fixed step: call it before each step's edits. A frame can then show any
-    /// blend of the transforms and clip times of the last two steps.
+    /// blend of the transforms and poses of the last two steps.
     [[nodiscard]] Result<> begin_step();
 
     // Poses. Clips are sampled only for the objects that a frame selects.
@@ -122,6 +138,7 @@ public:
 
     [[nodiscard]] Result<CameraId> add_camera(const Camera& camera,
                                               const Transform& transform = {});
+    /// It lights for the cameras that share one of its object's layers, which start as all.
     [[nodiscard]] Result<LightId> add_light(const Light& light, const Transform& transform = {});
     [[nodiscard]] Result<DecalId> add_decal(const Decal& decal, const Transform& transform = {});
     [[nodiscard]] Result<Camera> camera(CameraId id) const;

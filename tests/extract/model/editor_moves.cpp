@@ -196,10 +196,6 @@ void Editor::change_mobility() {
         if (object->before) {
             teleport(*object, object->placement.transform);
         }
-        // A still object's jump is forgotten when it becomes a moving one.
-        if (was_still && stepping_ && object->cut) {
-            teleport(*object, object->placement.transform);
-        }
     }
 }
 

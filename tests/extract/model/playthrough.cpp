@@ -36,21 +36,16 @@ public:
                 std::span(volumes).first(features_.shadows && dice.one_in(5) ? 1 : 0)};
         editor.note(fmt::format("FRAME {} at blend {}", editor.frames, request.blend));
 
-        // Once the two have been asked different occlusion tests, their histories stay apart.
-        const bool may_differ = histories_differ_ || carries_still_objects();
-        histories_differ_ = may_differ && features_.occlusion;
         // Whichever goes first also finishes the edits, so they take turns.
-        const std::size_t first = histories_differ_ ? 1 : dice.below(2);
+        const std::size_t first = dice.below(2);
         const Snapshot read = ok(preparers_[first].prepare(editor.scene, request));
         const Snapshot unread = ok(preparers_[1 - first].prepare(editor.scene, request));
         FrameCheck(read, editor.list, preparers_[0].settings(), request, occlusions_, coverage_)
             .run();
         blocks_.check(read);
         check_getters(dice);
-        held_.push_back({editor.frames,
-                         editor.frames + dice.below(3),
-                         {read, may_differ ? read : unread},
-                         contents_of(read)});
+        held_.push_back(
+            {editor.frames, editor.frames + dice.below(3), {read, unread}, contents_of(read)});
         release_frames(dice, editor.frames);
     }
 
@@ -79,19 +74,6 @@ private:
         std::array<Snapshot, 2> twins;
         FrameContents contents;
     };
-
-    /// Each frame may file such objects afresh, and then two frames list them in different orders.
-    [[nodiscard]] bool carries_still_objects() const {
-        for (const auto& object : editor.list) {
-            for (const ListedObject* above = object->parent;
-                 object->mobility == Mobility::Still && above != nullptr; above = above->parent) {
-                if (above->before) {
-                    return true;
-                }
-            }
-        }
-        return false;
-    }
 
     void choose_settings(Dice& dice) {
         using enum DetailPolicy;
@@ -169,7 +151,6 @@ private:
     std::list<Held> held_;
     BlockCheck blocks_;
     LatestOcclusions occlusions_;
-    bool histories_differ_ = false;
 };
 
 } // namespace

@@ -1,0 +1,101 @@
+#include "extract/answers/test_subjects.hpp"
+
+#include "extract/plan/volume.hpp"
+
+namespace stillframe {
+namespace {
+
+/// Larger groups are seldom hidden whole, and smaller ones cost more tests and more draws.
+constexpr std::uint32_t most_in_a_group = 64;
+constexpr std::uint64_t triangles_for_an_instance = 4;
+
+/// The items beyond the middle of the longest side of the box around their centres.
+WideLanes upper_half(const Cluster& cluster, const WideLanes& lanes) {
+    glm::vec3 least = cluster.spheres[lanes.first()].center;
+    glm::vec3 most = least;
+    lanes.for_each([&](std::uint32_t lane) {
+        least = glm::min(least, cluster.spheres[lane].center);
+        most = glm::max(most, cluster.spheres[lane].center);
+    });
+    const glm::vec3 size = most - least;
+    const glm::length_t axis = size.x >= std::max(size.y, size.z) ? 0 : size.z >= size.y ? 2 : 1;
+    const float middle = least[axis] + size[axis] * 0.5F;
+    WideLanes upper;
+    lanes.for_each([&](std::uint32_t lane) {
+        upper.words[lane / 64] |= Lanes{cluster.spheres[lane].center[axis] > middle} << lane % 64;
+    });
+    return upper;
+}
+
+} // namespace
+
+void find_groups(Cluster& cluster) {
+    cluster.has_groups = true;
+    cluster.has_weights = false;
+    cluster.groups[0] = {.lanes = cluster.visible};
+    cluster.group_count = 1;
+    for (std::uint32_t i = 0;
+         i < cluster.group_count && cluster.group_count < cluster.groups.size();) {
+        WideLanes& lanes = cluster.groups[i].lanes;
+        const WideLanes upper =
+            lanes.count() > most_in_a_group ? upper_half(cluster, lanes) : WideLanes{};
+        if (upper.empty()) {
+            ++i;
+        } else {
+            lanes = lanes & ~upper;
+            cluster.groups[cluster.group_count++] = {.lanes = upper};
+        }
+    }
+}
+
+void weigh(Cluster& cluster, const BatchTable& batches, const DrawOrder& order) {
+    cluster.has_weights = true;
+    std::uint32_t most = 0;
+    for (std::uint32_t lane = 0; lane < cluster.count; ++lane) {
+        std::uint64_t sum = 0;
+        for (const DrawKey key : cluster.keys_of(lane)) {
+            sum += order.is_blended(key) ? 0
+                                         : batches.level(key).triangles + triangles_for_an_instance;
+        }
+        cluster.triangles[lane] =
+            static_cast<std::uint32_t>(std::min<std::uint64_t>(sum, no_index));
+        most = std::max(most, cluster.triangles[lane]);
+    }
+    cluster.most_triangles = most;
+    for (std::uint32_t i = 0; cluster.has_groups && i < cluster.group_count; ++i) {
+        std::uint64_t sum = 0;
+        cluster.groups[i].lanes.for_each(
+            [&](std::uint32_t lane) { sum += cluster.triangles[lane]; });
+        cluster.groups[i].triangles = sum;
+    }
+}
+
+Box box_of_item(const Cluster& cluster, std::uint32_t lane, const BatchTable& batches) {
+    if (cluster.is_posed) {
+        const CullSphere& sphere = cluster.spheres[lane];
+        const glm::dvec3 center = sphere.center;
+        return Sphere{cluster.origin + center,
+                      sphere.radius + glm::length(center) * rounding_allowance}
+            .box();
+    }
+    // Tighter than the box around a sphere, which matters for the flat and the tall.
+    Box box;
+    for (std::uint32_t i = cluster.first[lane]; i < cluster.first[lane + 1]; ++i) {
+        const InstancePlacement& placement = cluster.columns.placements[i];
+        box.add(batches.level(cluster.columns.keys[i])
+                    .finest->bounds()
+                    .transformed({placement.linear, placement.position}));
+    }
+    return box;
+}
+
+const Box& box_of_group(Cluster& cluster, std::uint32_t group, const BatchTable& batches) {
+    Box& box = cluster.groups[group].box;
+    if (box.empty()) {
+        cluster.groups[group].lanes.for_each(
+            [&](std::uint32_t lane) { box.add(box_of_item(cluster, lane, batches)); });
+    }
+    return box;
+}
+
+} // namespace stillframe

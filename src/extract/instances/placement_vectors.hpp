@@ -1,0 +1,218 @@
+// Placements in registers: a group of them turned into bases at once, and then each one on its own.
+// Include it after "base/simd_blocks.hpp": like that header, it is read once for each target.
+
+#if defined(STILLFRAME_PLACEMENT_VECTORS) == defined(HWY_TARGET_TOGGLE)
+#ifdef STILLFRAME_PLACEMENT_VECTORS
+#undef STILLFRAME_PLACEMENT_VECTORS
+#else
+#define STILLFRAME_PLACEMENT_VECTORS
+#endif
+
+#include "scene/objects/placement.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace stillframe::HWY_NAMESPACE {
+
+using Placements = std::array<const Placement*, group_size>;
+
+/// One of the four blocks of each placement.
+HWY_INLINE Quad block_of_each(const Placements& placements, std::size_t number) {
+    return gather_blocks([&](std::size_t i) HWY_ATTR {
+        return LoadU(block, reinterpret_cast<const float*>(placements[i]) + 4 * number);
+    });
+}
+
+/// Spherical interpolation by one share, for any angle, with no trigonometry. The weight
+/// sin(tθ) / sin(θ) is a power series in cos(θ) - 1, whose terms fall by at least half.
+class Slerp {
+public:
+    explicit Slerp(float share) : from_(terms_for(1.0F - share)), to_(terms_for(share)) {}
+
+    /// The quaternions may have any length, and so has the result.
+    [[nodiscard]] HWY_INLINE Quad operator()(const Quad& from, const Quad& to) const {
+        const Group from_scale = Set(group, 1.0F) / Sqrt(dot(from, from));
+        const Group to_scale = Set(group, 1.0F) / Sqrt(dot(to, to));
+        const Group cosine = dot(from, to) * from_scale * to_scale;
+        const Group x = Abs(cosine) - Set(group, 1.0F);
+        const Group a = sum(from_, x) * from_scale;
+        const Group b = CopySignToAbs(sum(to_, x) * to_scale, cosine);
+        return {MulAdd(from.x, a, to.x * b), MulAdd(from.y, a, to.y * b),
+                MulAdd(from.z, a, to.z * b), MulAdd(from.w, a, to.w * b)};
+    }
+
+private:
+    using Terms = std::array<float, 18>;
+
+    static Terms terms_for(float t) {
+        Terms terms{t};
+        for (std::size_t i = 1; i < terms.size(); ++i) {
+            terms[i] = terms[i - 1] * (t * t - float(i * i)) / float(i * (2 * i + 1));
+        }
+        return terms;
+    }
+
+    static HWY_INLINE Group sum(const Terms& terms, Group x) {
+        Group total = Zero(group);
+        for (std::size_t i = terms.size(); i > 0; i -= 2) {
+            total =
+                MulAdd(total, x * x, MulAdd(Set(group, terms[i - 1]), x, Set(group, terms[i - 2])));
+        }
+        return total;
+    }
+
+    Terms from_;
+    Terms to_;
+};
+
+HWY_INLINE Group column_dot(const Basis& m, std::size_t a, std::size_t b) {
+    return MulAdd(m[0][a], m[0][b], MulAdd(m[1][a], m[1][b], m[2][a] * m[2][b]));
+}
+
+/// As `max_stretch` has it.
+HWY_INLINE Group stretch_of(const Basis& m) {
+    const Group xy = Abs(column_dot(m, 0, 1));
+    const Group xz = Abs(column_dot(m, 0, 2));
+    const Group yz = Abs(column_dot(m, 1, 2));
+    return Sqrt(Max(column_dot(m, 0, 0) + xy + xz,
+                    Max(column_dot(m, 1, 1) + xy + yz, column_dot(m, 2, 2) + xz + yz)));
+}
+
+/// The determinant, with two rows scaled to keep it within the range of a float.
+HWY_INLINE Group handedness_of(const Basis& m, Group stretch) {
+    const Group scale = Set(group, 1.0F) / Max(stretch, Set(group, 1e-30F));
+    const auto minor = [&](std::size_t a, std::size_t b) HWY_ATTR {
+        return MulSub(m[1][a] * scale, m[2][b], m[1][b] * scale * m[2][a]) * scale;
+    };
+    return MulAdd(m[0][0], minor(1, 2), MulAdd(m[0][1], minor(2, 0), m[0][2] * minor(0, 1)));
+}
+
+/// The bases of a group of placements. The spare lane of each first axis holds its stretch.
+struct GroupBases {
+    std::array<std::array<glm::vec4, 3>, group_size> axes;
+    std::uint32_t mirrored;
+};
+
+/// `turns` and `scales` are the last two blocks of each placement, perhaps blended.
+HWY_INLINE void find_bases(const Placements& placements, const Quad& turns, const Quad& scales,
+                           GroupBases& out) {
+    static_assert(Placement::rotation_at == 2 && Placement::scale_at == 6);
+    Group stretch = Max(Abs(scales.x), Max(Abs(scales.y), Abs(scales.z)));
+    // A flat object keeps a sliver of depth, so that a renderer can tell its front from its back.
+    const auto kept = [&, sliver = stretch * Set(group, 0x1p-40F)](Group scale)
+                          HWY_ATTR { return IfThenElse(scale == Zero(group), sliver, scale); };
+    const Quad scale{kept(scales.x), kept(scales.y), kept(scales.z), scales.w};
+    Basis basis = basis_of(turns, scale.x, scale.y, scale.z);
+    Group handedness = CopySign(Set(group, 1.0F), Xor(scale.x, Xor(scale.y, scale.z)));
+
+    constexpr RebindToSigned<decltype(group)> flags;
+    const auto is_affine = RebindMask(group, BitCast(flags, scales.w) > Zero(flags));
+    if (!AllFalse(group, is_affine)) {
+        const Quad first = block_of_each(placements, 1);
+        const auto take = [&](std::size_t column, Group x, Group y, Group z) HWY_ATTR {
+            basis[0][column] = IfThenElse(is_affine, x, basis[0][column]);
+            basis[1][column] = IfThenElse(is_affine, y, basis[1][column]);
+            basis[2][column] = IfThenElse(is_affine, z, basis[2][column]);
+        };
+        take(0, first.z, first.w, turns.x);
+        take(1, turns.y, turns.z, turns.w);
+        take(2, scales.x, scales.y, scales.z);
+        stretch = IfThenElse(is_affine, stretch_of(basis), stretch);
+        handedness = IfThenElse(is_affine, handedness_of(basis, stretch), handedness);
+    }
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        scatter_blocks({basis[0][axis], basis[1][axis], basis[2][axis], stretch},
+                       [&](std::size_t i) { return &out.axes[i][axis].x; });
+    }
+    out.mirrored = bits_of(group, handedness < Zero(group));
+}
+
+inline constexpr FixedTag<double, 2> pair;
+using Pair = Vec<decltype(pair)>;
+
+/// A position in doubles. The last of its four lanes is spare.
+struct Point {
+    Pair xy, z;
+
+    [[nodiscard]] static HWY_INLINE Point at(const double* xyz) {
+        return {LoadU(pair, xyz), Set(pair, xyz[2])};
+    }
+    [[nodiscard]] static HWY_INLINE Point from(Block floats) {
+        constexpr Half<decltype(block)> half;
+        return {PromoteTo(pair, LowerHalf(floats)), PromoteTo(pair, UpperHalf(half, floats))};
+    }
+    [[nodiscard]] HWY_INLINE Block rounded() const {
+        constexpr Half<decltype(block)> half;
+        return Combine(block, DemoteTo(half, z), DemoteTo(half, xy));
+    }
+    [[nodiscard]] HWY_INLINE Point minus(const Point& other) const {
+        return {xy - other.xy, z - other.z};
+    }
+    [[nodiscard]] HWY_INLINE Point plus(const Point& direction, double times) const {
+        return {MulAdd(direction.xy, Set(pair, times), xy),
+                MulAdd(direction.z, Set(pair, times), z)};
+    }
+    HWY_INLINE void store(glm::dvec3& out) const {
+        StoreU(xy, pair, &out.x);
+        out.z = GetLane(z);
+    }
+};
+
+/// From some space to the world. The last lane of each axis is spare.
+struct Placed {
+    Point position;
+    Block x, y, z;
+    float stretch;
+    bool mirrored;
+
+    [[nodiscard]] HWY_INLINE Block turned(float a, float b, float c) const {
+        return MulAdd(x, Set(block, a), MulAdd(y, Set(block, b), z * Set(block, c)));
+    }
+    [[nodiscard]] HWY_INLINE Block turned(Block v) const {
+        return MulAdd(x, Broadcast<0>(v), MulAdd(y, Broadcast<1>(v), z * Broadcast<2>(v)));
+    }
+
+    /// The space of a part, whose offset may be kilometres long.
+    [[nodiscard]] HWY_INLINE Placed inner(const Affine& offset, float by, bool mirrors) const {
+        const glm::mat3& m = offset.linear;
+        return {position.plus(Point::from(x), offset.position.x)
+                    .plus(Point::from(y), offset.position.y)
+                    .plus(Point::from(z), offset.position.z),
+                turned(m[0].x, m[0].y, m[0].z),
+                turned(m[1].x, m[1].y, m[1].z),
+                turned(m[2].x, m[2].y, m[2].z),
+                stretch * by,
+                mirrored != mirrors};
+    }
+    /// The space of a part on a joint. The stretch is left as it was.
+    [[nodiscard]] HWY_INLINE Placed inner(const Matrix3x4& mount) const {
+        const auto& [a, b, c] = mount.rows;
+        return {position.plus(Point::from(turned(a.w, b.w, c.w)), 1.0),
+                turned(a.x, b.x, c.x),
+                turned(a.y, b.y, c.y),
+                turned(a.z, b.z, c.z),
+                stretch,
+                mirrored != is_mirrored(mount)};
+    }
+    /// For a child, given its parent's space.
+    [[nodiscard]] HWY_INLINE Placed within(const Space& parent) const {
+        const auto column = [&](glm::length_t i)
+                                HWY_ATTR { return Point::at(&parent.to_world[i].x); };
+        const Placed outer{
+            column(3), column(0).rounded(), column(1).rounded(), column(2).rounded(), 0.0F, false};
+        glm::dvec3 local;
+        position.store(local);
+        return {outer.position.plus(column(0), local.x)
+                    .plus(column(1), local.y)
+                    .plus(column(2), local.z),
+                outer.turned(x),
+                outer.turned(y),
+                outer.turned(z),
+                stretch * parent.stretch,
+                mirrored != parent.mirrored};
+    }
+};
+
+} // namespace stillframe::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,108 @@
+#include "extract/plan/lighting.hpp"
+
+#include "base/finite.hpp"
+#include "extract/plan/shadows.hpp"
+#include "resource/rig.hpp"
+
+namespace stillframe {
+
+void Lighting::gather(const SceneObjects& scene, const Attachments<Light>& lights,
+                      const Attachments<std::monostate>& lit_models, Spaces& spaces) {
+    candidates_.clear();
+    for (const auto& [object, light] : lights.entries()) {
+        if (const ConstSlot slot = scene.objects.slot(object.index); slot.is(&Page::visible)) {
+            add_candidate(object, slot.record(), light, spaces.viewpoint_of(object.index));
+        }
+    }
+    for (const auto& entry : lit_models.entries()) {
+        const ConstSlot slot = scene.objects.slot(entry.object.index);
+        if (const std::uint32_t shape = slot.record().shape;
+            slot.is(&Page::visible) && shape != no_index && scene.shapes[shape].has_lights) {
+            gather_model(scene, entry.object, spaces.of_object(entry.object.index));
+        }
+    }
+}
+
+void Lighting::gather_model(const SceneObjects& scene, ObjectId object, const Space& space) {
+    const Record& record = scene.objects.slot(object.index).record();
+    const Model& model = *scene.shapes[record.shape].model();
+    const auto rides = [](const ModelLight& light) { return light.mount.joint != no_index; };
+    const Matrix3x4* mount = nullptr;
+    if (const auto riding = std::ranges::count_if(model.desc().lights, rides); riding > 0) {
+        matrices_.resize(model.rig().palette_size + model.rig().mount_count);
+        weights_.resize(model.desc().morph_weights.size());
+        const PoseJob job{scene.pose_of(record), matrices_.data(), weights_.data(),
+                          matrices_.data() + model.rig().palette_size};
+        evaluator_.reserve(model);
+        evaluator_.evaluate(&model, {&job, 1}, scene.blend);
+        mount = matrices_.end() - riding;
+    }
+    for (const ModelLight& light : model.desc().lights) {
+        const Affine offset = rides(light) ? mount++->affine() : light.mount.offset;
+        add_candidate(
+            object, record, light.light,
+            {space.apply(offset.position), facing_of(glm::mat3(space.to_world) * offset.linear)});
+    }
+}
+
+void Lighting::select(const FrameWork& work, Plan& plan) {
+    if (work.request.whole_scene) {
+        for (Candidate& candidate : candidates_) {
+            candidate.retained = work.frame.lights.count();
+            work.frame.lights.push_back(candidate.light);
+        }
+    }
+    // Cameras with one origin can share a lamp's shadow, so they are taken together.
+    cameras_by_origin_.clear();
+    for (std::uint32_t camera = 0; camera < plan.cameras.count(); ++camera) {
+        cameras_by_origin_.push_back({plan.views[camera].origin, camera});
+    }
+    std::ranges::sort(cameras_by_origin_);
+    for (const auto& [origin, camera] : cameras_by_origin_) {
+        light_camera(work, plan, camera);
+    }
+}
+
+void Lighting::add_candidate(ObjectId object, const Record& record, const Light& light,
+                             const Viewpoint& place) {
+    FrameLight placed{.object = object, .light = light, .position = place.position};
+    // A light that is scaled to nothing still shines, and keeps the default direction.
+    if (const glm::vec3 direction = place.forward(); is_finite(direction)) {
+        placed.direction = direction;
+    }
+    if (is_finite(placed.position)) {
+        candidates_.push_back({.light = placed, .layers = record.layers});
+    }
+}
+
+void Lighting::light_camera(const FrameWork& work, Plan& plan, std::uint32_t camera) {
+    FrameStorage& frame = work.frame;
+    const bool lit = frame.views[camera].style.shading == Shading::Lit;
+    const std::uint32_t first = frame.view_lights.count();
+    for (Candidate& candidate : candidates_) {
+        const FrameLight& placed = candidate.light;
+        const bool directional = placed.light.kind == LightKind::Directional;
+        if ((candidate.layers & frame.views[camera].layers) == 0 ||
+            (!directional &&
+             !plan.views[camera].volume.may_touch({placed.position, placed.light.range}))) {
+            continue;
+        }
+        if (candidate.retained == no_index) {
+            candidate.retained = frame.lights.count();
+            frame.lights.push_back(placed);
+        }
+        Slice<View> shadows;
+        if (lit && placed.light.casts_shadows) {
+            if (const std::uint32_t origin = plan.views[camera].origin;
+                !directional && std::exchange(candidate.shadow_origin, origin) != origin) {
+                candidate.local_shadow = plan_local_shadow(work, plan, camera, placed);
+            }
+            shadows =
+                directional ? plan_cascades(work, plan, camera, placed) : candidate.local_shadow;
+        }
+        frame.view_lights.push_back({candidate.retained, shadows});
+    }
+    frame.views[camera].lights = {first, frame.view_lights.count() - first};
+}
+
+} // namespace stillframe

@@ -1,0 +1,250 @@
+#include "extract/select/candidates.hpp"
+
+#include "base/finite.hpp"
+#include "extract/select/cull_kernels.hpp"
+#include "extract/select/index_walk.hpp"
+
+namespace stillframe {
+namespace {
+
+/// With more views than this, testing every awake object against each would cost more than giving
+/// them all instances, in clusters of neighbours that most views can pass over.
+constexpr std::size_t max_views_tested = 48;
+/// So few children are taken untested, which costs less than carrying planes into their space.
+constexpr std::uint32_t few_children = 16;
+
+/// The lanes that draw something, or have descendants that may.
+Lanes worth_culling(const Page& page) {
+    return ((page.visible & page.drawable) | page.parents) & ~page.resting;
+}
+
+const CullSphere* spheres_shown(const Page& page, StepBlend blend, PerLane<CullSphere>& room) {
+    if (blend.share >= 1.0F || page.blending(blend.step) == 0) {
+        return page.spheres.data();
+    }
+    blend_spheres(page, blend.share, room);
+    return room.data();
+}
+
+/// Ten bits of each axis, taken in turn.
+std::uint32_t morton_code(const glm::uvec3& steps) {
+    std::uint32_t code = 0;
+    for (unsigned bit = 0; bit < 10; ++bit) {
+        code |= ((steps.x >> bit & 1U) | (steps.y >> bit & 1U) << 1 | (steps.z >> bit & 1U) << 2)
+                << 3 * bit;
+    }
+    return code;
+}
+
+} // namespace
+
+Result<> Candidates::gather(const FrameWork& work, const Plan& plan, const SceneObjects& scene,
+                            const Hierarchy& hierarchy, const SpatialIndex& index, Spaces& spaces) {
+    static const Volume everywhere;
+    const bool takes_all = plan.views.size() > max_views_tested;
+    clear_all(volumes_, nodes_, rigid_, posed_);
+    for (const PlannedView& view : std::span(plan.views).first(takes_all ? 0 : plan.views.size())) {
+        volumes_.push_back({&view.volume, view.volume.about({0, 0, 0}, view.volume.all_planes())});
+    }
+    if (takes_all) {
+        volumes_.push_back({&everywhere, {}});
+    }
+
+    STILLFRAME_TRY(cull_roots(work, scene));
+    descend(scene, hierarchy, spaces);
+    for (const std::uint32_t number : pages_) {
+        if (chosen_[number] != 0) {
+            list_page(scene, number, chosen_[number], spaces);
+        }
+    }
+    list_resting_posed(scene, index);
+    if (takes_all) {
+        sort_by_place(scene, rigid_, spaces);
+        sort_by_place(scene, posed_, spaces);
+    }
+    sort_by_model(scene);
+    return {};
+}
+
+/// Tests all views while a page is in the cache.
+Result<> Candidates::cull_roots(const FrameWork& work, const SceneObjects& scene) {
+    constexpr std::uint64_t nanoseconds_for_a_page = 40;
+    const ObjectStore& objects = scene.objects;
+    pages_.clear();
+    objects.awake_pages.for_each([&](std::uint32_t number) { pages_.push_back(number); });
+    chosen_.resize(objects.pages().size());
+    const std::uint64_t cost = pages_.size() * volumes_.size() * nanoseconds_for_a_page;
+    return work.run_each(pages_.size(), cost, [&](std::size_t i) {
+        // Pages lie apart, so the processor cannot tell where the next starts.
+        if (i + 8 < pages_.size()) {
+            prefetch(objects.page(pages_[i + 8]).step, objects.page(pages_[i + 8]).resting);
+            if (const Page& soon = objects.page(pages_[i + 3]); soon.children == 0) {
+                prefetch_all(soon.spheres);
+            }
+        }
+        const Page& page = objects.page(pages_[i]);
+        const Lanes roots = worth_culling(page) & ~page.children;
+        Lanes kept = 0;
+        if (roots != 0) {
+            PerLane<CullSphere> room;
+            const CullSphere* spheres = spheres_shown(page, scene.blend, room);
+            for (const Reach* reach = volumes_.begin(); reach != volumes_.end() && kept != roots;
+                 ++reach) {
+                kept |= cull_spheres(spheres, roots & ~kept, reach->in_world);
+            }
+        }
+        chosen_[pages_[i]] = kept;
+    });
+}
+
+void Candidates::descend(const SceneObjects& scene, const Hierarchy& hierarchy, Spaces& spaces) {
+    if (hierarchy.node_limit() == 0) {
+        return;
+    }
+    for (const std::uint32_t number : pages_) {
+        choose(scene.objects.page(number), number, chosen_[number]);
+    }
+    hierarchy.anchors().for_each([&](std::uint32_t node) { nodes_.push_back(node); });
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+        const Hierarchy::Node& node = hierarchy[nodes_[i]];
+        const Space& space = spaces.resolve(nodes_[i]);
+        const Sphere all_below{space.position(), node.reach * space.stretch * (1.0 + 0x1p-20)};
+        if (std::ranges::any_of(
+                volumes_, [&](const Reach& reach) { return reach.volume->may_touch(all_below); })) {
+            cull_children(scene, node, space);
+        }
+    }
+}
+
+void Candidates::cull_children(const SceneObjects& scene, const Hierarchy::Node& node,
+                               const Space& space) {
+    const bool takes_all = node.awake_children <= few_children;
+    std::array<Planes, max_views_tested> local;
+    for (std::size_t i = 0; i < volumes_.size() && !takes_all; ++i) {
+        local[i] = volumes_[i].volume->within(space.to_world);
+    }
+    for (const auto [number, lanes] : node.children) {
+        const Page& page = scene.objects.page(number);
+        const Lanes wanted = lanes & worth_culling(page);
+        Lanes kept = takes_all ? wanted : 0;
+        if (kept != wanted) {
+            PerLane<CullSphere> room;
+            const CullSphere* spheres = spheres_shown(page, scene.blend, room);
+            for (std::size_t i = 0; i < volumes_.size() && kept != wanted; ++i) {
+                kept |= cull_spheres(spheres, wanted & ~kept, local[i]);
+            }
+        }
+        choose(page, number, kept);
+    }
+}
+
+void Candidates::choose(const Page& page, std::uint32_t number, Lanes lanes) {
+    chosen_[number] |= lanes;
+    for (const std::uint32_t lane : EachLane(lanes & page.parents)) {
+        nodes_.push_back(page.links->nodes[lane]);
+    }
+}
+
+void Candidates::list_page(const SceneObjects& scene, std::uint32_t number, Lanes lanes,
+                           Spaces& spaces) {
+    const Page& page = scene.objects.page(number);
+    const Lanes shown = lanes & page.visible & page.drawable;
+    const Lanes single = shown & ~page.compound & ~page.posed;
+    Candidate* next = rigid_.extend(count_lanes(single));
+    for (const std::uint32_t lane : EachLane(single)) {
+        *next++ = {{number * page_capacity + lane}, 1};
+    }
+    for (const std::uint32_t lane : EachLane(shown & ~single)) {
+        const std::uint32_t object = number * page_capacity + lane;
+        const Shape& shape = scene.shapes[page.records[lane].shape];
+        const std::uint32_t separate = shape.separate_in(page.records[lane]);
+        if (separate > 0) {
+            list_separate_parts(object, shape, separate, spaces.of_object(object));
+        }
+        if (separate < shape.part_count) {
+            (has_lane(page.posed, lane) ? posed_ : rigid_)
+                .push_back({{object}, shape.part_count - separate});
+        }
+    }
+}
+
+void Candidates::list_separate_parts(std::uint32_t object, const Shape& shape, std::uint32_t count,
+                                     const Space& space) {
+    const CullSphere* spheres = shape.compiled->parts.spheres.data();
+    part_lanes_.assign((count + page_capacity - 1) / page_capacity, 0);
+    for (const Reach& reach : volumes_) {
+        const Planes local = reach.volume->within(space.to_world);
+        for (std::size_t word = 0; word < part_lanes_.size(); ++word) {
+            part_lanes_[word] |=
+                cull_spheres(spheres + word * page_capacity, ~part_lanes_[word], local);
+        }
+    }
+    for (std::uint32_t word = 0; word < part_lanes_.size(); ++word) {
+        for (const std::uint32_t lane : EachLane(part_lanes_[word])) {
+            if (const std::uint32_t part = word * page_capacity + lane; part < count) {
+                rigid_.push_back({{object, part}, 1});
+            }
+        }
+    }
+}
+
+void Candidates::list_resting_posed(const SceneObjects& scene, const SpatialIndex& index) {
+    cells_.clear();
+    for (const Reach& reach : volumes_) {
+        walk_index(index, SpatialIndex::PosedTree, *reach.volume,
+                   [&](std::uint32_t cell, Volume::PlaneSet) { cells_.push_back(cell); });
+    }
+    std::ranges::sort(cells_);
+    cells_.resize(std::ranges::unique(cells_).begin() - cells_.begin());
+    for (const std::uint32_t number : cells_) {
+        const SpatialIndex::Cell& cell = index.cells()[number];
+        cell.occupied.for_each([&](std::uint32_t place) {
+            const Item item = cell.members->items[place];
+            if (const ConstSlot slot = scene.objects.slot(item.object); slot.is(&Page::visible)) {
+                const Shape& shape = scene.shapes[slot.record().shape];
+                posed_.push_back({item, shape.part_count - shape.separate_in(slot.record())});
+            }
+        });
+    }
+}
+
+void Candidates::sort_by_place(const SceneObjects& scene, ReusedArray<Candidate>& list,
+                               Spaces& spaces) {
+    Box bounds;
+    places_.clear();
+    for (const Candidate& candidate : list) {
+        const ConstSlot slot = scene.objects.slot(candidate.item.object);
+        glm::dvec3 place = slot.page.spheres[slot.lane].center;
+        if (slot.is(&Page::children)) {
+            place = spaces.resolve(slot.page.links->parents[slot.lane]).apply(place);
+        }
+        bounds.add(places_.push_back(is_finite(place) ? place : glm::dvec3{0.0}));
+    }
+    const glm::dvec3 size = bounds.size();
+    const double scale = 1023.0 / std::max({size.x, size.y, size.z, 1e-9});
+    std::ranges::transform(places_, sort_.start(list.size()).begin(), [&](const glm::dvec3& place) {
+        return morton_code((place - bounds.min) * scale);
+    });
+    apply_sort(list);
+}
+
+void Candidates::sort_by_model(const SceneObjects& scene) {
+    const std::span keys = sort_.start(posed_.size());
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        const std::uint32_t shape = scene.record_of(posed_[i].item).shape;
+        keys[i] = scene.shapes[shape].base == no_index ? shape : scene.shapes[shape].base;
+    }
+    if (!std::ranges::is_sorted(keys)) {
+        apply_sort(posed_);
+    }
+}
+
+void Candidates::apply_sort(ReusedArray<Candidate>& list) {
+    unsorted_.assign(list);
+    Candidate* next = list.begin();
+    for (const RadixSort::Element element : sort_.sort()) {
+        *next++ = unsorted_[element.index];
+    }
+}
+
+} // namespace stillframe

@@ -1,0 +1,85 @@
+#include "extract/select/cull_kernels.hpp"
+
+#include "base/simd.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "extract/select/cull_kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "base/simd_blocks.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace stillframe::HWY_NAMESPACE {
+namespace {
+
+using stillframe::Lanes;
+
+HWY_INLINE Quad spheres_from(const CullSphere* first) {
+    return gather_blocks([&](std::size_t i) HWY_ATTR { return LoadU(block, &first[i].center.x); });
+}
+
+HWY_INLINE Group depth_behind(const glm::vec4& plane, const Quad& spheres) {
+    const Group depth = MulAdd(spheres.x, Set(group, plane.x), Set(group, plane.w));
+    return MulAdd(spheres.z, Set(group, plane.z), MulAdd(spheres.y, Set(group, plane.y), depth));
+}
+
+/// Which of them miss a volume, given how far inside it their centres are. NaN misses nothing.
+HWY_INLINE Lanes missing(const Quad& spheres, Group depth) {
+    const Group size = Abs(spheres.x) + Abs(spheres.y) + (Abs(spheres.z) + spheres.w);
+    return bits_of(group, Neg(depth) > MulAdd(size, Set(group, rounding_allowance), spheres.w));
+}
+
+} // namespace
+
+Lanes cull_spheres(const CullSphere* spheres, Lanes wanted, const Planes& planes) {
+    // Two groups at a time share the cost of spreading each plane across a register.
+    Lanes outside = 0;
+    for (std::size_t first = 0; first < page_capacity; first += 2 * group_size) {
+        if ((wanted >> first & (lane_bit(2 * group_size) - 1)) == 0) {
+            continue;
+        }
+        const Quad some = spheres_from(spheres + first);
+        const Quad more = spheres_from(spheres + first + group_size);
+        Group depth_of_some = Zero(group);
+        Group depth_of_more = Zero(group);
+        for (const glm::vec4& plane : std::span(planes.equations.data(), planes.count)) {
+            depth_of_some = Min(depth_of_some, depth_behind(plane, some));
+            depth_of_more = Min(depth_of_more, depth_behind(plane, more));
+        }
+        outside |= (missing(some, depth_of_some) | missing(more, depth_of_more) << group_size)
+                   << first;
+    }
+    return wanted & ~outside;
+}
+
+void blend_spheres(const Page& page, float share, PerLane<CullSphere>& blended) {
+    for (std::size_t lane = 0; lane < page_capacity; lane += group_size / 4) {
+        const Group from = LoadU(group, &page.history->spheres[lane].center.x);
+        const Group to = LoadU(group, &page.spheres[lane].center.x);
+        StoreU(MulAdd(to - from, Set(group, share), from), group, &blended[lane].center.x);
+    }
+    for (const std::uint32_t lane : EachLane(page.cut)) {
+        blended[lane] = page.spheres[lane];
+    }
+}
+
+} // namespace stillframe::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace stillframe {
+
+HWY_EXPORT(cull_spheres);
+HWY_EXPORT(blend_spheres);
+
+Lanes cull_spheres(const CullSphere* spheres, Lanes wanted, const Planes& planes) {
+    return HWY_DYNAMIC_DISPATCH(cull_spheres)(spheres, wanted, planes);
+}
+
+void blend_spheres(const Page& page, float share, PerLane<CullSphere>& blended) {
+    HWY_DYNAMIC_DISPATCH(blend_spheres)(page, share, blended);
+}
+
+} // namespace stillframe
+#endif

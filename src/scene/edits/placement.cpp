@@ -1,0 +1,158 @@
+// The edits that move objects.
+
+#include <stillframe/scene/scene.hpp>
+
+#include "base/batch.hpp"
+#include "scene/edits/checks.hpp"
+
+#include <algorithm>
+
+namespace stillframe {
+namespace {
+
+/// Two tasks must never write one object. Handles that rise are the cheap proof of that.
+bool are_rising(std::span<const ObjectId> ids) {
+    // With no early exit, the compiler makes vector code of it.
+    std::uint32_t falls = 0;
+    for (std::size_t i = 1; i < ids.size(); ++i) {
+        falls += ids[i - 1].index >= ids[i].index ? 1 : 0;
+    }
+    return falls == 0;
+}
+
+/// Calls `body` for each part of a batch, on that many tasks. If the executor leaves any of it
+/// out, it calls it again for the whole.
+template <class Value, class Body>
+void for_each_part(const Moves<Value>& moves, Executor* executor, std::size_t tasks,
+                   const Body& body) {
+    const auto for_piece = [&](std::size_t /*task*/, Piece piece) { body(moves.part(piece)); };
+    if (tasks < 2 || run_batch(*executor, tasks, {}, for_piece) != BatchOutcome::Completed) {
+        body(moves);
+    }
+}
+
+template <class Value>
+Result<> check_move(const World& world, ObjectId id, const Value& value) {
+    STILLFRAME_TRY(check_object(world, id));
+    return is_usable(value) ? Result<>{} : about(id, check_placement(value));
+}
+
+template <class Value>
+Result<> move_one(World& world, ObjectId id, const Value& value) {
+    return editing(world, [&]() -> Result<> {
+        STILLFRAME_TRY(check_move(world, id, value));
+        world.objects.reserve_history({&id, 1});
+        world.objects.note_moves(id.index / page_capacity, lane_bit(id.index % page_capacity));
+        world.objects.write_move(id.index, value);
+        return {};
+    });
+}
+
+template <class Value>
+Result<> move_many(World& world, const Moves<Value>& moves, Executor* executor) {
+    constexpr std::size_t min_moves_per_task = 8192;
+    constexpr std::size_t more_than_a_cache_holds = 65'536;
+    const std::size_t count = moves.ids.size();
+    STILLFRAME_TRY(check_batch_sizes(count, moves.values.size()));
+    const std::size_t tasks =
+        executor == nullptr ? 1 : std::min(executor->concurrency(), count / min_moves_per_task);
+
+    ObjectStore& objects = world.objects;
+    std::atomic<bool> in_doubt{false};
+    for_each_part(moves, executor, tasks, [&](const Moves<Value>& part) {
+        if (!are_valid(objects, part)) {
+            in_doubt = true;
+        }
+    });
+    for (std::size_t i = 0; in_doubt && i < count; ++i) {
+        STILLFRAME_TRY(check_move(world, moves.ids[i], moves.values[i]));
+    }
+
+    objects.reserve_history(moves.ids);
+    objects.note_moves(moves.ids);
+    const Writing writing =
+        count < more_than_a_cache_holds ? Writing::Cached : Writing::PastTheCache;
+    for_each_part(moves, executor, tasks > 1 && are_rising(moves.ids) ? tasks : 1,
+                  [&](const Moves<Value>& part) { write_moves(objects, part, writing); });
+    return {};
+}
+
+} // namespace
+
+Result<> Scene::set_transform(ObjectId id, const Transform& transform) {
+    return move_one(*world_, id, transform);
+}
+
+Result<> Scene::set_transforms(std::span<const ObjectId> ids, std::span<const Transform> transforms,
+                               Executor* executor) {
+    return editing(*world_,
+                   [&] { return move_many(*world_, Moves<Transform>{ids, transforms}, executor); });
+}
+
+Result<> Scene::set_affine(ObjectId id, const Affine& placement) {
+    return move_one(*world_, id, placement);
+}
+
+Result<> Scene::set_affines(std::span<const ObjectId> ids, std::span<const Affine> placements,
+                            Executor* executor) {
+    return editing(*world_,
+                   [&] { return move_many(*world_, Moves<Affine>{ids, placements}, executor); });
+}
+
+Result<> Scene::teleport(ObjectId id, const Transform& transform) {
+    return editing(*world_, [&] {
+        return check_move(*world_, id, transform).map([&] {
+            world_->teleport(id.index, transform);
+        });
+    });
+}
+
+Result<> Scene::set_parent(ObjectId id, ObjectId parent) {
+    return editing(*world_, id, [&]() -> Result<> {
+        if (parent) {
+            STILLFRAME_TRY(check_object(*world_, parent));
+            if (world_->hierarchy.is_within(parent.index, id.index)) {
+                return fail(
+                    ErrorCode::ParentCycle,
+                    "object {} cannot be a child of object {}: it would be its own ancestor",
+                    id.index, parent.index);
+            }
+        }
+        if (world_->hierarchy.parent_of(id.index) != parent.index) {
+            world_->set_parent(id.index, parent.index);
+        }
+        return {};
+    });
+}
+
+Result<ObjectId> Scene::parent(ObjectId id) const {
+    STILLFRAME_TRY(check_object(*world_, id));
+    const std::uint32_t parent = world_->hierarchy.parent_of(id.index);
+    return parent == no_index ? ObjectId{} : world_->objects.handle(parent);
+}
+
+Result<Transform> Scene::transform(ObjectId id) const {
+    STILLFRAME_TRY(check_object(*world_, id));
+    const auto [page, lane] = world_->objects.slot(id.index);
+    if (page.current(lane).is_affine()) {
+        return fail(ErrorCode::WrongType,
+                    "object {} was placed with a matrix: ask for its world_transform", id.index);
+    }
+    return page.current(lane).transform();
+}
+
+Result<Affine> Scene::world_transform(ObjectId id) const {
+    STILLFRAME_TRY(check_object(*world_, id));
+    const Slot slot = world_->objects.slot(id.index);
+    return slot.is(&Page::children) ? world_->hierarchy.world_of(id.index)
+                                    : slot.page.current(slot.lane).affine();
+}
+
+Result<> Scene::begin_step() {
+    return editing(*world_, [&]() -> Result<> {
+        world_->objects.begin_step();
+        return {};
+    });
+}
+
+} // namespace stillframe

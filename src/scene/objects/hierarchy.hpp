@@ -1,0 +1,106 @@
+#pragma once
+
+#include "base/pool.hpp"
+#include "scene/objects/object_store.hpp"
+
+#include <vector>
+
+namespace stillframe {
+
+/// Who is whose child. Children keep their own placements in their pages, so moving one is like
+/// any other move, and moving a parent costs the same whatever lies below it. World placements are
+/// worked out only for what a frame may see. Nothing here recurses, and only `set_parent`
+/// allocates.
+class Hierarchy {
+public:
+    /// Those children of one parent that lie in one page.
+    struct Siblings {
+        std::uint32_t page = 0;
+        Lanes lanes = 0;
+    };
+
+    /// An object that has children.
+    struct Node {
+        std::uint32_t object = no_index;
+        std::uint32_t child_count = 0;
+        std::uint32_t awake_children = 0;
+        /// From its pivot to the far side of every descendant, in its own space. It only grows.
+        float reach = 0.0F;
+        bool has_still_descendants = false;   ///< Once it is true, it stays so.
+        bool is_spreading = false;            ///< Its parent has yet to hear of those two,
+        std::uint32_t spreading_children = 0; ///< and it has yet to hear from this many children.
+        std::uint64_t disturbed_in = 0;       ///< See `World::disturb_descendants`.
+        std::vector<Siblings> children;       ///< In rising order of page.
+        Space space;                          ///< While the object rests.
+    };
+
+    explicit Hierarchy(ObjectStore& objects) : objects_(objects) {}
+
+    [[nodiscard]] const Node& operator[](std::uint32_t node) const { return nodes_[node]; }
+    [[nodiscard]] Node& operator[](std::uint32_t node) { return nodes_[node]; }
+    [[nodiscard]] std::uint32_t node_limit() const { return nodes_.size(); }
+    /// The object's own node, or its parent's; or `no_index`.
+    [[nodiscard]] std::uint32_t node_of(std::uint32_t object) const {
+        const Slot slot = objects_.slot(object);
+        return slot.is(&Page::parents) ? slot.page.links->nodes[slot.lane] : no_index;
+    }
+    [[nodiscard]] std::uint32_t parent_node_of(std::uint32_t object) const {
+        const Slot slot = objects_.slot(object);
+        return slot.is(&Page::children) ? slot.page.links->parents[slot.lane] : no_index;
+    }
+    [[nodiscard]] std::uint32_t parent_of(std::uint32_t object) const {
+        const std::uint32_t node = parent_node_of(object);
+        return node == no_index ? no_index : nodes_[node].object;
+    }
+    [[nodiscard]] bool is_within(std::uint32_t object, std::uint32_t ancestor) const;
+    /// Of the latest step.
+    [[nodiscard]] Affine world_of(std::uint32_t object) const;
+    /// For an object whose ancestors all rest.
+    [[nodiscard]] Space resting_space_of(std::uint32_t object) const;
+
+    /// The resting nodes that have a child who is awake. Selection starts from these, as it does
+    /// from objects with no parent.
+    [[nodiscard]] const BitSet& anchors() const { return anchors_; }
+
+    /// `parent` may be `no_index`. If it throws, nothing has changed.
+    void set_parent(std::uint32_t object, std::uint32_t parent);
+    /// Call it after the object has woken or come to rest.
+    void note_rest(std::uint32_t object, bool rests);
+
+    /// Grows the parents of these children to hold them. `spread` must follow.
+    void fit_children(std::uint32_t page, Lanes lanes);
+    /// Passes that growth on to all ancestors, in time that follows how many there are.
+    void spread();
+
+    /// Calls `visit(siblings)` for the children of a node. It goes on to the children of those
+    /// lanes that the call returns.
+    template <class Visit>
+    void descend(std::uint32_t top, const Visit& visit) {
+        for (work_.assign(1, top); !work_.empty();) {
+            const std::uint32_t node = work_.back();
+            work_.pop_back();
+            for (const Siblings& siblings : nodes_[node].children) {
+                const Page& page = objects_.page(siblings.page);
+                for (const std::uint32_t lane : EachLane(visit(siblings) & page.parents)) {
+                    work_.push_back(page.links->nodes[lane]);
+                }
+            }
+        }
+    }
+
+private:
+    [[nodiscard]] std::uint32_t reserve_node(std::uint32_t parent, std::uint32_t child);
+    void attach(std::uint32_t object, std::uint32_t node);
+    void detach(std::uint32_t object);
+    void update_anchor(std::uint32_t node);
+    void start_spreading(std::uint32_t node);
+
+    ObjectStore& objects_;
+    Pool<Node> nodes_;
+    BitSet anchors_;
+    // Both have room for every node.
+    std::vector<std::uint32_t> work_;
+    std::vector<std::uint32_t> spreading_;
+};
+
+} // namespace stillframe

@@ -1,0 +1,128 @@
+#include "scene/objects/object_store.hpp"
+
+#include "base/pool.hpp"
+
+namespace stillframe {
+
+ObjectId ObjectStore::open(const Transform& transform) {
+    const std::vector<Lanes>& roomy = roomy_pages_.words;
+    while (first_roomy_word_ < roomy.size() && roomy[first_roomy_word_] == 0) {
+        ++first_roomy_word_;
+    }
+    if (first_roomy_word_ == roomy.size()) {
+        add_page_number();
+    }
+    const std::uint32_t number = first_roomy_word_ * 64 + *EachLane(roomy[first_roomy_word_]);
+    if (!pages_[number]) {
+        pages_[number] = std::make_unique<Page>();
+        ++page_count_;
+    }
+
+    Page& held = page(number);
+    const std::uint32_t lane = *EachLane(~held.alive);
+    const std::uint32_t object = number * page_capacity + lane;
+    catch_up_with_step(held);
+    for (Lanes* set : {&held.alive, &held.born, &held.cut}) {
+        *set |= lane_bit(lane);
+    }
+    held.records[lane] = {.generation = ++generations_[object]};
+    held.placements[lane].assign(transform);
+    ++count_;
+    roomy_pages_.set(number, held.alive != ~Lanes{0});
+    changed_pages.add(number);
+    awake_pages.add(number);
+    return handle(object);
+}
+
+void ObjectStore::add_page_number() {
+    const std::size_t limit = pages_.size() + 1;
+    for (BitSet* set : {&roomy_pages_, &changed_pages, &awake_pages}) {
+        set->reserve(limit);
+    }
+    make_room(pages_, limit);
+    generations_.resize(limit * page_capacity, first_generation_);
+    const auto number = static_cast<std::uint32_t>(pages_.size());
+    pages_.emplace_back();
+    roomy_pages_.add(number);
+    first_roomy_word_ = number / 64;
+}
+
+void ObjectStore::close(std::uint32_t object) {
+    const std::uint32_t number = object / page_capacity;
+    const auto [held, lane] = slot(object);
+    for (Lanes* set :
+         {&held.flipped,  &held.stepped, &held.cut,     &held.still,    &held.moved,
+          &held.jumped,   &held.resting, &held.visible, &held.drawable, &held.compound,
+          &held.posed,    &held.casters, &held.alive,   &held.born,     &held.resized,
+          &held.on_trial, &held.stirred, &held.idle,    &held.drowsy,   &held.unindexed,
+          &held.attached}) {
+        *set &= ~lane_bit(lane);
+    }
+    for (const Column column : all_columns) {
+        if (held.columns[column]) {
+            (*held.columns[column])[lane] = default_of(column);
+        }
+    }
+    ++generations_[object];
+    --count_;
+    roomy_pages_.add(number);
+    first_roomy_word_ = std::min(first_roomy_word_, number / 64);
+    changed_pages.add(number);
+}
+
+void ObjectStore::release_if_spare(std::uint32_t number) {
+    // Enough are kept that objects coming and going at a steady rate do not allocate.
+    constexpr std::size_t spare_pages = 64;
+    if (page(number).alive == 0 && page_count_ > 2 * count_ / page_capacity + spare_pages) {
+        pages_[number].reset();
+        --page_count_;
+        changed_pages.remove(number);
+        awake_pages.remove(number);
+    }
+}
+
+void ObjectStore::note_moves(std::span<const ObjectId> ids) {
+    for (std::size_t i = 0; i < ids.size();) {
+        const std::uint32_t number = ids[i].index / page_capacity;
+        Lanes lanes = 0;
+        do {
+            lanes |= lane_bit(ids[i].index % page_capacity);
+        } while (++i < ids.size() && ids[i].index / page_capacity == number);
+        note_moves(number, lanes);
+    }
+}
+
+void ObjectStore::note_jump(std::uint32_t object) {
+    const auto [held, lane] = slot(object);
+    cut_step(object);
+    held.moved |= lane_bit(lane);
+    held.jumped |= lane_bit(lane);
+    changed_pages.add(object / page_capacity);
+}
+
+void ObjectStore::cut_step(std::uint32_t object) {
+    const auto [held, lane] = slot(object);
+    catch_up_with_step(held);
+    held.cut |= lane_bit(lane);
+}
+
+void ObjectStore::set_radius(std::uint32_t object, float radius) {
+    const auto [held, lane] = slot(object);
+    held.radii[lane] = radius;
+    held.spheres[lane] = CullSphere::about_pivot(held.current(lane), radius);
+    if (held.history) {
+        held.history->spheres[lane] = has_lane(held.blending(step_), lane)
+                                          ? CullSphere::about_pivot(held.previous(lane), radius)
+                                          : held.spheres[lane];
+    }
+}
+
+void ObjectStore::reserve_column(std::uint32_t object, Column column) {
+    if (auto& values = slot(object).page.columns[column]; !values) {
+        values = std::make_unique<PerLane<glm::vec4>>();
+        values->fill(default_of(column));
+        used_columns_[column] = true;
+    }
+}
+
+} // namespace stillframe

@@ -1,0 +1,255 @@
+// How objects wake and come to rest.
+
+#include "scene/world.hpp"
+
+#include "base/finite.hpp"
+#include "base/rollback.hpp"
+
+namespace stillframe {
+
+std::uint64_t World::settle(std::uint64_t tick_seen) {
+    bool has_moves = false;
+    objects.changed_pages.for_each([&](std::uint32_t number) {
+        has_moves = has_moves || (objects.page(number).moved | objects.page(number).born) != 0;
+    });
+    const bool time_passes = has_moves || tick_seen == tick_;
+    tick_ += time_passes ? 1 : 0;
+    shapes.collect();
+    cameras.compact();
+    lights.compact();
+    decals.compact();
+    lit_models.compact();
+
+    objects.changed_pages.for_each([&](std::uint32_t number) {
+        wake_moved(number);
+        find_idle(number, has_moves);
+    });
+    hierarchy.spread();
+    if (time_passes) {
+        sweep_for_idle();
+    }
+    objects.changed_pages.for_each([&](std::uint32_t number) { rest_drowsy(number); });
+
+    // Only from here on can anything throw. Nothing that is in the index has moved.
+    const SpatialIndex::Locate locate = [this](Item item) { return resting_sphere_of(item); };
+    objects.changed_pages.for_each([&](std::uint32_t number) {
+        Page& page = objects.page(number);
+        for (const std::uint32_t lane : EachLane(page.unindexed & page.drawable)) {
+            add_to_index(number * page_capacity + lane, locate);
+            page.unindexed &= ~lane_bit(lane);
+        }
+        page.unindexed = 0;
+        objects.changed_pages.set(number, page.on_trial != 0);
+        objects.awake_pages.set(number, page.alive != page.resting);
+        objects.release_if_spare(number);
+    });
+    index.tidy(locate);
+    return tick_;
+}
+
+void World::wake_moved(std::uint32_t number) {
+    Page& page = objects.page(number);
+    const std::uint32_t first = number * page_capacity;
+    const Lanes moved = page.moved;
+    const Lanes jumped = std::exchange(page.jumped, 0);
+    for (const std::uint32_t lane : EachLane(moved & page.parents)) {
+        disturb_descendants(page.links->nodes[lane], has_lane(jumped, lane));
+    }
+    for (const std::uint32_t lane : EachLane(jumped)) {
+        finish_jump(first + lane);
+    }
+    // A still object's move is a teleport, of its pose too.
+    const Lanes cut = page.step == objects.step() ? page.cut : 0;
+    for (const std::uint32_t lane : EachLane(jumped & cut & page.still & page.posed)) {
+        if (const std::uint32_t pose = page.records[lane].pose; pose != no_index) {
+            poses[pose].cut(objects.step());
+        }
+    }
+    for (const std::uint32_t lane : EachLane(moved & ~jumped & page.resting & page.drawable)) {
+        shapes[page.records[lane].shape].is_restless = true;
+    }
+    for (const std::uint32_t lane : EachLane(moved & page.resting)) {
+        wake(first + lane);
+    }
+    if (const Lanes unfitted =
+            (moved | page.born | std::exchange(page.resized, 0)) & page.children) {
+        hierarchy.fit_children(number, unfitted);
+    }
+}
+
+void World::find_idle(std::uint32_t number, bool scene_has_moves) {
+    constexpr std::uint64_t quiet_frames_of_a_trial = 3;
+    Page& page = objects.page(number);
+    const Lanes moved = std::exchange(page.moved, 0);
+    const Lanes born = std::exchange(page.born, 0);
+
+    // A new object is taken to be idle, unless it or one like it has been seen to move.
+    Lanes doubtful = born & moved & ~page.still;
+    for (const std::uint32_t lane : EachLane(born & ~page.still & page.drawable)) {
+        doubtful |= Lanes{shapes[page.records[lane].shape].is_restless} << lane;
+    }
+    Lanes idle = born & ~doubtful;
+    page.on_trial &= ~moved;
+    // A trial lasts until something else moves, and under a fixed step for a whole step.
+    if ((scene_has_moves || tick_ - page.trial_tick >= quiet_frames_of_a_trial) &&
+        (objects.step() == 0 || objects.step() - page.trial_step >= 2)) {
+        idle |= std::exchange(page.on_trial, 0);
+    }
+    if (const Lanes tried = doubtful | (moved & ~born & page.still); tried != 0) {
+        page.on_trial |= tried;
+        page.trial_step = objects.step();
+        page.trial_tick = tick_;
+    }
+    page.stirred |= moved | born;
+    page.idle = (page.idle & ~moved) | idle;
+    page.drowsy |= idle;
+}
+
+/// Their world placements have changed. Each subtree is visited at most once for a move and once
+/// for a jump, however many of its ancestors have moved.
+void World::disturb_descendants(std::uint32_t node, bool jumped) {
+    const std::uint64_t stamp = 2 * tick_ + (jumped ? 1 : 0);
+    const auto is_affected = [&](std::uint32_t above) {
+        Hierarchy::Node& parent = hierarchy[above];
+        const bool has_resting_children = parent.awake_children < parent.child_count;
+        if (parent.disturbed_in >= stamp ||
+            !(jumped || has_resting_children || parent.has_still_descendants)) {
+            return false;
+        }
+        parent.disturbed_in = stamp;
+        return true;
+    };
+    if (!is_affected(node)) {
+        return;
+    }
+    hierarchy.descend(node, [&](Hierarchy::Siblings siblings) {
+        Page& page = objects.page(siblings.page);
+        const std::uint32_t first = siblings.page * page_capacity;
+        for (const std::uint32_t lane : EachLane(siblings.lanes & page.resting)) {
+            wake(first + lane);
+        }
+        for (const std::uint32_t lane : EachLane(jumped ? siblings.lanes : 0)) {
+            finish_jump(first + lane);
+        }
+        for (const std::uint32_t lane : EachLane(siblings.lanes & page.still)) {
+            ++page.revisions[lane];
+        }
+        Lanes affected = 0;
+        for (const std::uint32_t lane : EachLane(siblings.lanes & page.parents)) {
+            affected |= Lanes{is_affected(page.links->nodes[lane])} << lane;
+        }
+        return affected;
+    });
+}
+
+void World::wake(std::uint32_t object) {
+    const Slot slot = objects.slot(object);
+    index.remove(object);
+    slot.set(&Page::resting, false);
+    slot.set(&Page::unindexed, false);
+    hierarchy.note_rest(object, false);
+    objects.awake_pages.add(object / page_capacity);
+}
+
+void World::finish_jump(std::uint32_t object) {
+    const auto [page, lane] = objects.slot(object);
+    ++page.revisions[lane];
+    ++page.records[lane].continuity;
+}
+
+/// Each page has its turn once in 64 frames. What has not moved since its last turn is idle.
+void World::sweep_for_idle() {
+    const auto turn = static_cast<std::uint32_t>(tick_ % 64);
+    for (std::uint32_t number = turn; number < objects.pages().size(); number += 64) {
+        if (!objects.awake_pages.has(number)) {
+            continue;
+        }
+        Page& page = objects.page(number);
+        const Lanes busy = std::exchange(page.stirred, 0) | page.blending(objects.step());
+        if (const Lanes idle = page.alive & ~page.idle & ~busy; idle != 0) {
+            page.idle |= idle;
+            page.drowsy |= idle;
+            page.on_trial &= ~idle;
+            objects.changed_pages.add(number);
+        }
+    }
+}
+
+void World::rest_drowsy(std::uint32_t number) {
+    Page& page = objects.page(number);
+    Lanes ready = std::exchange(page.drowsy, 0) & page.idle & ~page.resting;
+    for (const std::uint32_t lane : EachLane(ready & page.children)) {
+        const std::uint32_t parent = hierarchy[page.links->parents[lane]].object;
+        set_lane(ready, lane, objects.slot(parent).is(&Page::resting));
+    }
+    if (ready == 0) {
+        return;
+    }
+    rest(number, ready);
+    for (const std::uint32_t lane : EachLane(ready & page.parents)) {
+        hierarchy.descend(page.links->nodes[lane], [&](Hierarchy::Siblings siblings) {
+            const Page& below = objects.page(siblings.page);
+            const Lanes idle = siblings.lanes & below.idle & ~below.resting;
+            rest(siblings.page, idle);
+            return idle;
+        });
+    }
+}
+
+void World::rest(std::uint32_t number, Lanes lanes) {
+    Page& page = objects.page(number);
+    page.resting |= lanes;
+    page.unindexed |= lanes;
+    objects.changed_pages.add(number);
+    for (const std::uint32_t lane : EachLane(lanes & (page.parents | page.children))) {
+        hierarchy.note_rest(number * page_capacity + lane, true);
+    }
+}
+
+void World::add_to_index(std::uint32_t object, const SpatialIndex::Locate& locate) {
+    const Slot slot = objects.slot(object);
+    const Shape& shape = shapes[slot.record().shape];
+    const auto insert = [&](Item item, std::uint32_t parts, bool is_posed) {
+        const Sphere sphere = resting_sphere_of(item);
+        const SpatialIndex::Tree tree = is_posed ? SpatialIndex::PosedTree
+                                        : sphere.radius > SpatialIndex::max_radius
+                                            ? SpatialIndex::LargeTree
+                                        : slot.is(&Page::still) ? SpatialIndex::StillTree
+                                                                : SpatialIndex::IdleTree;
+        // A posed item weighs enough to keep its cells small, since they are selected whole.
+        index.insert(tree, item, is_posed ? 4 : parts, sphere, locate);
+    };
+    Rollback inserted([&] { index.remove(object); });
+    const std::uint32_t separate = shape.separate_in(slot.record());
+    for (std::uint32_t part = 0; part < separate; ++part) {
+        insert({object, part}, 1, false);
+    }
+    if (separate < shape.part_count) {
+        insert({object}, shape.part_count - separate, slot.is(&Page::posed));
+    }
+    inserted.commit();
+}
+
+Sphere World::resting_sphere_of(Item item) const {
+    const ConstSlot slot = objects.slot(item.object);
+    const CullSphere local =
+        local_sphere_of(item, slot.record(), shapes[slot.record().shape], poses);
+    const Placement& placement = slot.page.current(slot.lane);
+    Sphere sphere{placement.position(), local.radius};
+    if (placement.is_affine() || slot.is(&Page::children)) {
+        const Space space = hierarchy.resting_space_of(item.object);
+        sphere = {space.apply(local.center), sphere.radius * space.stretch};
+    } else {
+        sphere.radius *= placement.stretch();
+        if (local.center != glm::vec3{0.0F}) {
+            sphere.center += placement.basis() * local.center;
+        }
+    }
+    const glm::dvec3 size = magnitudes(sphere.center);
+    sphere.radius += sphere.radius * 0x1p-20 + (size.x + size.y + size.z) * 0x1p-48;
+    // Scales multiply down a hierarchy, so finite edits can still add up to no usable bounds.
+    constexpr double everywhere = 1e100;
+    return sphere.radius < everywhere ? sphere : Sphere{.radius = everywhere};
+}
+
+} // namespace stillframe
