@@ -20,6 +20,24 @@ std::span<const utils::Entity> entities_of(const gltfio::FilamentInstance& insta
     return {instance.getEntities(), instance.getEntityCount()};
 }
 
+/// Filament sends each skinned part's bones, of 64 bytes each, through a queue that is sure to hold
+/// only 1 MiB in a frame. It does not check that they fit.
+void require_bones_fit(const Script& script) {
+    constexpr std::size_t most = 16'384;
+    std::size_t bones = 0;
+    for (const Actor& actor : script.actors) {
+        const ModelDesc& model = script.assets[actor.asset].model->desc();
+        for (const Part& part : model.parts) {
+            bones += part.skin == no_index ? 0 : model.skins[part.skin].joints.size();
+        }
+    }
+    require(
+        bones <= most,
+        "the skinned parts have {} bones in all, and it can send {}: lower --scale, or leave it "
+        "out with --engine",
+        bones, most);
+}
+
 class FilamentTrial final : public Trial {
 public:
     explicit FilamentTrial(const Script& script)
@@ -39,6 +57,7 @@ public:
     }
 
     std::size_t build_scene() override {
+        require_bones_fit(script_);
         for (std::uint32_t asset = 0; asset < script_.assets.size(); ++asset) {
             instantiate(asset);
         }
