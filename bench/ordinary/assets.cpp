@@ -121,10 +121,10 @@ Asset make_ground(float side) {
 }
 
 Asset make_level(std::uint32_t key, std::uint32_t parts) {
-    std::vector<Part> kinds;
-    for (std::uint32_t kind = 0; kind < 64; ++kind) {
-        kinds.push_back({.mesh = standing_lump(about(glm::vec3(3.0F), key + kind), 6),
-                         .material = kind < 16 ? paint(key + kind) : kinds[kind % 16].material});
+    std::vector<Part> kinds(64);
+    for (std::uint32_t kind = 0; kind < kinds.size(); ++kind) {
+        kinds[kind] = {.mesh = standing_lump(about(glm::vec3(3.0F), key + kind), 6),
+                       .material = kind < 16 ? paint(key + kind) : kinds[kind % 16].material};
     }
     std::vector<Part> all;
     all.reserve(parts);
