@@ -12,15 +12,14 @@ namespace stillframe {
 
 using Failure = tl::unexpected<Error>;
 
-[[nodiscard]] Failure format_failure(ErrorCode code, fmt::string_view text, fmt::format_args args);
-
 /// A user's name for something, in quotes and with its control codes escaped, for a message.
 [[nodiscard]] std::string in_quotes(std::string_view name);
 
-/// An error that any `Result` can be made from.
+/// An error that any `Result` can be made from. It stays out of line, to keep its callers small.
 template <class... Args>
-[[nodiscard]] Failure fail(ErrorCode code, fmt::format_string<Args...> text, Args&&... args) {
-    return format_failure(code, text, fmt::make_format_args(args...));
+[[nodiscard, gnu::noinline]] Failure fail(ErrorCode code, fmt::format_string<Args...> text,
+                                          Args&&... args) {
+    return Failure(Error{code, fmt::format(text, std::forward<Args>(args)...)});
 }
 
 /// The same error, with the place where it happened in front.

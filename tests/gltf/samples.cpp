@@ -5,6 +5,7 @@
 #include <meshoptimizer.h>
 
 #include <array>
+#include <bit>
 
 namespace stillframe::test {
 namespace {
@@ -116,9 +117,9 @@ FileBuilder meshopt_file() {
     const int rotations = file.accessor("VEC4", turns, true);
     file.compress_view(rotations, 8, "ATTRIBUTES", "QUATERNION");
 
-    std::vector<float> steps(6);
-    constexpr std::array<float, 6> places{0, 0, 0, 0, 0, 8};
-    meshopt_encodeFilterExp(steps.data(), 2, 12, 15, places.data());
+    // The encoder's signature differs between releases. An exponent's byte stands above 24 bits of
+    // mantissa, so the last is 2 times 2^2.
+    const std::vector<float> steps{0, 0, 0, 0, 0, std::bit_cast<float>(0x02'000002U)};
     const int translations = file.accessor("VEC3", steps);
     file.compress_view(translations, 12, "ATTRIBUTES", "EXPONENTIAL");
 
