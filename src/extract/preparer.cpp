@@ -194,6 +194,8 @@ Result<> Preparer::State::write_instances(const FrameWork& work, const SceneObje
     STILLFRAME_TRY(own.pose(work, scene, selection.needed()));
     InstanceStorage& storage = work.frame.instances();
     for (std::size_t i = own.clusters().size(); i < selection.clusters().size(); ++i) {
+        cells.prefetch_block(
+            *selection.clusters()[std::min(i + 8, selection.clusters().size() - 1)]);
         if (!selection.needed()[i].empty()) {
             cells.share(*selection.clusters()[i], storage);
         }

@@ -2,15 +2,40 @@
 
 #include "scene/world.hpp"
 
-#include "base/finite.hpp"
+#include "base/prefetch.hpp"
 #include "base/rollback.hpp"
 
 namespace stillframe {
+namespace {
+
+constexpr std::size_t pages_ahead = 4;
+
+void prefetch_for_waking(const ObjectStore& objects, std::span<const std::uint32_t> coming) {
+    if (coming.size() > 2 * pages_ahead) {
+        const Page& later = objects.page(coming[2 * pages_ahead]);
+        prefetch(later.moved, later.resting, later.born, later.trial_tick);
+        const Page& page = objects.page(coming[pages_ahead]);
+        if (const Lanes children = page.moved & page.children; count_lanes(children) > 8) {
+            prefetch_all(page.now(*EachLane(children)).spheres);
+            prefetch_all(page.links->parents);
+        }
+    }
+}
+
+void prefetch_for_indexing(const ObjectStore& objects, std::span<const std::uint32_t> coming) {
+    const Page& page = objects.page(coming[std::min(pages_ahead, coming.size() - 1)]);
+    if (page.unindexed != 0) {
+        const std::uint32_t lane = *EachLane(page.unindexed);
+        prefetch(page.records[lane], page.current(lane));
+    }
+}
+
+} // namespace
 
 std::uint64_t World::settle(std::uint64_t tick_seen) {
-    bool has_moves = false;
-    objects.changed_pages.for_each([&](std::uint32_t number) {
-        has_moves = has_moves || (objects.page(number).moved | objects.page(number).born) != 0;
+    list_changed_pages();
+    const bool has_moves = std::ranges::any_of(changed_, [&](std::uint32_t number) {
+        return (objects.page(number).moved | objects.page(number).born) != 0;
     });
     const bool time_passes = has_moves || tick_seen == tick_;
     tick_ += time_passes ? 1 : 0;
@@ -20,19 +45,23 @@ std::uint64_t World::settle(std::uint64_t tick_seen) {
     decals.compact();
     lit_models.compact();
 
-    objects.changed_pages.for_each([&](std::uint32_t number) {
-        wake_moved(number);
-        find_idle(number, has_moves);
-    });
+    for (std::size_t i = 0; i < changed_.size(); ++i) {
+        prefetch_for_waking(objects, std::span(changed_).subspan(i));
+        wake_moved(changed_[i]);
+        find_idle(changed_[i], has_moves);
+    }
     hierarchy.spread();
     if (time_passes) {
         sweep_for_idle();
     }
     objects.changed_pages.for_each([&](std::uint32_t number) { rest_drowsy(number); });
 
-    // Only from here on can anything throw. Nothing that is in the index has moved.
+    // Nothing that is in the index has moved by now.
     const SpatialIndex::Locate locate = [this](Item item) { return resting_sphere_of(item); };
-    objects.changed_pages.for_each([&](std::uint32_t number) {
+    list_changed_pages();
+    for (std::size_t i = 0; i < changed_.size(); ++i) {
+        prefetch_for_indexing(objects, std::span(changed_).subspan(i));
+        const std::uint32_t number = changed_[i];
         Page& page = objects.page(number);
         for (const std::uint32_t lane : EachLane(page.unindexed & page.drawable)) {
             add_to_index(number * page_capacity + lane, locate);
@@ -42,9 +71,15 @@ std::uint64_t World::settle(std::uint64_t tick_seen) {
         objects.changed_pages.set(number, page.on_trial != 0);
         objects.awake_pages.set(number, page.alive != page.resting);
         objects.release_if_spare(number);
-    });
+    }
     index.tidy(locate);
     return tick_;
+}
+
+void World::list_changed_pages() {
+    changed_.clear();
+    make_room(changed_, objects.pages().size());
+    objects.changed_pages.for_each([&](std::uint32_t number) { changed_.push_back(number); });
 }
 
 void World::wake_moved(std::uint32_t number) {
@@ -232,13 +267,13 @@ void World::add_to_index(std::uint32_t object, const SpatialIndex::Locate& locat
 
 Sphere World::resting_sphere_of(Item item) const {
     const ConstSlot slot = objects.slot(item.object);
-    const CullSphere local =
-        local_sphere_of(item, slot.record(), shapes[slot.record().shape], poses);
+    const Record& record = slot.record();
+    const CullSphere local = local_sphere_of(item, record, shapes[record.shape], poses);
     const Placement& placement = slot.page.current(slot.lane);
     Sphere sphere{placement.position(), local.radius};
     if (placement.is_affine() || slot.is(&Page::children)) {
         const Space space = hierarchy.resting_space_of(item.object);
-        sphere = {space.apply(local.center), sphere.radius * space.stretch};
+        sphere = {space.apply(local.center), sphere.radius * space.stretch()};
     } else {
         sphere.radius *= placement.stretch();
         if (local.center != glm::vec3{0.0F}) {

@@ -38,11 +38,15 @@ void World::set_up(std::uint32_t object, const ObjectDesc& desc) {
 }
 
 void World::destroy(std::span<const ObjectId> ids) {
-    constexpr std::size_t ahead = 8;
+    constexpr std::size_t ahead = 12;
     for (std::size_t i = 0; i < ids.size(); ++i) {
         if (i + ahead < ids.size() && objects.contains(ids[i + ahead])) {
             const auto [page, lane] = objects.slot(ids[i + ahead].index);
             prefetch(page.flipped, page.resting, page.alive, page.attached, page.records[lane]);
+            index.prefetch_location(ids[i + ahead].index);
+        }
+        if (i + ahead / 2 < ids.size()) {
+            index.prefetch_cell(ids[i + ahead / 2].index);
         }
         // It may have gone already, with an ancestor earlier in the batch.
         if (objects.contains(ids[i])) {

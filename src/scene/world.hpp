@@ -84,6 +84,7 @@ private:
     void list_mesh_users();
 
     // The stages of `settle`.
+    void list_changed_pages();
     void wake_moved(std::uint32_t number);
     void disturb_descendants(std::uint32_t node, bool jumped);
     void wake(std::uint32_t object);
@@ -98,6 +99,7 @@ private:
     /// Most scenes never replace a mesh, so it is made when one first does.
     std::optional<MeshUsers> mesh_users_;
     std::uint64_t tick_ = 1;
+    std::vector<std::uint32_t> changed_; ///< Scratch for `settle`.
 };
 
 } // namespace stillframe

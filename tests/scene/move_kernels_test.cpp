@@ -130,8 +130,8 @@ TEST_F(MoveKernels, WriteAsPlainScalarCodeDoesAndLetTheLastMoveWin) {
             EXPECT_EQ(page.current(lane).position(), placement.position());
             EXPECT_EQ(page.current(lane).basis(), placement.basis());
             const auto sphere = CullSphere::about_pivot(placement, page.radii[lane]);
-            EXPECT_EQ(page.spheres[lane].center, sphere.center);
-            EXPECT_FLOAT_EQ(page.spheres[lane].radius, sphere.radius);
+            EXPECT_EQ(page.now(lane).spheres[lane].center, sphere.center);
+            EXPECT_FLOAT_EQ(page.now(lane).spheres[lane].radius, sphere.radius);
         }
     };
     on_every_simd_target([&] {

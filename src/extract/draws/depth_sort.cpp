@@ -1,5 +1,7 @@
 #include "extract/draws/depth_sort.hpp"
 
+#include "base/prefetch.hpp"
+
 #include <bit>
 #include <cmath>
 #include <tuple>
@@ -28,7 +30,9 @@ void DepthSort::add(const FrameStorage& frame, std::span<const std::uint32_t> en
     const bool may_be_skinned = !level.finest->joint_bounds().empty();
     const glm::dvec3 forward = forward_;
     Sorted* next = added_.extend(entries.size());
-    for (const std::uint32_t entry : entries) {
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        prefetch(instances.placement_of(entries[std::min(i + 24, entries.size() - 1)]));
+        const std::uint32_t entry = entries[i];
         const InstancePlacement& placement = instances.placement_of(entry);
         double depth = glm::dot(forward, placement.position);
         if (!is_centered || may_be_skinned) {

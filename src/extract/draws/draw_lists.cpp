@@ -38,6 +38,24 @@ private:
     std::uint32_t last_mesh_ = no_index;
 };
 
+/// The later cluster's header says which of the nearer one's arrays are needed.
+void prefetch_for_gathering(std::span<const Selection::Hit> coming) {
+    constexpr std::size_t later = 6;
+    constexpr std::size_t nearer = 2;
+    if (coming.size() <= later) {
+        return;
+    }
+    const Cluster& distant = *coming[later].cluster;
+    prefetch(distant.count, distant.columns.keys, distant.runs.state, distant.runs.lengths);
+    const Cluster& cluster = *coming[nearer].cluster;
+    if (cluster.is_shared() && cluster.runs.state != Cluster::Runs::Made &&
+        !coming[nearer].lanes.empty()) {
+        prefetch_all(std::span(cluster.columns.keys, cluster.instance_count));
+        prefetch_all(std::span(cluster.first)
+                         .first(cluster.instance_count > cluster.count ? cluster.count : 0));
+    }
+}
+
 /// Its mesh, material and winding.
 inline Draw draw_of(std::uint32_t rank, const DrawLists::Tables& tables) {
     const DrawOrder::Drawn& drawn = tables.order.drawn()[rank];
@@ -88,14 +106,12 @@ Result<> DrawLists::build(const FrameWork& work, View& view, std::span<const Sel
 
 void DrawLists::gather(const FrameWork& work, std::span<const Selection::Hit> hits,
                        std::span<const Deferral> deferrals) {
-    constexpr std::size_t look_ahead = 4;
+
     expected_.clear();
     deferred_.clear();
     tests_.clear();
     for (std::uint32_t hit = 0; hit < hits.size(); ++hit) {
-        const Cluster& coming = *hits[std::min(hit + look_ahead, hits.size() - 1)].cluster;
-        prefetch(coming.count, coming.columns.keys, coming.runs.state, coming.runs.lengths);
-
+        prefetch_for_gathering(hits.subspan(hit));
         Cluster& cluster = *hits[hit].cluster;
         WideLanes expected = hits[hit].lanes;
         for (; !deferrals.empty() && deferrals[0].hit == hit; deferrals = deferrals.subspan(1)) {

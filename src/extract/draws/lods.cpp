@@ -1,5 +1,6 @@
 #include "extract/draws/lods.hpp"
 
+#include "base/prefetch.hpp"
 #include "extract/draws/lod_kernels.hpp"
 
 #include <bit>
@@ -104,7 +105,11 @@ void Lods::choose(const FrameWork& work, const SceneObjects& scene, const Plan& 
     }
     chooser.history.next_frame(scene.objects.generations().size());
     chooser.history.note_in_view(sources_.size() * Cluster::capacity);
-    for (const std::uint32_t source : sources_) {
+    for (std::size_t i = 0; i < sources_.size(); ++i) {
+        const Cluster& coming =
+            *selection.clusters()[sources_[std::min(i + 6, sources_.size() - 1)]];
+        prefetch(coming.band, coming.bounds.min, coming.bounds.max);
+        const std::uint32_t source = sources_[i];
         choose_in(work, scene, plan, *selection.clusters()[source],
                   std::exchange(first_demands_[source], no_index), chooser);
     }

@@ -1,5 +1,7 @@
 #include "extract/draws/retention.hpp"
 
+#include "base/prefetch.hpp"
+
 namespace stillframe {
 
 void Retention::start(const FrameWork& work, const BatchTable& batches, const DrawOrder& order) {
@@ -10,14 +12,25 @@ void Retention::start(const FrameWork& work, const BatchTable& batches, const Dr
     for (VersionTable* table : {&materials_, &textures_, &layouts_}) {
         table->clear();
     }
-    blocks_.clear();
+    clear_all(blocks_, mesh_keys_);
     last_slot_ = no_index;
 }
 
-std::uint32_t Retention::retain_mesh(const DrawOrder::Drawn& drawn) {
-    known_meshes_[drawn.mesh_number] = {sequence_, frame_->meshes.count()};
-    frame_->meshes.push_back(batches_->mesh_of(drawn.key));
-    return frame_->meshes.count() - 1;
+/// Taking a reference stalls until its count is in the cache, so all are fetched first.
+void Retention::retain_meshes() {
+    mesh_refs_.resize(mesh_keys_.size());
+    std::ranges::transform(mesh_keys_, mesh_refs_.begin(), [&](DrawKey key) {
+        const MeshRef& mesh = batches_->mesh_of(key);
+        prefetch(mesh);
+        return &mesh;
+    });
+    constexpr std::size_t look_ahead = 16;
+    MeshRef* retained = frame_->meshes.extend(mesh_refs_.size());
+    for (std::size_t i = 0; i < mesh_refs_.size(); ++i) {
+        // A mesh starts just after its count, and mostly on the same line.
+        prefetch(**mesh_refs_[std::min(i + look_ahead, mesh_refs_.size() - 1)]);
+        retained[i] = *mesh_refs_[i];
+    }
 }
 
 std::uint32_t Retention::retain(const Material& material) {
@@ -51,6 +64,7 @@ std::uint32_t Retention::retain(const Material& material) {
 
 Result<> Retention::finish() {
     FrameStorage& frame = *frame_;
+    retain_meshes();
     std::uint64_t bytes = 0;
     for (FrameLayout& group : frame.layouts) {
         group.byte_offset = static_cast<std::uint32_t>(bytes);

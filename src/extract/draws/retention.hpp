@@ -11,14 +11,18 @@ class Retention {
 public:
     explicit Retention(ArrayLedger& ledger)
         : materials_(ledger), textures_(ledger), layouts_(ledger), blocks_(ledger),
-          known_meshes_(ledger) {}
+          known_meshes_(ledger), mesh_keys_(ledger), mesh_refs_(ledger) {}
 
     void start(const FrameWork& work, const BatchTable& batches, const DrawOrder& order);
 
     /// The index in the frame of the mesh that a rank draws.
     [[nodiscard]] std::uint32_t mesh(const DrawOrder::Drawn& drawn) {
-        const KnownMesh& known = known_meshes_[drawn.mesh_number];
-        return known.frame == sequence_ ? known.index : retain_mesh(drawn);
+        KnownMesh& known = known_meshes_[drawn.mesh_number];
+        if (known.frame != sequence_) {
+            mesh_keys_.push_back(drawn.key);
+            known = {sequence_, mesh_keys_.count() - 1};
+        }
+        return known.index;
     }
 
     /// The index in the frame of the version that is now in a slot.
@@ -30,7 +34,8 @@ public:
         return last_material_;
     }
 
-    /// Copies the materials' blocks, now that the size of each layout's group is known.
+    /// Takes the meshes, and copies the materials' blocks, now that the size of each layout's group
+    /// is known.
     [[nodiscard]] Result<> finish();
 
 private:
@@ -39,7 +44,7 @@ private:
         std::uint32_t index = 0;
     };
 
-    std::uint32_t retain_mesh(const DrawOrder::Drawn& drawn);
+    void retain_meshes();
     std::uint32_t retain(const Material& material);
 
     FrameStorage* frame_ = nullptr;
@@ -49,6 +54,8 @@ private:
     VersionTable layouts_;
     ReusedArray<const std::byte*> blocks_; ///< By material. They are the scene's, until `finish`.
     ReusedArray<KnownMesh> known_meshes_;  ///< By mesh number, to spare most draws a look-up.
+    ReusedArray<DrawKey> mesh_keys_;       ///< For each mesh of the frame, one that draws it.
+    ReusedArray<const MeshRef*> mesh_refs_;
     std::uint64_t sequence_ = 0;
     std::uint32_t last_slot_ = no_index;
     std::uint32_t last_material_ = 0;

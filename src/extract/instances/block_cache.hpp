@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/prefetch.hpp"
 #include "extract/frame_work.hpp"
 #include "extract/instances/instance_kernels.hpp"
 #include "scene/objects/spatial_index.hpp"
@@ -28,6 +29,10 @@ public:
     }
     [[nodiscard]] Result<> build(const FrameWork& work, const SceneObjects& scene,
                                  const Spaces& spaces, const SpatialIndex& index);
+    void prefetch_block(const Cluster& cluster) const {
+        prefetch(cluster.columns,
+                 headers_[slot_of_cell_[cluster.cell]].block.as<detail::Counted>());
+    }
     /// Adds a cell's block to the frame, and so numbers its entries.
     void share(Cluster& cluster, InstanceStorage& storage) const;
 

@@ -96,6 +96,7 @@ struct alignas(64) Cluster {
     InstanceColumns columns;
     Runs runs;
 
+    WideLanes mirrored;
     std::uint32_t most_triangles = 0;
     std::uint32_t group_count = 0;
     std::array<Group, 16> groups;

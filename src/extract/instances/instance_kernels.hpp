@@ -9,19 +9,11 @@
 
 namespace stillframe {
 
-/// From an object's own space to the world, as this frame shows it.
-struct PlacedObject {
-    glm::dvec3 position;
-    std::array<glm::vec4, 3> axes;
-    float stretch;
-    bool mirrored;
-};
-
 /// Fills in the spheres, sets and bounds of a cluster whose items have been added, and whose
 /// parents' spaces are known. It then writes their instances; but for a posed cluster it leaves
 /// each object's place in `posed`, for `write_posed`.
 void place_items(const SceneObjects& scene, const Spaces& spaces, Cluster& cluster,
-                 PlacedObject* posed);
+                 InstancePlacement* posed);
 
 /// One object's evaluated pose.
 struct PoseInFrame {
@@ -33,6 +25,6 @@ struct PoseInFrame {
 
 /// Writes the instances of one item of a posed cluster.
 void write_posed(const SceneObjects& scene, const Cluster& cluster, std::uint32_t lane,
-                 const PlacedObject& placed, const PoseInFrame& pose);
+                 const InstancePlacement& placed, const PoseInFrame& pose);
 
 } // namespace stillframe

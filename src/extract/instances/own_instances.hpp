@@ -74,7 +74,7 @@ private:
     InstanceColumns columns_;
     ReusedArray<DrawKey> keys_;
     ReusedArray<float> diameters_;
-    ReusedArray<PlacedObject> placed_; ///< For each lane of the posed clusters.
+    ReusedArray<InstancePlacement> placed_; ///< For each lane of the posed clusters.
     ReusedArray<PendingPose> poses_;
     ReusedArray<Matrix3x4> mounts_; ///< Each task's scratch.
     std::vector<Worker> workers_;

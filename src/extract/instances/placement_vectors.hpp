@@ -13,10 +13,10 @@
 HWY_BEFORE_NAMESPACE();
 namespace stillframe::HWY_NAMESPACE {
 
-using Placements = std::array<const Placement*, group_size>;
+using Placements = const Placement* const*; ///< As many as a group has.
 
 /// One of the four blocks of each placement.
-HWY_INLINE Quad block_of_each(const Placements& placements, std::size_t number) {
+HWY_INLINE Quad block_of_each(Placements placements, std::size_t number) {
     return gather_blocks([&](std::size_t i) HWY_ATTR {
         return LoadU(block, reinterpret_cast<const float*>(placements[i]) + 4 * number);
     });
@@ -86,15 +86,35 @@ HWY_INLINE Group handedness_of(const Basis& m, Group stretch) {
     return MulAdd(m[0][0], minor(1, 2), MulAdd(m[0][1], minor(2, 0), m[0][2] * minor(0, 1)));
 }
 
-/// The bases of a group of placements. The spare lane of each first axis holds its stretch.
-struct GroupBases {
-    std::array<std::array<glm::vec4, 3>, group_size> axes;
-    std::uint32_t mirrored;
+/// The bases of a group of placements.
+struct Bases {
+    Basis rows;
+    Group stretch;    ///< No vector grows by more than this.
+    Group handedness; ///< Negative where the basis mirrors.
+
+    /// Carries them from their parents' spaces to the world.
+    HWY_INLINE void carry(const std::array<const Space*, group_size>& parents) {
+        const auto axis = [&](std::size_t number) HWY_ATTR {
+            return gather_blocks(
+                [&](std::size_t i) HWY_ATTR { return LoadU(block, &parents[i]->axes[number].x); });
+        };
+        const Quad x = axis(0);
+        const Quad y = axis(1);
+        const Quad z = axis(2);
+        const auto row = [&](Group a, Group b, Group c) HWY_ATTR {
+            const auto times = [&](std::size_t column) HWY_ATTR {
+                return MulAdd(a, rows[0][column], MulAdd(b, rows[1][column], c * rows[2][column]));
+            };
+            return std::array{times(0), times(1), times(2)};
+        };
+        rows = {row(x.x, y.x, z.x), row(x.y, y.y, z.y), row(x.z, y.z, z.z)};
+        stretch = stretch * x.w;
+        handedness = handedness * y.w;
+    }
 };
 
 /// `turns` and `scales` are the last two blocks of each placement, perhaps blended.
-HWY_INLINE void find_bases(const Placements& placements, const Quad& turns, const Quad& scales,
-                           GroupBases& out) {
+HWY_INLINE Bases bases_of(Placements placements, const Quad& turns, const Quad& scales) {
     static_assert(Placement::rotation_at == 2 && Placement::scale_at == 6);
     Group stretch = Max(Abs(scales.x), Max(Abs(scales.y), Abs(scales.z)));
     // A flat object keeps a sliver of depth, so that a renderer can tell its front from its back.
@@ -119,11 +139,7 @@ HWY_INLINE void find_bases(const Placements& placements, const Quad& turns, cons
         stretch = IfThenElse(is_affine, stretch_of(basis), stretch);
         handedness = IfThenElse(is_affine, handedness_of(basis, stretch), handedness);
     }
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        scatter_blocks({basis[0][axis], basis[1][axis], basis[2][axis], stretch},
-                       [&](std::size_t i) { return &out.axes[i][axis].x; });
-    }
-    out.mirrored = bits_of(group, handedness < Zero(group));
+    return {basis, stretch, handedness};
 }
 
 inline constexpr FixedTag<double, 2> pair;
@@ -161,54 +177,27 @@ struct Point {
 struct Placed {
     Point position;
     Block x, y, z;
-    float stretch;
     bool mirrored;
 
     [[nodiscard]] HWY_INLINE Block turned(float a, float b, float c) const {
         return MulAdd(x, Set(block, a), MulAdd(y, Set(block, b), z * Set(block, c)));
     }
-    [[nodiscard]] HWY_INLINE Block turned(Block v) const {
-        return MulAdd(x, Broadcast<0>(v), MulAdd(y, Broadcast<1>(v), z * Broadcast<2>(v)));
-    }
-
     /// The space of a part, whose offset may be kilometres long.
-    [[nodiscard]] HWY_INLINE Placed inner(const Affine& offset, float by, bool mirrors) const {
+    [[nodiscard]] HWY_INLINE Placed inner(const Affine& offset, bool mirrors) const {
         const glm::mat3& m = offset.linear;
         return {position.plus(Point::from(x), offset.position.x)
                     .plus(Point::from(y), offset.position.y)
                     .plus(Point::from(z), offset.position.z),
-                turned(m[0].x, m[0].y, m[0].z),
-                turned(m[1].x, m[1].y, m[1].z),
+                turned(m[0].x, m[0].y, m[0].z), turned(m[1].x, m[1].y, m[1].z),
                 turned(m[2].x, m[2].y, m[2].z),
-                stretch * by,
+
                 mirrored != mirrors};
     }
-    /// The space of a part on a joint. The stretch is left as it was.
+    /// The space of a part on a joint.
     [[nodiscard]] HWY_INLINE Placed inner(const Matrix3x4& mount) const {
         const auto& [a, b, c] = mount.rows;
-        return {position.plus(Point::from(turned(a.w, b.w, c.w)), 1.0),
-                turned(a.x, b.x, c.x),
-                turned(a.y, b.y, c.y),
-                turned(a.z, b.z, c.z),
-                stretch,
-                mirrored != is_mirrored(mount)};
-    }
-    /// For a child, given its parent's space.
-    [[nodiscard]] HWY_INLINE Placed within(const Space& parent) const {
-        const auto column = [&](glm::length_t i)
-                                HWY_ATTR { return Point::at(&parent.to_world[i].x); };
-        const Placed outer{
-            column(3), column(0).rounded(), column(1).rounded(), column(2).rounded(), 0.0F, false};
-        glm::dvec3 local;
-        position.store(local);
-        return {outer.position.plus(column(0), local.x)
-                    .plus(column(1), local.y)
-                    .plus(column(2), local.z),
-                outer.turned(x),
-                outer.turned(y),
-                outer.turned(z),
-                stretch * parent.stretch,
-                mirrored != parent.mirrored};
+        return {position.plus(Point::from(turned(a.w, b.w, c.w)), 1.0), turned(a.x, b.x, c.x),
+                turned(a.y, b.y, c.y), turned(a.z, b.z, c.z), mirrored != is_mirrored(mount)};
     }
 };
 

@@ -18,12 +18,32 @@ Lanes worth_culling(const Page& page) {
     return ((page.visible & page.drawable) | page.parents) & ~page.resting;
 }
 
-const CullSphere* spheres_shown(const Page& page, StepBlend blend, PerLane<CullSphere>& room) {
-    if (blend.share >= 1.0F || page.blending(blend.step) == 0) {
-        return page.spheres.data();
+const CullSphere* spheres_shown(const Page& page, Lanes wanted, StepBlend blend,
+                                PerLane<CullSphere>& room) {
+    return stillframe::spheres_shown(
+        page, wanted, blend.share < 1.0F ? page.blending(blend.step) : 0, blend.share, room);
+}
+
+/// Pages lie apart, so the processor cannot tell where the next starts.
+void prefetch_spheres(const SceneObjects& scene, const Page& page, Lanes lanes) {
+    if (count_lanes(lanes) > 8) {
+        prefetch_all(page.now(*EachLane(lanes)).spheres);
+        if (scene.blend.share < 1.0F && page.blending(scene.blend.step) != 0) {
+            prefetch_all(page.before(*EachLane(lanes)).spheres);
+        }
     }
-    blend_spheres(page, blend.share, room);
-    return room.data();
+}
+
+/// The later page's sets say whether the nearer one's spheres are needed.
+void prefetch_for_culling(const SceneObjects& scene, std::span<const std::uint32_t> coming) {
+    constexpr std::size_t later = 8;
+    constexpr std::size_t nearer = 3;
+    if (coming.size() > later) {
+        const Page& distant = scene.objects.page(coming[later]);
+        const Page& page = scene.objects.page(coming[nearer]);
+        prefetch(distant.flipped, distant.resting);
+        prefetch_spheres(scene, page, worth_culling(page) & ~page.children);
+    }
 }
 
 /// Ten bits of each axis, taken in turn.
@@ -75,19 +95,13 @@ Result<> Candidates::cull_roots(const FrameWork& work, const SceneObjects& scene
     chosen_.resize(objects.pages().size());
     const std::uint64_t cost = pages_.size() * volumes_.size() * nanoseconds_for_a_page;
     return work.run_each(pages_.size(), cost, [&](std::size_t i) {
-        // Pages lie apart, so the processor cannot tell where the next starts.
-        if (i + 8 < pages_.size()) {
-            prefetch(objects.page(pages_[i + 8]).step, objects.page(pages_[i + 8]).resting);
-            if (const Page& soon = objects.page(pages_[i + 3]); soon.children == 0) {
-                prefetch_all(soon.spheres);
-            }
-        }
+        prefetch_for_culling(scene, std::span(pages_).subspan(i));
         const Page& page = objects.page(pages_[i]);
         const Lanes roots = worth_culling(page) & ~page.children;
         Lanes kept = 0;
         if (roots != 0) {
             PerLane<CullSphere> room;
-            const CullSphere* spheres = spheres_shown(page, scene.blend, room);
+            const CullSphere* spheres = spheres_shown(page, roots, scene.blend, room);
             for (const Reach* reach = volumes_.begin(); reach != volumes_.end() && kept != roots;
                  ++reach) {
                 kept |= cull_spheres(spheres, roots & ~kept, reach->in_world);
@@ -108,7 +122,7 @@ void Candidates::descend(const SceneObjects& scene, const Hierarchy& hierarchy, 
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
         const Hierarchy::Node& node = hierarchy[nodes_[i]];
         const Space& space = spaces.resolve(nodes_[i]);
-        const Sphere all_below{space.position(), node.reach * space.stretch * (1.0 + 0x1p-20)};
+        const Sphere all_below{space.position(), node.reach * space.stretch() * (1.0 + 0x1p-20)};
         if (std::ranges::any_of(
                 volumes_, [&](const Reach& reach) { return reach.volume->may_touch(all_below); })) {
             cull_children(scene, node, space);
@@ -123,13 +137,18 @@ void Candidates::cull_children(const SceneObjects& scene, const Hierarchy::Node&
     for (std::size_t i = 0; i < volumes_.size() && !takes_all; ++i) {
         local[i] = volumes_[i].volume->within(space.to_world);
     }
-    for (const auto [number, lanes] : node.children) {
+    for (std::size_t at = 0; at < node.children.size(); ++at) {
+        if (const std::size_t soon = at + 3; soon < node.children.size() && !takes_all) {
+            prefetch_spheres(scene, scene.objects.page(node.children[soon].page),
+                             node.children[soon].lanes);
+        }
+        const auto [number, lanes] = node.children[at];
         const Page& page = scene.objects.page(number);
         const Lanes wanted = lanes & worth_culling(page);
         Lanes kept = takes_all ? wanted : 0;
         if (kept != wanted) {
             PerLane<CullSphere> room;
-            const CullSphere* spheres = spheres_shown(page, scene.blend, room);
+            const CullSphere* spheres = spheres_shown(page, wanted, scene.blend, room);
             for (std::size_t i = 0; i < volumes_.size() && kept != wanted; ++i) {
                 kept |= cull_spheres(spheres, wanted & ~kept, local[i]);
             }
@@ -214,7 +233,7 @@ void Candidates::sort_by_place(const SceneObjects& scene, ReusedArray<Candidate>
     places_.clear();
     for (const Candidate& candidate : list) {
         const ConstSlot slot = scene.objects.slot(candidate.item.object);
-        glm::dvec3 place = slot.page.spheres[slot.lane].center;
+        glm::dvec3 place = slot.page.current(slot.lane).position();
         if (slot.is(&Page::children)) {
             place = spaces.resolve(slot.page.links->parents[slot.lane]).apply(place);
         }

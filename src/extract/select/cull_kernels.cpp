@@ -53,15 +53,36 @@ Lanes cull_spheres(const CullSphere* spheres, Lanes wanted, const Planes& planes
     return wanted & ~outside;
 }
 
-void blend_spheres(const Page& page, float share, PerLane<CullSphere>& blended) {
-    for (std::size_t lane = 0; lane < page_capacity; lane += group_size / 4) {
-        const Group from = LoadU(group, &page.history->spheres[lane].center.x);
-        const Group to = LoadU(group, &page.spheres[lane].center.x);
-        StoreU(MulAdd(to - from, Set(group, share), from), group, &blended[lane].center.x);
+/// The lanes mostly agree, so all are first treated as the first is, and the others put right.
+const CullSphere* spheres_shown(const Page& page, Lanes wanted, Lanes blending, float share,
+                                PerLane<CullSphere>& room) {
+    const std::uint32_t first = *EachLane(wanted);
+    const auto unlike_first = [&](Lanes set) { return has_lane(set, first) ? ~set : set; };
+    const Lanes others = wanted & (unlike_first(page.flipped) | unlike_first(blending));
+    const auto blend = [&](auto d, const CullSphere& from, const CullSphere& to,
+                           CullSphere& out) HWY_ATTR {
+        const auto start = LoadU(d, &from.center.x);
+        StoreU(MulAdd(LoadU(d, &to.center.x) - start, Set(d, share), start), d, &out.center.x);
+    };
+
+    const PerLane<CullSphere>& now = page.now(first).spheres;
+    if (has_lane(blending, first)) {
+        const PerLane<CullSphere>& before = page.before(first).spheres;
+        for (std::size_t lane = 0; lane < page_capacity; lane += group_size / 4) {
+            blend(group, before[lane], now[lane], room[lane]);
+        }
+    } else if (others == 0) {
+        return now.data();
+    } else {
+        room = now;
     }
-    for (const std::uint32_t lane : EachLane(page.cut)) {
-        blended[lane] = page.spheres[lane];
+    for (const std::uint32_t lane : EachLane(others & blending)) {
+        blend(block, page.before(lane).spheres[lane], page.now(lane).spheres[lane], room[lane]);
     }
+    for (const std::uint32_t lane : EachLane(others & ~blending)) {
+        room[lane] = page.now(lane).spheres[lane];
+    }
+    return room.data();
 }
 
 } // namespace stillframe::HWY_NAMESPACE
@@ -71,14 +92,15 @@ HWY_AFTER_NAMESPACE();
 namespace stillframe {
 
 HWY_EXPORT(cull_spheres);
-HWY_EXPORT(blend_spheres);
+HWY_EXPORT(spheres_shown);
 
 Lanes cull_spheres(const CullSphere* spheres, Lanes wanted, const Planes& planes) {
     return HWY_DYNAMIC_DISPATCH(cull_spheres)(spheres, wanted, planes);
 }
 
-void blend_spheres(const Page& page, float share, PerLane<CullSphere>& blended) {
-    HWY_DYNAMIC_DISPATCH(blend_spheres)(page, share, blended);
+const CullSphere* spheres_shown(const Page& page, Lanes wanted, Lanes blending, float share,
+                                PerLane<CullSphere>& room) {
+    return HWY_DYNAMIC_DISPATCH(spheres_shown)(page, wanted, blending, share, room);
 }
 
 } // namespace stillframe

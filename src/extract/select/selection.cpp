@@ -51,7 +51,6 @@ void Selection::find_clusters(const Plan& plan, const SpatialIndex& index, Block
         if (source >= clusters_.count() || clusters_[source] != &cluster) {
             source = clusters_.count();
             clusters_.push_back(&cluster);
-            prefetch(cluster.count, cluster.visible, cluster.with_levels);
         }
         hits_.push_back({&cluster, source, cutting, {}});
     };
@@ -88,6 +87,8 @@ Result<> Selection::cull(const FrameWork& work, const Plan& plan, const SceneObj
             while (i >= first_hits_[view + 1]) {
                 ++view;
             }
+            const Cluster& coming = *hits_[std::min(i + 8, end - 1)].cluster;
+            prefetch(coming.used_layers, coming.visible, coming.with_levels);
             hits_[i].lanes =
                 lanes_for(work.frame.views[view], plan.views[view].volume, hits_[i], scene);
         }

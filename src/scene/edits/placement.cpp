@@ -40,9 +40,10 @@ Result<> check_move(const World& world, ObjectId id, const Value& value) {
 template <class Value>
 Result<> move_one(World& world, ObjectId id, const Value& value) {
     return editing(world, [&]() -> Result<> {
-        STILLFRAME_TRY(check_move(world, id, value));
-        world.objects.reserve_history({&id, 1});
-        world.objects.note_moves(id.index / page_capacity, lane_bit(id.index % page_capacity));
+        if (!world.objects.contains(id) || !is_usable(value)) [[unlikely]] {
+            return check_move(world, id, value);
+        }
+        world.objects.note_move(id.index);
         world.objects.write_move(id.index, value);
         return {};
     });
@@ -68,7 +69,6 @@ Result<> move_many(World& world, const Moves<Value>& moves, Executor* executor) 
         STILLFRAME_TRY(check_move(world, moves.ids[i], moves.values[i]));
     }
 
-    objects.reserve_history(moves.ids);
     objects.note_moves(moves.ids);
     const Writing writing =
         count < more_than_a_cache_holds ? Writing::Cached : Writing::PastTheCache;

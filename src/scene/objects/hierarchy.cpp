@@ -1,15 +1,19 @@
 #include "scene/objects/hierarchy.hpp"
 
+#include "scene/objects/move_kernels.hpp"
+
 #include <algorithm>
 #include <limits>
 
 namespace stillframe {
 namespace {
 
-/// From the origin of a sphere's space to its far side.
-float extent_of(const CullSphere& sphere) {
-    const float extent = (glm::length(sphere.center) + sphere.radius) * (1.0F + 0x1p-21F);
-    return std::isnan(extent) ? std::numeric_limits<float>::infinity() : extent;
+constexpr float rounding_room = 1.0F + 0x1p-21F;
+
+/// From the origin of a sphere's space to a little beyond its far side.
+float reach_of(const CullSphere& sphere) {
+    const float reach = (glm::length(sphere.center) + sphere.radius) * rounding_room;
+    return std::isnan(reach) ? std::numeric_limits<float>::infinity() : reach;
 }
 
 auto siblings_in(std::vector<Hierarchy::Siblings>& children, std::uint32_t page) {
@@ -133,19 +137,29 @@ void Hierarchy::update_anchor(std::uint32_t node) {
 
 void Hierarchy::fit_children(std::uint32_t page, Lanes lanes) {
     const Page& held = objects_.page(page);
-    const Lanes blending = held.blending(objects_.step());
-    for (const std::uint32_t lane : EachLane(lanes)) {
-        float extent = extent_of(held.spheres[lane]);
-        if (has_lane(blending, lane)) {
-            extent = std::max(extent, extent_of(held.history->spheres[lane]));
+    const auto hold = [&](Lanes some, const Page::Places& places) {
+        // Most of a page's children have one parent, and have stayed within its reach.
+        if (count_lanes(some) > 8) {
+            const std::uint32_t parent = held.links->parents[*EachLane(some)];
+            some &= ~within_reach(places.spheres, held.links->parents, parent,
+                                  nodes_[parent].reach / rounding_room);
         }
-        const bool still =
-            has_lane(held.still, lane) ||
-            (has_lane(held.parents, lane) && nodes_[held.links->nodes[lane]].has_still_descendants);
-        Node& parent = nodes_[held.links->parents[lane]];
-        if (extent > parent.reach || (still && !parent.has_still_descendants)) [[unlikely]] {
-            parent.reach = std::max(parent.reach, extent);
-            parent.has_still_descendants |= still;
+        for (const std::uint32_t lane : EachLane(some)) {
+            const std::uint32_t parent = held.links->parents[lane];
+            if (const float reach = reach_of(places.spheres[lane]); reach > nodes_[parent].reach) {
+                nodes_[parent].reach = reach;
+                start_spreading(parent);
+            }
+        }
+    };
+    const Lanes blending = held.blending(objects_.step());
+    hold(lanes & (~held.flipped | blending), held.first);
+    if (held.second) {
+        hold(lanes & (held.flipped | blending), *held.second);
+    }
+    for (const std::uint32_t lane : EachLane(lanes & (held.still | held.parents))) {
+        if ((has_lane(held.still, lane) || nodes_[held.links->nodes[lane]].has_still_descendants) &&
+            !std::exchange(nodes_[held.links->parents[lane]].has_still_descendants, true)) {
             start_spreading(held.links->parents[lane]);
         }
     }

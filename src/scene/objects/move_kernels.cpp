@@ -88,14 +88,13 @@ HWY_INLINE bool all_amply_usable(const Value* values) {
     return usable;
 }
 
-/// `Placement::stretch`, in the last lane.
-HWY_INLINE Block stretch_of(const Transform& transform) {
+HWY_INLINE Block stretch_in_last_lane(const Transform& transform) {
     // The block is qw sx sy sz, so its last lane meets all three scales.
     const Block scale = Abs(LoadU(block, &transform.rotation.w));
     return Max(scale, Max(Broadcast<1>(scale), Broadcast<2>(scale)));
 }
 
-HWY_INLINE Block stretch_of(const Affine& affine) {
+HWY_INLINE Block stretch_in_last_lane(const Affine& affine) {
     const auto* numbers = reinterpret_cast<const float*>(&affine.linear);
     const Block first = LoadU(block, numbers);
     const Block next = LoadU(block, numbers + 4);
@@ -131,22 +130,24 @@ HWY_FLATTEN void write_all(ObjectStore& objects, const Moves<Value>& moves) {
     const auto target_of = [=](std::size_t i) {
         Page& page = *pages[ids[i].index / page_capacity];
         const std::uint32_t lane = ids[i].index % page_capacity;
-        return Target{&page.current(lane), &page.spheres[lane], page.radii[lane]};
+        Page::Places& places = page.now(lane);
+        return Target{&places.placements[lane], &places.spheres[lane], page.radii[lane]};
     };
     find_then_use<4>(ids.size(), target_of, [&](std::size_t i, const Target& target) HWY_ATTR {
         static constexpr std::array<double, 4> origin{};
         const Block center = rounded_offset(&values[i].position.x, origin.data());
-        const Block radius = stretch_of(values[i]) * Set(block, target.radius);
+        const Block radius = stretch_in_last_lane(values[i]) * Set(block, target.radius);
         StoreU(IfThenElse(FirstN(block, 3), center, radius), block, &target.sphere->center.x);
         write_placement<How>(values[i], *target.placement);
 
+        // Handles that are made together lie together, and share lines.
         constexpr std::size_t spheres_in_a_line = 64 / sizeof(CullSphere);
-        if (How == Writing::PastTheCache && i % spheres_in_a_line == 0 &&
-            i + look_ahead < ids.size()) {
-            const std::uint32_t coming = ids[i + look_ahead].index;
-            const Page& page = *pages[coming / page_capacity];
-            prefetch(page.flipped, page.radii[coming % page_capacity],
-                     page.spheres[coming % page_capacity]);
+        if (How == Writing::PastTheCache && i + look_ahead < ids.size() &&
+            (i % spheres_in_a_line == 0 ||
+             ids[i + look_ahead].index != ids[i + look_ahead - 1].index + 1)) {
+            const Page& page = *pages[ids[i + look_ahead].index / page_capacity];
+            const std::uint32_t lane = ids[i + look_ahead].index % page_capacity;
+            prefetch(page.radii[lane], page.now(lane).spheres[lane]);
         }
     });
 }
@@ -184,6 +185,24 @@ HWY_INLINE void write_all(ObjectStore& objects, const Moves<Value>& moves, Writi
 
 } // namespace
 
+stillframe::Lanes within_reach(const PerLane<CullSphere>& spheres,
+                               const PerLane<std::uint32_t>& parents, std::uint32_t parent,
+                               float reach) {
+    constexpr RebindToUnsigned<decltype(group)> numbers;
+    stillframe::Lanes within = 0;
+    for (std::size_t first = 0; first < page_capacity; first += group_size) {
+        const Quad some = gather_blocks(
+            [&](std::size_t i) HWY_ATTR { return LoadU(block, &spheres[first + i].center.x); });
+        const Group left = Set(group, reach) - some.w;
+        const Group square = MulAdd(some.x, some.x, MulAdd(some.y, some.y, some.z * some.z));
+        const auto is_child =
+            RebindMask(group, LoadU(numbers, &parents[first]) == Set(numbers, parent));
+        within |= stillframe::Lanes{bits_of(group, And(is_child, square < left * Abs(left)))}
+                  << first;
+    }
+    return within;
+}
+
 bool check_transforms(const ObjectStore& objects, const Moves<Transform>& moves) {
     return check_all(objects, moves);
 }
@@ -206,10 +225,16 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace stillframe {
 
+HWY_EXPORT(within_reach);
 HWY_EXPORT(check_transforms);
 HWY_EXPORT(check_affines);
 HWY_EXPORT(write_transforms);
 HWY_EXPORT(write_affines);
+
+Lanes within_reach(const PerLane<CullSphere>& spheres, const PerLane<std::uint32_t>& parents,
+                   std::uint32_t parent, float reach) {
+    return HWY_DYNAMIC_DISPATCH(within_reach)(spheres, parents, parent, reach);
+}
 
 bool are_valid(const ObjectStore& objects, const Moves<Transform>& moves) {
     return HWY_DYNAMIC_DISPATCH(check_transforms)(objects, moves);

@@ -55,4 +55,9 @@ enum class Writing : std::uint8_t {
 void write_moves(ObjectStore& objects, const Moves<Transform>& moves, Writing writing);
 void write_moves(ObjectStore& objects, const Moves<Affine>& moves, Writing writing);
 
+/// The lanes that have that parent, and whose spheres lie inside `reach` of its pivot.
+[[nodiscard]] Lanes within_reach(const PerLane<CullSphere>& spheres,
+                                 const PerLane<std::uint32_t>& parents, std::uint32_t parent,
+                                 float reach);
+
 } // namespace stillframe

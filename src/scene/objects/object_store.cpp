@@ -1,8 +1,26 @@
 #include "scene/objects/object_store.hpp"
 
 #include "base/pool.hpp"
+#include "base/prefetch.hpp"
+#include "base/rollback.hpp"
 
 namespace stillframe {
+namespace {
+
+/// Whether the handles start with all of one page's, in order, as those made together do.
+bool starts_with_whole_page(std::span<const ObjectId> ids) {
+    if (ids.size() < page_capacity || ids[0].index % page_capacity != 0 ||
+        ids[page_capacity - 1].index != ids[0].index + page_capacity - 1) {
+        return false;
+    }
+    std::uint32_t differing = 0;
+    for (std::uint32_t i = 0; i < page_capacity; ++i) {
+        differing |= (ids[i].index - i) ^ ids[0].index;
+    }
+    return differing == 0;
+}
+
+} // namespace
 
 ObjectId ObjectStore::open(const Transform& transform) {
     const std::vector<Lanes>& roomy = roomy_pages_.words;
@@ -26,7 +44,8 @@ ObjectId ObjectStore::open(const Transform& transform) {
         *set |= lane_bit(lane);
     }
     held.records[lane] = {.generation = ++generations_[object]};
-    held.placements[lane].assign(transform);
+    held.revisions[lane] = 0;
+    held.first.placements[lane].assign(transform);
     ++count_;
     roomy_pages_.set(number, held.alive != ~Lanes{0});
     changed_pages.add(number);
@@ -40,6 +59,8 @@ void ObjectStore::add_page_number() {
         set->reserve(limit);
     }
     make_room(pages_, limit);
+    make_room(moving_pages_, limit);
+    moving_lanes_.resize(limit);
     generations_.resize(limit * page_capacity, first_generation_);
     const auto number = static_cast<std::uint32_t>(pages_.size());
     pages_.emplace_back();
@@ -82,13 +103,33 @@ void ObjectStore::release_if_spare(std::uint32_t number) {
 }
 
 void ObjectStore::note_moves(std::span<const ObjectId> ids) {
+    const Rollback in_any_case([&] {
+        for (const std::uint32_t number : moving_pages_) {
+            moving_lanes_[number] = 0;
+        }
+        moving_pages_.clear();
+    });
     for (std::size_t i = 0; i < ids.size();) {
         const std::uint32_t number = ids[i].index / page_capacity;
         Lanes lanes = 0;
-        do {
-            lanes |= lane_bit(ids[i].index % page_capacity);
-        } while (++i < ids.size() && ids[i].index / page_capacity == number);
-        note_moves(number, lanes);
+        if (starts_with_whole_page(ids.subspan(i))) {
+            lanes = ~Lanes{0};
+            i += page_capacity;
+        } else {
+            do {
+                lanes |= lane_bit(ids[i].index % page_capacity);
+            } while (++i < ids.size() && ids[i].index / page_capacity == number);
+        }
+        if (std::exchange(moving_lanes_[number], moving_lanes_[number] | lanes) == 0) {
+            moving_pages_.push_back(number);
+            prefetch(page(number).second);
+        }
+    }
+    for (const std::uint32_t number : moving_pages_) {
+        reserve_second(number);
+    }
+    for (const std::uint32_t number : moving_pages_) {
+        note_moves(number, moving_lanes_[number]);
     }
 }
 
@@ -109,11 +150,9 @@ void ObjectStore::cut_step(std::uint32_t object) {
 void ObjectStore::set_radius(std::uint32_t object, float radius) {
     const auto [held, lane] = slot(object);
     held.radii[lane] = radius;
-    held.spheres[lane] = CullSphere::about_pivot(held.current(lane), radius);
-    if (held.history) {
-        held.history->spheres[lane] = has_lane(held.blending(step_), lane)
-                                          ? CullSphere::about_pivot(held.previous(lane), radius)
-                                          : held.spheres[lane];
+    held.now(lane).spheres[lane] = CullSphere::about_pivot(held.current(lane), radius);
+    if (has_lane(held.blending(step_), lane)) {
+        held.before(lane).spheres[lane] = CullSphere::about_pivot(held.previous(lane), radius);
     }
 }
 

@@ -9,7 +9,7 @@
 namespace stillframe {
 
 /// The scene's objects, in pages by handle. Inside the scene an object is known by its handle's
-/// index. Only `open`, `reserve_history` and `reserve_column` allocate.
+/// index. Only `open`, `note_moves` and `reserve_column` allocate.
 class ObjectStore {
 public:
     static constexpr std::size_t max_objects = std::size_t{1} << 26;
@@ -51,28 +51,22 @@ public:
     [[nodiscard]] std::uint32_t step() const { return step_; }
     void begin_step() { ++step_; }
 
-    /// A move takes three calls: this, which changes nothing that can be seen,
-    void reserve_history(std::span<const ObjectId> ids) {
-        if (step_ > 0) {
-            for (const ObjectId id : ids) {
-                if (Page& held = page(id.index / page_capacity); !held.history) [[unlikely]] {
-                    held.history = std::make_unique<Page::History>();
-                }
-            }
-        }
-    }
-    /// then this, which decides where the new placements go,
+    /// A move takes two calls: one of these, which decide where the new placements go, and change
+    /// nothing if they throw;
     void note_moves(std::span<const ObjectId> ids);
-    void note_moves(std::uint32_t number, Lanes lanes);
+    void note_move(std::uint32_t object) {
+        reserve_second(object / page_capacity);
+        note_moves(object / page_capacity, lane_bit(object % page_capacity));
+    }
     /// and then this, or the kernel that does the same.
     template <class Value>
     void write_move(std::uint32_t object, const Value& value) {
         const auto [held, lane] = slot(object);
-        Placement& placement = held.current(lane);
-        placement.assign(value);
-        held.spheres[lane] = CullSphere::about_pivot(placement, held.radii[lane]);
+        Page::Places& places = held.now(lane);
+        places.spheres[lane] = {value.position, held.radii[lane] * stretch_of(value)};
+        places.placements[lane].assign(value);
     }
-    /// In place of the first two, for a move with no path.
+    /// In place of the first, for a move with no path.
     void note_jump(std::uint32_t object);
     /// The object is not blended in this step.
     void cut_step(std::uint32_t object);
@@ -88,6 +82,12 @@ public:
 
 private:
     void add_page_number();
+    void reserve_second(std::uint32_t number) {
+        if (step_ > 0 && !page(number).second) [[unlikely]] {
+            page(number).second = std::make_unique<Page::Places>();
+        }
+    }
+    void note_moves(std::uint32_t number, Lanes lanes);
     void catch_up_with_step(Page& held) const {
         if (held.step != step_) {
             held.step = step_;
@@ -104,6 +104,9 @@ private:
     BitSet roomy_pages_;         ///< Those with a free lane.
     std::uint32_t first_roomy_word_ = 0;
     std::array<bool, all_columns.size()> used_columns_{};
+    // A batch of moves, by page. The lanes are empty between batches, and both have room for all.
+    std::vector<Lanes> moving_lanes_;
+    std::vector<std::uint32_t> moving_pages_;
 };
 
 inline void ObjectStore::note_moves(std::uint32_t number, Lanes lanes) {
@@ -116,13 +119,9 @@ inline void ObjectStore::note_moves(std::uint32_t number, Lanes lanes) {
     }
     catch_up_with_step(held);
     held.cut |= lanes & held.still;
-    if (const Lanes first_moves = lanes & ~(held.stepped | held.cut); first_moves != 0) {
-        if (held.stepped == 0) {
-            held.history->spheres = held.spheres;
-        }
-        held.flipped ^= first_moves;
-        held.stepped |= first_moves;
-    }
+    const Lanes first_moves = lanes & ~(held.stepped | held.cut);
+    held.flipped ^= first_moves;
+    held.stepped |= first_moves;
 }
 
 } // namespace stillframe

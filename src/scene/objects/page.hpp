@@ -59,11 +59,11 @@ inline glm::vec4 default_of(Column column) {
 /// An object is either awake, and tested by every frame, or resting in the spatial index. It rests
 /// when it is idle and its parent rests. `World::settle` moves objects between the two.
 struct alignas(64) Page {
-    /// What a fixed step adds. A lane's first move in a step is written to the placement that is
-    /// not current, so the step before is kept without being copied.
-    struct alignas(64) History {
+    /// Where its objects are. A fixed step adds a second copy, and a lane's first move in a step is
+    /// written to the one that is not current. So the step before is kept without being copied.
+    struct alignas(64) Places {
+        PerLane<CullSphere> spheres{}; ///< The objects' radii, about their pivots.
         PerLane<Placement> placements;
-        PerLane<CullSphere> spheres; ///< As they were before the page's latest step.
     };
 
     /// The page's part of the hierarchy. Both are indices of nodes.
@@ -73,9 +73,9 @@ struct alignas(64) Page {
     };
 
     // What a move touches.
-    std::unique_ptr<History> history;
+    std::unique_ptr<Places> second;
     std::uint32_t step = 0; ///< The step that `stepped` and `cut` are about.
-    Lanes flipped = 0;      ///< Their current placement is the one in `history`.
+    Lanes flipped = 0;      ///< Their current place is the one in `second`.
     Lanes stepped = 0;      ///< They moved in that step.
     Lanes cut = 0;          ///< They teleported or were made in it, and so are not blended.
     Lanes still = 0;        ///< `Mobility::Still`.
@@ -113,19 +113,28 @@ struct alignas(64) Page {
     /// From each object's pivot to the far side of it and of its descendants, in its own space.
     alignas(64) PerLane<float> radii{};
     PerLane<std::uint32_t> revisions{}; ///< For occlusion tickets.
-    PerLane<CullSphere> spheres{};      ///< Those radii, about the current pivots.
     PerLane<Record> records;
-    PerLane<Placement> placements;
+    Places first;
 
-    [[nodiscard]] Placement& current(std::uint32_t lane) {
-        return has_lane(flipped, lane) ? history->placements[lane] : placements[lane];
+    [[nodiscard]] Places& now(std::uint32_t lane) {
+        return has_lane(flipped, lane) ? *second : first;
     }
-    [[nodiscard]] const Placement& current(std::uint32_t lane) const {
-        return has_lane(flipped, lane) ? history->placements[lane] : placements[lane];
+    [[nodiscard]] const Places& now(std::uint32_t lane) const {
+        return has_lane(flipped, lane) ? *second : first;
     }
     /// For a lane that blends.
+    [[nodiscard]] Places& before(std::uint32_t lane) {
+        return has_lane(flipped, lane) ? first : *second;
+    }
+    [[nodiscard]] const Places& before(std::uint32_t lane) const {
+        return has_lane(flipped, lane) ? first : *second;
+    }
+
+    [[nodiscard]] const Placement& current(std::uint32_t lane) const {
+        return now(lane).placements[lane];
+    }
     [[nodiscard]] const Placement& previous(std::uint32_t lane) const {
-        return has_lane(flipped, lane) ? placements[lane] : history->placements[lane];
+        return before(lane).placements[lane];
     }
     /// The lanes that moved along a path in that step.
     [[nodiscard]] Lanes blending(std::uint32_t current_step) const {

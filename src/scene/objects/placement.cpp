@@ -67,7 +67,11 @@ glm::dmat4 matrix_of(const Placement& placement) {
 
 Space Space::inner(const Placement& local) const {
     const glm::dmat4 product = to_world * matrix_of(local);
-    return {product, max_stretch(glm::mat3(product)), mirrored != local.mirrors()};
+    const glm::mat3 basis{product};
+    return {product,
+            {glm::vec4{basis[0], max_stretch(basis)},
+             glm::vec4{basis[1], local.mirrors() ? -axes[1].w : axes[1].w},
+             glm::vec4{basis[2], 0.0F}}};
 }
 
 } // namespace stillframe

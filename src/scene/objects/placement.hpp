@@ -9,9 +9,19 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
-#include <numeric>
 
 namespace stillframe {
+
+/// No vector grows by more than this.
+[[nodiscard]] inline float stretch_of(const Transform& transform) {
+    return max_stretch(transform.scale);
+}
+
+/// For a matrix it is the Frobenius norm, which is cheap and at most √3 times too large.
+[[nodiscard]] inline float stretch_of(const Affine& affine) {
+    const glm::mat3& m = affine.linear;
+    return std::sqrt(glm::dot(m[0], m[0]) + glm::dot(m[1], m[1]) + glm::dot(m[2], m[2]));
+}
 
 /// A `Transform` or an `Affine`, as it was given, in one cache line. A matrix is made from it only
 /// for an object that a frame selects.
@@ -59,14 +69,8 @@ public:
                            : basis_of(rotation(), scale());
     }
     [[nodiscard]] Affine affine() const { return {basis(), position_}; }
-    /// No vector grows by more than this. For a matrix it is the Frobenius norm, which is cheap
-    /// and at most √3 times too large.
     [[nodiscard]] float stretch() const {
-        if (!is_affine()) {
-            return max_stretch(scale());
-        }
-        return std::sqrt(
-            std::inner_product(numbers_.begin(), numbers_.end(), numbers_.begin(), 0.0F));
+        return is_affine() ? stretch_of(affine()) : max_stretch(scale());
     }
     /// A scale of zero counts as positive, so that a flat sprite can be mirrored.
     [[nodiscard]] bool mirrors() const {
@@ -96,9 +100,12 @@ static_assert(sizeof(Placement) == 64);
 /// may lie thousands of kilometres from a parent that turns.
 struct Space {
     glm::dmat4 to_world{1.0};
-    float stretch = 1.0F; ///< No vector grows by more than this.
-    bool mirrored = false;
+    /// The same axes in floats, for the kernels. The first's spare lane holds the stretch, and the
+    /// second's is negative if the space mirrors.
+    std::array<glm::vec4, 3> axes{{{1, 0, 0, 1}, {0, 1, 0, 1}, {0, 0, 1, 0}}};
 
+    /// No vector grows by more than this.
+    [[nodiscard]] float stretch() const { return axes[0].w; }
     /// The space of something that is placed in this one.
     [[nodiscard]] Space inner(const Placement& local) const;
     [[nodiscard]] glm::dvec3 position() const { return to_world[3]; }

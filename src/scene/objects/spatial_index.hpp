@@ -5,6 +5,7 @@
 
 #include "base/lanes.hpp"
 #include "base/pool.hpp"
+#include "base/prefetch.hpp"
 #include "scene/objects/item.hpp"
 
 #include <array>
@@ -60,7 +61,7 @@ public:
         std::array<std::uint8_t, cell_capacity> weights;
     };
 
-    struct Cell {
+    struct alignas(64) Cell {
         // No two states of any cells have the same version, nor the same revision.
         std::uint64_t version = 0;  ///< Rises with any change to what its items draw.
         std::uint64_t revision = 0; ///< Rises with those that bear on occlusion.
@@ -81,6 +82,19 @@ public:
     void touch(std::uint32_t object, bool is_revised);
     /// Merges and refits the cells that removals have left sparse.
     void tidy(const Locate& locate);
+
+    /// A batch of removals calls these for what is to come, the second some time after the first.
+    void prefetch_location(std::uint32_t object) const {
+        if (object < locations_.size()) {
+            prefetch(locations_[object]);
+        }
+    }
+    void prefetch_cell(std::uint32_t object) const {
+        if (object < locations_.size() && locations_[object] != no_index) {
+            const Cell& cell = cells_[locations_[object] / cell_capacity];
+            prefetch(cell.version, cell.members->weights[locations_[object] % cell_capacity]);
+        }
+    }
 
     [[nodiscard]] std::uint32_t root(Tree tree) const { return roots_[tree]; }
     [[nodiscard]] const Node& node(std::uint32_t index) const { return nodes_[index]; }

@@ -37,7 +37,7 @@ PartTable::PartTable(const Model& model) {
         const Placement offset(rest.place(part.mount));
         records.push_back(
             {.offset = offset.affine(),
-             .stretch = max_stretch(offset.basis()),
+
              .has_offset =
                  offset.position() != glm::dvec3{0.0} || offset.basis() != glm::mat3{1.0F},
              .mirrors = offset.mirrors(),

@@ -11,7 +11,7 @@ namespace stillframe {
 /// All that a frame needs to know of one part, whatever it is drawn with.
 struct PartRecord {
     Affine offset; ///< From its mesh to the model, at rest.
-    float stretch = 1.0F;
+
     bool has_offset = false;
     bool mirrors = false;
     std::uint32_t part = 0;              ///< In the model.

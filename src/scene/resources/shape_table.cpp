@@ -84,7 +84,8 @@ std::uint32_t ShapeTable::acquire_variant(std::uint32_t shape, std::uint32_t par
         Shape variant = shape_of(*shapes_[base].compiled);
         variant.base = base;
         variant.is_restless = shapes_[base].is_restless;
-        shape = shapes_.add(std::move(variant));
+        reserve_one();
+        shape = add(std::move(variant));
         for (std::uint32_t each = 0; each < shapes_[base].part_count; ++each) {
             const DrawKey key = shapes_[shape].key(each) = shapes_[base].key(each);
             batches_.retain(batches_.level(key).batch);
@@ -94,6 +95,7 @@ std::uint32_t ShapeTable::acquire_variant(std::uint32_t shape, std::uint32_t par
     acquired.commit();
     const DrawKey old = std::exchange(shapes_[shape].key(record), batches_[batch].first_key);
     batches_.release(batches_.level(old).batch);
+    summarise(shape);
     ++shapes_[shape].users;
     return shape;
 }
@@ -114,11 +116,29 @@ std::uint32_t ShapeTable::shape_of_pair(std::uint32_t mesh, std::uint32_t materi
         return batches_[batch].lone_shape;
     }
     Shape shape{.records = PartTable::of_lone_mesh().records.data(), .part_count = 1};
-    shapes_.reserve_more(1);
+    reserve_one();
     const std::uint32_t batch = batches_.acquire(mesh, material);
     measure_lone(shape, batch);
-    batches_.set_lone_shape(batch, shapes_.add(std::move(shape)));
+    batches_.set_lone_shape(batch, add(std::move(shape)));
     return batches_[batch].lone_shape;
+}
+
+void ShapeTable::reserve_one() {
+    shapes_.reserve_more(1);
+    summaries_.resize(shapes_.size() + 1);
+    unused_models_.reserve(shapes_.size() + 1);
+}
+
+std::uint32_t ShapeTable::add(Shape&& shape) {
+    const std::uint32_t index = shapes_.add(std::move(shape));
+    summarise(index);
+    return index;
+}
+
+void ShapeTable::summarise(std::uint32_t shape) {
+    const Shape& whole = shapes_[shape];
+    const bool is_bare = whole.part_count == 1 && !whole.records[0].has_offset && !whole.has_levels;
+    summaries_[shape] = {whole.sphere, is_bare ? whole.only_key : no_index};
 }
 
 void ShapeTable::measure_lone(Shape& shape, std::uint32_t batch) const {
@@ -133,6 +153,7 @@ void ShapeTable::follow_mesh(std::uint32_t shape) {
         level.finest != batches_.meshes[batches_[batch].mesh].get()) {
         batches_.renumber(batch);
         measure_lone(shapes_[shape], batch);
+        summarise(shape);
     }
 }
 
@@ -172,11 +193,10 @@ std::uint32_t ShapeTable::add_model(const ModelRef& model) {
             batches_.acquire(mesh, material_slots.slot_of(part.material.version(), part.material));
         shape.key(acquired) = batches_[batch].first_key;
     }
-    shapes_.reserve_more(1);
-    unused_models_.reserve(shapes_.size() + 1);
+    reserve_one();
     std::uint32_t& listed = shape_by_model_[model->version().value];
     keys.commit();
-    return listed = shapes_.add(std::move(shape));
+    return listed = add(std::move(shape));
 }
 
 void ShapeTable::collect() {

@@ -63,6 +63,14 @@ struct alignas(64) Shape {
     }
 };
 
+/// All that a frame needs of most shapes, small enough that thousands stay in the cache.
+struct ShapeSummary {
+    CullSphere sphere;
+    /// Unless it is `no_index`, the shape is bare: it has this one instance, which is placed as its
+    /// object is and has no level to choose.
+    DrawKey bare_key;
+};
+
 /// Around one of an object's items, in the object's own space.
 inline CullSphere local_sphere_of(Item item, const Record& record, const Shape& shape,
                                   const Pool<PoseState>& poses) {
@@ -80,6 +88,7 @@ public:
 
     [[nodiscard]] const Shape& operator[](std::uint32_t shape) const { return shapes_[shape]; }
     [[nodiscard]] Shape& operator[](std::uint32_t shape) { return shapes_[shape]; }
+    [[nodiscard]] std::span<const ShapeSummary> summaries() const { return summaries_; }
     [[nodiscard]] PoseSubject subject_of(const Shape& shape) const {
         if (shape.compiled == nullptr) {
             return {nullptr, batches_.level(shape.only_key).finest, nullptr};
@@ -103,12 +112,17 @@ private:
     [[nodiscard]] std::uint32_t shape_of_pair(std::uint32_t mesh, std::uint32_t material);
     [[nodiscard]] std::uint32_t shape_of_model(const ModelRef& model);
     [[nodiscard]] std::uint32_t add_model(const ModelRef& model);
+    /// After this, `add` does not throw.
+    void reserve_one();
+    std::uint32_t add(Shape&& shape);
+    void summarise(std::uint32_t shape);
     void measure_lone(Shape& shape, std::uint32_t batch) const;
     [[nodiscard]] bool has_edits(const Shape& shape) const;
     void drop(std::uint32_t index);
 
     BatchTable& batches_;
     Pool<Shape> shapes_;
+    std::vector<ShapeSummary> summaries_;
     std::unordered_map<std::uint64_t, std::uint32_t> shape_by_model_;
     BitSet unused_models_;
     std::size_t models_since_collection_ = 0;

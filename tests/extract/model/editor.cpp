@@ -50,7 +50,12 @@ Editor::Editor(const Features& features, std::uint32_t seed)
         models_.push_back(slot_for(bin_.jointed_model(dice_, 0, dice_.one_in(4) ? 20 : 2)));
     }
     note("the scene stands around " + text_of(home_));
-    add_camera();
+    for (std::uint32_t left = 1 + dice_.below(3); left > 0; --left) {
+        add_camera();
+    }
+    for (int i = 0; features.parents && i < 3; ++i) {
+        create_vehicle();
+    }
     if (features.shadows) {
         add_light();
     }
@@ -72,7 +77,8 @@ std::vector<Editor::Edit> Editor::edits_for(const Features& features) {
          &Editor::replace_mesh, &Editor::remove_resources, &Editor::add_camera,
          &Editor::change_camera});
     add(features.models, 2, {&Editor::give_material, &Editor::edit_material});
-    add(features.parents, 1, {&Editor::create_chain, &Editor::create_siblings});
+    add(features.parents, 1,
+        {&Editor::create_chain, &Editor::create_siblings, &Editor::create_vehicle});
     add(features.parents, 4, {&Editor::reparent});
     add(features.poses, 3, {&Editor::start_clips, &Editor::play_on});
     add(features.poses, 2, {&Editor::give_joints, &Editor::give_palette, &Editor::give_weights});
@@ -209,6 +215,19 @@ void Editor::create_siblings() {
     }
     note(fmt::format("create {} siblings from #{} on", drafts.size(), objects_made_));
     create(std::move(drafts));
+}
+
+/// A wide tree with nothing still in it, which a library may cull whole while only its root moves.
+void Editor::create_vehicle() {
+    const std::size_t root = list.size();
+    const std::uint32_t size = 3 + dice_.below(8);
+    note(fmt::format("create a moving tree of {} from #{} on", size, objects_made_));
+    for (std::uint32_t i = 0; i < size; ++i) {
+        ListedObject member = draft(i == 0 ? nullptr : list[root + dice_.below(i)].get());
+        member.mobility = Mobility::Moving;
+        member.placement.transform.position *= i == 0 ? 1.0 : 8.0;
+        create({member});
+    }
 }
 
 void Editor::destroy_some() {

@@ -44,6 +44,7 @@ private:
     // The life of objects, and their resources: editor.cpp.
     void create_chain();
     void create_siblings();
+    void create_vehicle();
     void destroy_some();
     void change_settings();
     void change_appearance();

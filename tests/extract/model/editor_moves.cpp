@@ -88,6 +88,7 @@ void Editor::move_many() {
             objects.push_back(object.get());
             Transform next = nudged(dice_, object->placement.transform);
             next.position = far ? random_transform(object->parent).position : next.position;
+            next.scale *= far && object->parent == nullptr ? dice_.between(0.6F, 1.6F) : 1.0F;
             placements.push_back({next});
         }
     }
