@@ -29,9 +29,6 @@ double milliseconds_between(Clock::time_point from, Clock::time_point to) {
 PreparerSettings preparer_settings(const PlayOptions& options, Executor& executor) {
     PreparerSettings settings = options.preparer;
     settings.executor = executor.concurrency() > 1 ? &executor : nullptr;
-    if (options.pipeline) {
-        settings.feedback_window += queue_capacity + 1;
-    }
     return settings;
 }
 
