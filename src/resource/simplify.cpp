@@ -64,6 +64,12 @@ Simplified simplify(const WeldedMesh& mesh, std::size_t wanted_indices, float wo
     result.indices.resize(meshopt_simplify(result.indices.data(), indices.data(), indices.size(),
                                            &positions[0].x, positions.size(), sizeof(glm::vec3),
                                            wanted_indices, worst_error, 0, &result.error));
+    // The simplifier charges a pole's width for removing the whole pole. So lost area counts too,
+    // and half of it as much as an error of a tenth.
+    if (const double area = mesh.area_of(indices); area > 0.0) {
+        const double lost = std::max(1.0 - mesh.area_of(result.indices) / area, 0.0);
+        result.error = std::max(result.error, static_cast<float>(0.4 * lost * lost));
+    }
     mesh.split(result.indices);
     return result;
 }

@@ -80,8 +80,9 @@ WeldedMesh::WeldedMesh(const MeshDesc& source) {
             }
         }
     }
-    std::ranges::stable_sort(used, [&](std::uint32_t a, std::uint32_t b) {
-        return VertexOrder(source, a, b).by_surface().by_shading().is_less();
+    std::ranges::sort(used, [&](std::uint32_t a, std::uint32_t b) {
+        VertexOrder order(source, a, b);
+        return order.by_surface().by_shading().is_equal() ? a < b : order.is_less();
     });
 
     for (const std::uint32_t vertex : used) {
@@ -110,6 +111,14 @@ WeldedMesh::WeldedMesh(const MeshDesc& source) {
     for (const std::uint32_t vertex : source.indices) {
         indices_.push_back(welded[vertex]);
     }
+}
+
+double WeldedMesh::area_of(std::span<const std::uint32_t> triangles) const {
+    double area = 0.0;
+    for (std::size_t i = 0; i < triangles.size(); i += 3) {
+        area += glm::length(normal_of(positions_, &triangles[i])) / 2;
+    }
+    return area;
 }
 
 void WeldedMesh::split(std::span<std::uint32_t> triangles) const {

@@ -18,6 +18,8 @@ public:
     [[nodiscard]] std::span<const glm::vec3> positions() const { return positions_; }
     [[nodiscard]] std::span<const std::uint32_t> indices() const { return indices_; }
 
+    [[nodiscard]] double area_of(std::span<const std::uint32_t> triangles) const;
+
     /// Turns triangles of welded vertices into triangles of the source's. Each corner takes the
     /// vertex whose own faces lie most nearly as its triangle does, so hard edges stay hard.
     void split(std::span<std::uint32_t> triangles) const;

@@ -126,6 +126,22 @@ TEST(Mesh, SplitVerticesGetLevelsThatKeepTheirSeamsAndHardEdges) {
     }
 }
 
+TEST(Mesh, ALevelThatLosesItsThinPartsWaitsUntilTheMeshIsASpeck) {
+    MeshDesc fenced{.positions = faceted_box().positions};
+    for (int slat = 0; slat < 1200; ++slat) {
+        const glm::vec3 foot{-1.0F, -1.0F, float(slat) / 1200 - 0.4999F};
+        const glm::vec3 width{0.01F, 0.0F, 0.0F};
+        const glm::vec3 head = foot + 2.0F * y_axis;
+        fenced.positions.insert(fenced.positions.end(),
+                                {foot, foot + width, head, head, foot + width, head + width});
+    }
+    const MeshRef mesh = ok(with_detail_levels(ok(Mesh::create(fenced))));
+    ASSERT_FALSE(mesh->desc().coarser.empty());
+    for (const DetailLevel& level : mesh->desc().coarser) {
+        EXPECT_LT(level.below_pixels, 40.0F);
+    }
+}
+
 TEST(Mesh, LevelsDoNotJoinVerticesThatMoveApart) {
     MeshDesc box = faceted_box();
     box.influences = 1;
