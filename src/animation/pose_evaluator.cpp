@@ -3,6 +3,7 @@
 #include "animation/pose_kernels.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <utility>
@@ -62,6 +63,17 @@ void follow_host_palette(const Model* model, const PoseJob& job, StepBlend blend
     }
 }
 
+/// `Count` if it is not there. Unlike `std::find` it takes no branch, which would be unpredictable.
+template <std::size_t Count>
+std::size_t place_among(const std::array<const detail::ClipKeys*, Count>& clips,
+                        const detail::ClipKeys* clip) {
+    unsigned matches = 1U << Count;
+    for (std::size_t i = 0; i < Count; ++i) {
+        matches |= (clips[i] == clip ? 1U : 0U) << i;
+    }
+    return static_cast<std::size_t>(std::countr_zero(matches));
+}
+
 template <class T>
 void grow(std::vector<T>& items, std::size_t count) {
     if (items.size() < count) {
@@ -114,7 +126,8 @@ void PoseEvaluator::evaluate(const Model& model, const Animation& animation, con
 
 void PoseEvaluator::plan(const Rig& rig, const Animation& animation, const PoseJob& job,
                          Playing& playing) {
-    const auto find = [&](const Playback& playback, Sample& sample) {
+    const auto find = [&](const Playback& playback, std::size_t role) {
+        Sample& sample = playing.samples[role];
         sample.clip = playback.clip == no_index ? nullptr : rig.clips[playback.clip];
         if (const detail::ClipKeys* clip = sample.clip; clip != nullptr) {
             sample.moment = {.time = time_in_clip(playback, clip->duration)};
@@ -125,9 +138,9 @@ void PoseEvaluator::plan(const Rig& rig, const Animation& animation, const PoseJ
     };
     playing.job = &job;
     playing.fade = animation.fade < 1.0F ? animation.fade : 0.0F;
-    find(animation.fade < 1.0F ? animation.playing : animation.fading_in, playing.samples[0]);
+    find(animation.fade < 1.0F ? animation.playing : animation.fading_in, 0);
     if (playing.fade > 0.0F) {
-        find(animation.fading_in, playing.samples[1]);
+        find(animation.fading_in, 1);
     }
 }
 
@@ -149,7 +162,7 @@ void PoseEvaluator::play(const Model& model, std::span<const Playing> characters
                 pose = blended;
             }
             write_weights(&model, pose, *playing.job, blend);
-            make_locals(rig, pose, locals_.data() + i * rig.local_pairs(), playing.job->palette);
+            make_locals(rig, pose, locals_.data() + i * rig.local_pairs());
         }
         compose_joints(rig, count, locals_.data(), joints_.data());
         for (std::size_t i = 0; i < count; ++i) {
@@ -163,15 +176,11 @@ const BlockRow* PoseEvaluator::local_pose(const Rig& rig, const Sample& sample, 
         return rig.rest.data();
     }
     std::array<const detail::ClipKeys*, kept_poses>& kept = kept_clips_[role];
-    unsigned matches = 0;
-    for (std::size_t i = 0; i < kept_poses; ++i) {
-        matches |= unsigned{kept[i] == sample.clip} << i;
-    }
-    const std::size_t index =
-        matches != 0 ? std::countr_zero(matches) : replacements_++ % kept_poses;
+    const std::size_t found = place_among(kept, sample.clip);
+    const std::size_t index = found < kept_poses ? found : replacements_++ % kept_poses;
     BlockRow* pose = poses_.data() + (role * kept_poses + index) * rig.rest.size();
     const std::span tracks = sample.clip->tracks;
-    if (matches == 0) {
+    if (found == kept_poses) {
         kept[index] = sample.clip;
         std::ranges::copy(rig.rest, pose);
         sample_tracks(tracks.first(sample.clip->constant_tracks), {}, pose, rig);

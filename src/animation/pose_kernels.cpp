@@ -1,6 +1,5 @@
 #include "animation/pose_kernels.hpp"
 
-#include "base/prefetch.hpp"
 #include "base/simd.hpp"
 
 #include <algorithm>
@@ -37,13 +36,14 @@ HWY_INLINE void drive(const Track& track, BlockRow* rows, const Sample& sample) 
     constexpr RebindToUnsigned<decltype(d)> bits;
     alignas(32) static constexpr std::uint32_t lane_bits[] = {1, 2, 4, 8, 16, 32, 64, 128};
     constexpr std::size_t block_rows = Components == 1 ? 1 : Rig::joint_rows;
-    for (const TrackBlock block : track.blocks) {
+    for (const TrackBlock part : track.blocks) {
         for (std::size_t lane = 0; lane < block_lanes; lane += group_size) {
             const auto driven =
-                RebindMask(d, TestBit(Set(bits, block.driven), Load(bits, lane_bits + lane)));
-            const auto component_of = sample(block.column + static_cast<std::ptrdiff_t>(lane));
-            for (std::size_t i = 0; i < Components; ++i) {
-                float* out = &rows[block.block * block_rows + i].lanes[lane];
+                RebindMask(d, TestBit(Set(bits, part.driven), Load(bits, lane_bits + lane)));
+            const auto component_of = sample(part.column + static_cast<std::ptrdiff_t>(lane));
+            BlockRow* row = rows + part.block * block_rows;
+            for (std::size_t i = 0; i < Components; ++i, ++row) {
+                float* out = row->lanes.data() + lane;
                 Store(IfThenElse(driven, component_of(i), Load(d, out)), d, out);
             }
         }
@@ -279,13 +279,8 @@ void blend_poses(const Rig& rig, const BlockRow* from, const BlockRow* to, float
     blend_rows(from, to, weights, rig.rest.size() - weights, shares, out);
 }
 
-void make_locals(const Rig& rig, const BlockRow* pose, MatrixPair* locals,
-                 const Matrix3x4* palette) {
+void make_locals(const Rig& rig, const BlockRow* pose, MatrixPair* locals) {
     const std::size_t blocks = rig.joint_blocks;
-    const auto wanted =
-        std::as_bytes(std::span(palette, palette != nullptr ? rig.palette_size : 0));
-    constexpr int lines_asked_for_a_block = 3;
-    std::size_t asked = 0;
     for (std::size_t lane = 0; lane < block_lanes && blocks > 0; lane += group_size) {
         // A division takes long, so each is started a block ahead of its use.
         V next = twice_over_square(load_rotations(pose, lane));
@@ -295,10 +290,6 @@ void make_locals(const Rig& rig, const BlockRow* pose, MatrixPair* locals,
                 load_rotations(pose + std::min(i + 1, blocks - 1) * Rig::joint_rows, lane));
             make_local_matrices(pose + i * Rig::joint_rows, lane, factor,
                                 locals + i * (block_lanes / 2));
-            for (int line = 0; line < lines_asked_for_a_block && asked < wanted.size();
-                 ++line, asked += 64) {
-                prefetch(wanted[asked]);
-            }
         }
     }
 }
@@ -352,9 +343,8 @@ void blend_poses(const detail::Rig& rig, const detail::BlockRow* from, const det
     HWY_DYNAMIC_DISPATCH(blend_poses)(rig, from, to, share, out);
 }
 
-void make_locals(const detail::Rig& rig, const detail::BlockRow* pose, detail::MatrixPair* locals,
-                 const Matrix3x4* palette) {
-    HWY_DYNAMIC_DISPATCH(make_locals)(rig, pose, locals, palette);
+void make_locals(const detail::Rig& rig, const detail::BlockRow* pose, detail::MatrixPair* locals) {
+    HWY_DYNAMIC_DISPATCH(make_locals)(rig, pose, locals);
 }
 
 void compose_joints(const detail::Rig& rig, std::size_t characters,

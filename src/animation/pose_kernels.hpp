@@ -20,10 +20,8 @@ void sample_tracks(std::span<const detail::Track> tracks, const KeyCursor& momen
 void blend_poses(const detail::Rig& rig, const detail::BlockRow* from, const detail::BlockRow* to,
                  float share, detail::BlockRow* out);
 
-/// Makes `Rig::local_pairs` matrices, each from a joint's space to its parent's. Meanwhile it asks
-/// for the memory of the palette, if there is one, which would otherwise be waited for later.
-void make_locals(const detail::Rig& rig, const detail::BlockRow* pose, detail::MatrixPair* locals,
-                 const Matrix3x4* palette);
+/// Makes `Rig::local_pairs` matrices, each from a joint's space to its parent's.
+void make_locals(const detail::Rig& rig, const detail::BlockRow* pose, detail::MatrixPair* locals);
 
 /// `compose_joints` is fastest on so many characters.
 inline constexpr std::size_t composed_together = 2;

@@ -148,6 +148,20 @@ TEST(HostPoses, EveryBlendIsInsideTheBounds) {
     }
 }
 
+TEST(HostPoses, BoundsHoldAnArmThatIsFoldedInBothStepsAndStraightBetween) {
+    Posed arm{figure_model(3)};
+    for (const float angle : {-1.5F, 1.5F}) {
+        const glm::dvec3 bone{0, 10, 0};
+        const Affine shoulder = turned(angle).affine();
+        const Affine elbow{turned(-angle).affine().linear, shoulder.apply(bone)};
+        const Affine hand{glm::mat3{1.0F}, elbow.apply(bone)};
+        arm.pose(std::array{turned(angle), Matrix3x4::from(elbow), Matrix3x4::from(hand)});
+    }
+    const glm::dvec3 hand = arm.at(0.5F).palette[2].translation();
+    EXPECT_NEAR(hand.y, 20.0, 1e-3);
+    EXPECT_LT(glm::distance(hand, arm.state.bounds().center), arm.state.bounds().radius);
+}
+
 TEST(HostPoses, APaletteCarriesThePartsAndLightsOnItsJoints) {
     Dice dice(4);
     for (int round = 0; round < 20; ++round) {
