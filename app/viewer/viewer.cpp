@@ -28,7 +28,6 @@ Controls opening_controls(const ViewOptions& options, Executor& executor) {
                       .device_delay = static_cast<int>(play.renderer.device_delay.count()),
                       .muted = options.muted};
     controls.preparer.executor = &executor;
-
     return controls;
 }
 
