@@ -20,6 +20,7 @@ std::string meshopt_encoded(std::string_view plain, std::size_t stride, std::str
     const std::size_t count = plain.size() / stride;
     std::vector<unsigned char> packed(plain.size() * 4 + 1024);
     if (mode == "ATTRIBUTES") {
+        meshopt_encodeVertexVersion(0); // The extension's, which is no longer the default.
         packed.resize(
             meshopt_encodeVertexBuffer(packed.data(), packed.size(), plain.data(), count, stride));
         return raw(packed);
