@@ -54,10 +54,14 @@ TEST_F(Demo, PrintsTheFramesFiguresAndWritesThemAsJson) {
 }
 
 TEST_F(Demo, PicturesAreTheSameWithAnyNumberOfWorkers) {
-    const Film serial = film(2, "--workers 0");
+    // A smaller crowd is not worth a task.
+    const std::string crowded = "--walkers 4000 --workers ";
+    const Film serial = film(2, crowded + "0");
     EXPECT_GT(serial.frames[0].difference(serial.frames[1]), 0.1);
-    EXPECT_EQ(film(2, "--workers 1").difference(serial), 0);
-    EXPECT_EQ(film(2, "--workers 4").difference(serial), 0);
+    EXPECT_EQ(film(2, crowded + "1").difference(serial), 0);
+    const Film parallel = film(2, crowded + "4");
+    EXPECT_GT(parallel.stats["tasks"], 0);
+    EXPECT_EQ(parallel.difference(serial), 0);
 }
 
 TEST_F(Demo, CullingChangesNoPixel) {

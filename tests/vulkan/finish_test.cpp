@@ -87,6 +87,13 @@ TEST(Finish, FourSamplesSmoothEvenAVeryBrightEdgeAndOneDoesNot) {
     vulkan::Renderer aliased = ok(create_renderer({.samples = 1}));
     EXPECT_EQ(levels(shared_renderer()), 5U);
     EXPECT_EQ(levels(aliased), 2U);
+
+    // Vulkan does not oblige a device to take two.
+    if (Result<vulkan::Renderer> two = create_renderer({.samples = 2})) {
+        EXPECT_EQ(levels(*two), 3U);
+    } else {
+        EXPECT_EQ(two.error().code, ErrorCode::Unsupported);
+    }
 }
 
 } // namespace
