@@ -45,7 +45,10 @@ function(stillframe_add_shaders target)
         add_custom_command(OUTPUT ${name}.inc DEPENDS ${shader} VERBATIM
             COMMAND Vulkan::glslc -Werror -mfmt=num -o ${name}.inc
                 ${CMAKE_CURRENT_SOURCE_DIR}/${shader})
-        target_sources(${target} PRIVATE ${name}.inc)
+        list(APPEND outputs ${name}.inc)
     endforeach()
+    # A target of their own lets the lint make them without building what `target` links.
+    add_custom_target(${target}_shaders DEPENDS ${outputs})
+    add_dependencies(${target} ${target}_shaders)
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()

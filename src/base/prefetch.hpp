@@ -10,7 +10,7 @@ namespace stillframe {
 template <class... T>
 inline void prefetch([[maybe_unused]] const T&... objects) {
 #if defined(__GNUC__)
-    (__builtin_prefetch(&objects), ...);
+    (__builtin_prefetch(static_cast<const void*>(&objects)), ...);
     // GCC takes a function that only prefetches to have no effect, and deletes the calls to it.
     asm volatile("");
 #endif

@@ -61,7 +61,7 @@ public:
     void resize(std::size_t size) {
         if (size > storage_.size()) [[unlikely]] {
             // Small counts swing the most from one frame to the next, so they get a page to spare.
-            reallocate(size + size / 2 + std::max<std::size_t>(4096 / sizeof(T), 1));
+            reallocate(size + size / 2 + std::max<std::size_t>(4096 / element_bytes, 1));
         }
         peak_ = std::max(peak_, size_);
         size_ = size;
@@ -108,7 +108,10 @@ public:
     const T& operator[](std::size_t index) const { return storage_[index]; }
 
 private:
-    [[nodiscard]] std::size_t bytes() const override { return storage_.size() * sizeof(T); }
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): an element may be a pointer.
+    static constexpr std::size_t element_bytes = sizeof(T);
+
+    [[nodiscard]] std::size_t bytes() const override { return storage_.size() * element_bytes; }
 
     void trim() override {
         constexpr std::size_t not_worth_it = 16 << 10;

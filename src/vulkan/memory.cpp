@@ -76,8 +76,9 @@ std::vector<MemoryKind> kinds_for(const Device& device, MemoryUse use) {
     if (use != MemoryUse::Upload) {
         const MemoryProperty liked =
             use == MemoryUse::Readback ? MemoryProperty::eHostCached : MemoryProperty::eDeviceLocal;
-        std::ranges::stable_partition(
-            kinds, [&](const MemoryKind& kind) { return static_cast<bool>(kind.flags & liked); });
+        std::ranges::sort(kinds, {}, [&](const MemoryKind& kind) {
+            return std::tuple(!(kind.flags & liked), kind.type, kind.heap);
+        });
     }
     return kinds;
 }

@@ -119,6 +119,7 @@ void Candidates::descend(const SceneObjects& scene, const Hierarchy& hierarchy, 
         choose(scene.objects.page(number), number, chosen_[number]);
     }
     hierarchy.anchors().for_each([&](std::uint32_t node) { nodes_.push_back(node); });
+    // NOLINTNEXTLINE(modernize-loop-convert): culling a node's children adds to the list.
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
         const Hierarchy::Node& node = hierarchy[nodes_[i]];
         const Space& space = spaces.resolve(nodes_[i]);

@@ -105,7 +105,8 @@ void Hierarchy::detach(std::uint32_t object) {
     const Slot slot = objects_.slot(object);
     Node& parent = nodes_[node];
     const auto siblings = siblings_in(parent.children, object / page_capacity);
-    if ((siblings->lanes &= ~slot.bit()) == 0) {
+    siblings->lanes &= ~slot.bit();
+    if (siblings->lanes == 0) {
         parent.children.erase(siblings);
     }
     parent.awake_children -= slot.is(&Page::resting) ? 0 : 1;

@@ -116,9 +116,9 @@ void ObjectStore::note_moves(std::span<const ObjectId> ids) {
             lanes = ~Lanes{0};
             i += page_capacity;
         } else {
-            do {
+            for (; i < ids.size() && ids[i].index / page_capacity == number; ++i) {
                 lanes |= lane_bit(ids[i].index % page_capacity);
-            } while (++i < ids.size() && ids[i].index / page_capacity == number);
+            }
         }
         if (std::exchange(moving_lanes_[number], moving_lanes_[number] | lanes) == 0) {
             moving_pages_.push_back(number);
