@@ -173,8 +173,12 @@ private:
         if (outcome.error) {
             return Failure(*outcome.error);
         }
+        const vulkan::RendererFigures drawn = renderer_.figures();
+        if (outcome.completed()) {
+            report_.upload_bytes.add(static_cast<double>(drawn.upload_bytes));
+        }
         // A ring that grows never waits, so pictures could pile up on the device without end.
-        if (renderer_.figures().memory.readbacks > options_.renderer.readback_capacity / 4) {
+        if (drawn.memory.readbacks > options_.renderer.readback_capacity / 4) {
             STILLFRAME_TRY(renderer_.wait_idle());
         }
         return collect();

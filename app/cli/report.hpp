@@ -39,6 +39,7 @@ struct Report {
     vulkan::DeviceTimes device_times;
     OcclusionCounts occlusion;
     UploadFigures upload;
+    Distribution upload_bytes; ///< What each drawn frame sent to the device.
     MemoryTerms memory_high_water;
     std::size_t device_memory_high_water = 0;
     std::uint64_t events_emitted = 0;

@@ -6,18 +6,23 @@ stillframe_add_library(vulkan
     bindings.cpp
     debug_pass.cpp
     decal_pass.cpp
+    descriptor_sets.cpp
     device.cpp
+    device_array.cpp
     device_choice.cpp
     device_image.cpp
     device_mesh.cpp
     device_needs.cpp
     device_texture.cpp
-    draw_list.cpp
+    draw_table.cpp
     errors.cpp
     finish_pass.cpp
+    frame_arena.cpp
+    frame_instances.cpp
     frame_passes.cpp
     frame_plan.cpp
     frame_tables.cpp
+    frame_upload.cpp
     free_ranges.cpp
     inspect_pass.cpp
     interop.cpp
@@ -46,6 +51,7 @@ stillframe_add_library(vulkan
     staging.cpp
     submission.cpp
     target_image.cpp
+    version_store.cpp
     vertex_input.cpp
     view_block.cpp)
 target_link_libraries(stillframe_vulkan

@@ -20,8 +20,8 @@ macro(stillframe_embed_shader name source)
 endmacro()
 
 foreach(source
-        cutout.frag debug.frag debug.vert decal.frag decal.vert depth.vert finish.frag gate.comp
-        inspect.frag mesh.vert screen.vert shade.frag)
+        cutout.frag debug.frag debug.vert decal.frag decal.vert depth.vert expand.comp finish.frag
+        gate.comp inspect.frag mesh.vert screen.vert shade.frag)
     string(MAKE_C_IDENTIFIER ${source} name)
     stillframe_embed_shader(${name} ${source})
 endforeach()

@@ -56,8 +56,8 @@ auto Backend::guarded(const Work& work) {
     return result;
 }
 
-Result<std::vector<ImageRef>> Backend::preflight(const Snapshot& frame,
-                                                 const Outputs& outputs) const {
+Result<> Backend::preflight(const Snapshot& frame, const Outputs& outputs,
+                            std::vector<ImageRef>& images) const {
     if (loss_) {
         // No later step will see this frame, and its picks must not wait for an answer.
         frame.reply().device_lost();
@@ -66,14 +66,26 @@ Result<std::vector<ImageRef>> Backend::preflight(const Snapshot& frame,
     const vk::SampleCountFlagBits samples = resources_.pipelines.samples();
     STILLFRAME_TRY(check_contents(frame, device()->limits(), samples));
     const std::size_t room = readback_capacity_ - std::min(readback_capacity_, readback_bytes());
-    return hold_targets(frame, outputs, *device(), samples, room);
+    return hold_targets(frame, outputs, *device(), samples, room, images);
 }
 
-Result<std::vector<Readback>> Backend::draw(const Snapshot& frame, const Outputs& outputs,
-                                            std::span<const ImageRef> images,
-                                            const HostSemaphores& semaphores, Handover handover) {
+Result<> Backend::draw(const Snapshot& frame, const Outputs& outputs,
+                       const HostSemaphores& semaphores) {
+    Result<> drawn = preflight(frame, outputs, held_images_).and_then([&] {
+        return consume(frame, outputs, held_images_, semaphores).map([](const auto& /*none*/) {});
+    });
+    held_images_.clear();
+    return drawn;
+}
+
+Result<std::vector<Readback>> Backend::consume(const Snapshot& frame, const Outputs& outputs,
+                                               std::span<const ImageRef> images,
+                                               const HostSemaphores& semaphores,
+                                               Handover handover) {
     auto drawn = guarded([&] {
         collect();
+        release_unwanted();
+        device()->memory().age_spares();
         std::unique_ptr<Submission> submission = begin_submission();
         ring_.set_policy(policy_);
         Recording uploads = or_raise(ring_.begin({.value = submission->id.fence}));
@@ -100,20 +112,24 @@ Result<std::vector<Readback>> Backend::draw(const Snapshot& frame, const Outputs
 
 void Backend::record(Submission& submission, Recording& uploads, const Snapshot& frame,
                      const Outputs& outputs, std::span<const ImageRef> images) {
+    arena_.reset();
     submission.timer.start(submission.commands);
-    FramePlan plan(frame, resources_, submission);
+    FramePlan plan(frame, resources_, submission, arena_);
     const FramePasses passes(plan, outputs, images);
-    submission.staging.finish();
-    submission.queries.reset_pool(submission.commands);
+    FrameUpload upload(uploads, ring_.settings().policy, device()->limits());
+    Recorder recorder(plan, plan.upload(upload));
 
-    const UploadedTables tables = plan.tables.upload(uploads, ring_.settings().policy);
-    Recorder recorder(plan, tables);
+    submission.queries.reset_pool(submission.commands);
+    plan.instances.record(recorder);
+    recorder.lap(&DeviceTimes::upload);
     passes.record(recorder);
     submission.timer.finish(submission.commands);
 
     submission.kept.assign(images.begin(), images.end());
     submission.reply = frame.reply();
-    submission.id = {frame.id().sequence, submission.id.fence, tables.slot, tables.slot_generation};
+    submission.id = {frame.id().sequence, submission.id.fence, upload.latest().slot(),
+                     upload.latest().generation()};
+    running_.upload_bytes = upload.byte_size() + submission.staging.byte_size();
     running_.draws = recorder.draws();
     running_.draw_calls = recorder.draw_calls();
 }
@@ -158,20 +174,26 @@ Result<Picture> Backend::read(const ImageRef& image) {
 }
 
 Result<> Backend::poll() {
-    return guarded([&] { collect(); });
+    return guarded([&] {
+        collect();
+        release_unwanted();
+    });
 }
 
 Result<> Backend::wait_idle() {
     return guarded([&] {
         queue_.wait(queue_.submitted());
         collect();
+        release_unwanted();
     });
 }
 
 std::unique_ptr<Submission> Backend::begin_submission() {
-    std::unique_ptr<Submission> submission =
-        spare_ ? std::move(spare_)
-               : std::make_unique<Submission>(device(), queue_, resources_.bindings);
+    if (spares_.empty()) {
+        spares_.push_back(std::make_unique<Submission>(device(), queue_, resources_.bindings));
+    }
+    std::unique_ptr<Submission> submission = std::move(spares_.back());
+    spares_.pop_back();
     submission->begin(queue_.submitted() + 1);
     if (queue_.gate().has_held()) {
         // Memory is reused only after the host has waited for its last writer. Validation layer
@@ -194,7 +216,7 @@ void Backend::submit(std::unique_ptr<Submission> submission, const HostSemaphore
         }
         throw;
     }
-    running_.staged_bytes += pending.staging.byte_size();
+    running_.staged_bytes += pending.staging.copied_bytes();
 }
 
 void Backend::collect() {
@@ -203,8 +225,11 @@ void Backend::collect() {
     if (!ring_.timelines().reached({.value = completed})) {
         or_raise(ring_.advance({.value = completed}));
     }
-    resources_.scene.release_dead(completed);
-    resources_.attachments.release_unwanted(completed);
+}
+
+void Backend::release_unwanted() {
+    resources_.scene.release_dead(running_.completed_fence);
+    resources_.attachments.release_unwanted(running_.completed_fence);
 }
 
 void Backend::finish_completed() {
@@ -212,22 +237,31 @@ void Backend::finish_completed() {
     running_.completed_fence = completed;
     while (!in_flight_.empty() && in_flight_.front()->id.fence <= completed) {
         std::unique_ptr<Submission> finished = std::move(in_flight_.front());
-        in_flight_.pop_front();
+        in_flight_.erase(in_flight_.begin());
         std::vector<Readback> readbacks = finished->finish(running_.times);
-        spare_ = std::move(finished);
+        if (spares_.size() <= ring_.settings().slots) {
+            spares_.push_back(std::move(finished));
+        }
         const std::lock_guard lock(shared_mutex_);
         std::ranges::move(readbacks, std::back_inserter(ready_));
+    }
+    for (DeviceArray* array : resources_.arrays()) {
+        array->release_retired(completed);
     }
 }
 
 bool Backend::reclaim(Shortage shortage, std::size_t bytes) {
     std::uint64_t through = running_.completed_fence;
+    bool released = false;
+    for (DeviceArray* array : resources_.arrays()) {
+        released |= array->release_retired(through);
+    }
     if (shortage == Shortage::Mild && through == queue_.submitted() && through > 0) {
         --through; // What the last frame drew, this one will probably draw too.
     }
     const std::size_t attachments = resources_.attachments.byte_size();
     resources_.attachments.release_through(through);
-    if (resources_.attachments.byte_size() < attachments) {
+    if (released || resources_.attachments.byte_size() < attachments) {
         return true;
     }
     if (const std::size_t evicted = resources_.scene.evict(through, bytes); evicted > 0) {
@@ -244,8 +278,7 @@ bool Backend::reclaim(Shortage shortage, std::size_t bytes) {
 
 void Backend::recover(const Error& error) {
     const std::uint64_t unsubmitted = queue_.submitted() + 1;
-    resources_.scene.abandon(unsubmitted);
-    resources_.stock.abandon(unsubmitted);
+    resources_.abandon(unsubmitted);
 
     std::uint64_t finished = running_.completed_fence;
     if (error.code == ErrorCode::DeviceLost) {
@@ -262,6 +295,10 @@ void Backend::recover(const Error& error) {
     }
     // What is only cached makes room for the next frame, or the next renderer.
     resources_.scene.release_idle(finished);
+    for (DeviceArray* array : resources_.arrays()) {
+        array->retire(queue_.submitted());
+        array->release_retired(finished);
+    }
     resources_.attachments.release_through(in_flight_.empty() ? unsubmitted : finished);
 }
 
@@ -292,6 +329,9 @@ void Backend::publish_figures() {
                        .allocated = allocated.bytes,
                        .allocations = allocated.blocks,
                        .displaced = allocated.displaced};
+    for (const DeviceArray* array : resources_.arrays()) {
+        running_.memory.instances += array->memory().size();
+    }
     running_.resident_meshes = resources_.scene.meshes.count();
     running_.resident_textures = resources_.scene.textures.count();
     running_.pipelines = resources_.pipelines.count();

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "vulkan/frame_arena.hpp"
 #include "vulkan/resources.hpp"
 #include "vulkan/submission.hpp"
 #include "vulkan/upload_pages.hpp"
 
 #include <atomic>
-#include <deque>
 #include <mutex>
 
 namespace stillframe::vulkan {
@@ -27,13 +27,16 @@ public:
     [[nodiscard]] Queue& queue() { return queue_; }
     void set_upload_policy(UploadPolicy policy) { policy_ = policy; }
 
-    [[nodiscard]] Result<std::vector<ImageRef>> preflight(const Snapshot& frame,
-                                                          const Outputs& outputs) const;
+    /// Gives `images` each output's.
+    [[nodiscard]] Result<> preflight(const Snapshot& frame, const Outputs& outputs,
+                                     std::vector<ImageRef>& images) const;
+    /// Both steps.
+    [[nodiscard]] Result<> draw(const Snapshot& frame, const Outputs& outputs,
+                                const HostSemaphores& semaphores);
     /// Read-backs that are returned hold nothing until the frame has been collected.
-    [[nodiscard]] Result<std::vector<Readback>> draw(const Snapshot& frame, const Outputs& outputs,
-                                                     std::span<const ImageRef> images,
-                                                     const HostSemaphores& semaphores = {},
-                                                     Handover handover = Handover::Later);
+    [[nodiscard]] Result<std::vector<Readback>>
+    consume(const Snapshot& frame, const Outputs& outputs, std::span<const ImageRef> images,
+            const HostSemaphores& semaphores = {}, Handover handover = Handover::Later);
     [[nodiscard]] Result<ImageRef> create_image(Extent size);
     [[nodiscard]] Result<Picture> read(const ImageRef& image);
     [[nodiscard]] Result<> poll();
@@ -53,6 +56,8 @@ private:
     void collect();
     /// The part of collecting that leaves the ring alone, which may itself be allocating.
     void finish_completed();
+    /// Frees what the device has finished with, and what is dead or has long gone unused.
+    void release_unwanted();
     bool reclaim(Shortage shortage, std::size_t bytes) override;
     void recover(const Error& error);
     void publish_figures();
@@ -65,8 +70,10 @@ private:
     std::atomic<UploadPolicy> policy_;
     std::size_t readback_capacity_;
 
-    std::deque<std::unique_ptr<Submission>> in_flight_;
-    std::unique_ptr<Submission> spare_;
+    FrameArena arena_;
+    std::vector<ImageRef> held_images_;                  ///< Between the two steps of `draw`.
+    std::vector<std::unique_ptr<Submission>> in_flight_; ///< Oldest first.
+    std::vector<std::unique_ptr<Submission>> spares_;
     std::optional<Error> loss_;
     RendererFigures running_;
     /// Held by `guarded`, so that `create_image` can tell whether it may evict.

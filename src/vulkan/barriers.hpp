@@ -38,6 +38,11 @@ inline constexpr Use draw_input{Stage::eDrawIndirect | Stage::eVertexInput | Sta
 inline constexpr Use compute{Stage::eComputeShader, Access::eShaderRead | Access::eShaderWrite};
 inline constexpr Use host{Stage::eHost, Access::eHostRead | Access::eHostWrite};
 
+/// All that a frame does with device-local buffers.
+inline constexpr Use any_buffer =
+    draw_input | compute | copy_destination |
+    Use{Stage::eFragmentShader, Access::eShaderRead | Access::eUniformRead};
+
 /// A shared attachment whose contents are not wanted, whatever an earlier view did with it.
 inline constexpr Use discarded = color_attachment | depth_attachment | sampled | copy_source;
 

@@ -1,6 +1,8 @@
 #include "vulkan/debug_pass.hpp"
 
-#include <bit>
+#include <meshoptimizer.h>
+
+#include <algorithm>
 
 namespace stillframe::vulkan {
 namespace {
@@ -16,17 +18,22 @@ bool is_in(const Item& item, const View& view, DebugLayer layer) {
 
 std::uint32_t add_marker(FramePlan& plan, const View& view, const Affine& placement,
                          const glm::vec4& color) {
-    return plan.tables.add_instance({Matrix3x4::from(placement, view.origin),
-                                     std::bit_cast<glm::uvec4>(glm::clamp(color, 0.0F, 1.0F))});
+    InstanceRecord marker{Matrix3x4::from(placement, view.position)};
+    for (int i = 0; i < 4; ++i) {
+        marker.tint[i] = meshopt_quantizeHalf(std::clamp(color[i], 0.0F, 1.0F));
+    }
+    return plan.tables.add_marker(marker);
 }
 
 void add_layer(FramePlan& plan, const View& view, DebugLayer layer, DrawList& list) {
     const auto add = [&](const DeviceMesh& mesh, Topology topology, Slice<InstanceRecord> markers) {
         const DrawState state{
             .pipeline = plan.pipeline({Program::Debug, feature::blended | features_of(topology)}),
+            .geometry = mesh.outline().buffer,
             .tests_depth = layer != DebugLayer::OnTop,
-            .writes_depth = layer == DebugLayer::Solid};
-        list.add(plan, state, {mesh.outline(), markers});
+            .writes_depth = layer == DebugLayer::Solid,
+            .draws_markers = true};
+        list.add(plan, state, mesh.outline(), markers);
     };
     for (const DebugMesh& item : plan.frame.debug_meshes()) {
         if (is_in(item, view, layer)) {

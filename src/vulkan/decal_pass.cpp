@@ -7,20 +7,21 @@ namespace stillframe::vulkan {
 
 DecalPass::DecalPass(FramePlan& plan, const View& view, Features shading) {
     for (const FrameDecal& decal : plan.frame[view.decals]) {
-        const Features features =
-            material_features(plan.material(decal.material), {Program::Decal, shading});
+        const PlannedMaterial& material = plan.material(decal.material);
+        const Features features = material_features(material, {Program::Decal, shading});
+        const Geometry& box = plan.stock_mesh(plan.resources.cube).outline();
         // Far faces, never clipped, still cover the box with the camera inside it.
         const DrawState state{
             .pipeline = plan.pipeline({Program::Decal, features, /*clamps_depth=*/true}),
-            .material = decal.material,
+            .geometry = box.buffer,
+            .material = material.binding,
             .cull = vk::CullModeFlagBits::eFront,
-            .clockwise = (glm::determinant(decal.box.linear) < 0.0F) != mirrors(view),
+            .clockwise = (glm::determinant(glm::dmat3(decal.box.linear)) < 0.0) != mirrors(view),
             .tests_depth = false,
-            .writes_depth = false};
-        boxes_.add(plan, state,
-                   {.geometry = plan.stock_mesh(plan.resources.cube).outline(),
-                    .instances = {
-                        plan.tables.add_instance({Matrix3x4::from(decal.box, view.origin)}), 1}});
+            .writes_depth = false,
+            .draws_markers = true};
+        boxes_.add(plan, state, box,
+                   {plan.tables.add_marker({Matrix3x4::from(decal.box, view.position)}), 1});
     }
 }
 

@@ -42,6 +42,9 @@ public:
     [[nodiscard]] vk::Image image() const { return *image_; }
     [[nodiscard]] vk::ImageView view() const { return *view_; }
     [[nodiscard]] std::size_t byte_size() const { return memory_.size(); }
+    [[nodiscard]] Descriptor sampled_by(vk::Sampler sampler) const {
+        return {.serial = serial_, .image = *view_, .sampler = sampler};
+    }
 
     void transition(vk::CommandBuffer commands, const Use& from, const Use& to) const;
     /// Copies from an image in `use::copy_source`, as rows with no padding.
@@ -52,6 +55,7 @@ private:
     [[nodiscard]] vk::ImageSubresourceRange whole() const;
 
     ImageDesc desc_;
+    std::uint64_t serial_ = fresh_serial();
     Allocation memory_;
     vk::raii::Image image_{nullptr};
     vk::raii::ImageView view_{nullptr};

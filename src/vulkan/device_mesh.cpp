@@ -13,13 +13,27 @@ std::size_t packed_size(const MeshDesc& mesh, std::size_t outline_vertices) {
            2 * mesh.indices.size() * sizeof(std::uint32_t);
 }
 
+Features deformation_of(const MeshDesc& mesh) {
+    const bool has_extras = !mesh.morph_targets.empty() || mesh.influences > 4;
+    return (mesh.influences > 0 ? feature::skinned : 0) | (has_extras ? feature::extras : 0);
+}
+
 } // namespace
+
+Features features_of(Topology topology) {
+    if (topology == Topology::Triangles) {
+        return 0;
+    }
+    return topology == Topology::Lines ? feature::lines : feature::points;
+}
 
 std::size_t DeviceMesh::most_bytes(const MeshDesc& mesh) {
     return packed_size(mesh, mesh.positions.size());
 }
 
-DeviceMesh::DeviceMesh(const MeshDesc& mesh, Staging& staging) : extras_size_(extras_size(mesh)) {
+DeviceMesh::DeviceMesh(const MeshDesc& mesh, Staging& staging)
+    : features_(deformation_of(mesh) | features_of(mesh.topology)),
+      has_later_uv_sets_(mesh.uv_sets.size() > 1), extras_size_(extras_size(mesh)) {
     const Outline outline = outline_of(mesh);
     std::vector<std::byte> packed(packed_size(mesh, outline.positions.size()));
     memory_ = staging.device().memory().allocate(MemoryUse::Geometry, packed.size());

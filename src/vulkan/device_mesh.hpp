@@ -1,5 +1,6 @@
 #pragma once
 
+#include "vulkan/shader_data.hpp"
 #include "vulkan/staging.hpp"
 
 #include <stillframe/resource/mesh.hpp>
@@ -14,6 +15,8 @@ struct Geometry {
     std::int32_t first_vertex = 0;
 };
 
+[[nodiscard]] Features features_of(Topology topology);
+
 /// A mesh in device-local memory.
 class DeviceMesh {
 public:
@@ -26,16 +29,19 @@ public:
     [[nodiscard]] const Geometry& full() const { return full_; }
     /// Positions alone, before any deformation.
     [[nodiscard]] const Geometry& outline() const { return outline_; }
-    [[nodiscard]] vk::DescriptorBufferInfo extras() const {
-        return {memory_.buffer(), memory_.offset(), extras_size_};
-    }
+    /// Its topology, and how it deforms.
+    [[nodiscard]] Features features() const { return features_; }
+    [[nodiscard]] bool has_later_uv_sets() const { return has_later_uv_sets_; }
+    [[nodiscard]] Descriptor extras() const { return memory_.range(0, extras_size_); }
     [[nodiscard]] std::size_t byte_size() const { return memory_.size(); }
 
 private:
-    Allocation memory_;
-    std::size_t extras_size_;
+    Features features_;
+    bool has_later_uv_sets_;
     Geometry full_;
     Geometry outline_;
+    Allocation memory_;
+    std::size_t extras_size_;
 };
 
 } // namespace stillframe::vulkan

@@ -19,15 +19,19 @@ public:
         return slot.key == key ? &slot.value : nullptr;
     }
 
-    /// The key must be new. If it throws, nothing has changed.
-    Value& insert(std::uint64_t key, Value value) {
-        if (2 * (count_ + 1) > slots_.size()) {
-            for (Slot& slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
+    void reserve(std::size_t count) {
+        if (2 * count > slots_.size()) {
+            for (Slot& slot : std::exchange(slots_, std::vector<Slot>(std::bit_ceil(2 * count)))) {
                 if (slot.key != 0) {
                     slots_[place_of(slot.key)] = std::move(slot);
                 }
             }
         }
+    }
+
+    /// The key must be new. If it throws, nothing has changed.
+    Value& insert(std::uint64_t key, Value value) {
+        reserve(count_ + 1);
         ++count_;
         return (slots_[place_of(key)] = {key, std::move(value)}).value;
     }

@@ -18,9 +18,11 @@ void widen(Extent& room, Extent size) {
 
 } // namespace
 
-FramePasses::FramePasses(FramePlan& plan, const Outputs& outputs,
-                         std::span<const ImageRef> images) {
-    std::vector<Request> requests;
+FramePasses::FramePasses(FramePlan& plan, const Outputs& outputs, std::span<const ImageRef> images)
+    : targets_(&plan.arena), cameras_(&plan.arena), groups_(&plan.arena) {
+    std::pmr::vector<Request> requests(&plan.arena);
+    requests.reserve(outputs.size());
+    cameras_.reserve(outputs.size());
     for (std::size_t i = 0; i < outputs.size(); ++i) {
         const Channels& read = outputs[i].read;
         const View* view = plan.frame.find_view(outputs[i].camera);
@@ -53,8 +55,8 @@ void FramePasses::note(const Request& request) {
 
 std::span<const FramePasses::Request> FramePasses::plan_group(FramePlan& plan,
                                                               std::span<const Request> requests) {
-    const std::uint32_t device_side = std::bit_floor(plan.resources.device->limits().image_side);
-    ShadowLayout layout(plan.frame, std::min(device_side, most_atlas_side));
+    const std::uint32_t device_side = std::bit_floor(plan.limits.image_side);
+    ShadowLayout layout(plan.frame, std::min(device_side, most_atlas_side), &plan.arena);
     std::size_t taken = 0;
     for (; taken < requests.size(); ++taken) {
         if (const Request& next = requests[taken]; next.painted) {
@@ -66,8 +68,9 @@ std::span<const FramePasses::Request> FramePasses::plan_group(FramePlan& plan,
     }
     Group& group = groups_.emplace_back(Group{ShadowPass(plan, std::move(layout))});
     group.timed.first = plan.submission.queries.view_count();
+    group.cameras = {count_of(cameras_), static_cast<std::uint32_t>(taken)};
     for (const Request& request : requests.first(taken)) {
-        group.cameras.push_back(plan_camera(plan, request, group.shadows));
+        cameras_.push_back(plan_camera(plan, request, group.shadows));
         group.timed.count += request.painted ? 1 : 0;
     }
     return requests.subspan(taken);
@@ -91,15 +94,15 @@ FramePasses::Camera FramePasses::plan_camera(FramePlan& plan, const Request& req
                              painted_room_);
     }
     if (request.target != nullptr) {
-        camera.finishes.emplace_back(plan, view, *request.target, request.output->offset);
+        camera.into_target.emplace(plan, view, *request.target, request.output->offset);
     }
     if (read.color) {
-        camera.finishes.emplace_back(plan, view, painted_room_, *readback, layout.color);
+        camera.into_readback.emplace(plan, view, painted_room_, *readback, layout.color);
     }
     if (request.inspected) {
-        camera.inspect.emplace(plan, request.view_index, read, readback, inspected_room_);
+        camera.inspect.emplace(plan, request.view_index, read, readback, inspected_room_, block);
     }
-    camera.block = plan.add_view(block);
+    camera.block = plan.tables.add_view(block);
     return camera;
 }
 
@@ -117,7 +120,8 @@ void FramePasses::record(Recorder& recorder) const {
         recorder.charge(group.timed);
         group.shadows.record(recorder);
         recorder.lap(&DeviceTimes::shadow);
-        for (const Camera& camera : group.cameras) {
+        for (const Camera& camera :
+             std::span(cameras_).subspan(group.cameras.first, group.cameras.count)) {
             record_camera(recorder, camera);
         }
     }
@@ -131,8 +135,10 @@ void FramePasses::record_camera(Recorder& recorder, const Camera& camera) {
     recorder.bind_view(camera.block);
     if (camera.scene) {
         camera.scene->record(recorder);
-        for (const FinishPass& finish : camera.finishes) {
-            finish.record(recorder, camera.scene->color());
+        for (const auto* finish : {&camera.into_target, &camera.into_readback}) {
+            if (*finish) {
+                (*finish)->record(recorder, camera.scene->color());
+            }
         }
         recorder.lap(&DeviceTimes::finish);
     }

@@ -5,6 +5,8 @@
 #include "vulkan/scene_pass.hpp"
 #include "vulkan/shadow_pass.hpp"
 
+#include <list>
+
 namespace stillframe::vulkan {
 
 /// All the passes of one frame. Making it plans them.
@@ -29,14 +31,15 @@ private:
         std::uint32_t block = 0;
         PassTimer::Cameras timed; ///< Itself, if it is painted.
         std::optional<ScenePass> scene;
-        std::vector<FinishPass> finishes;
+        std::optional<FinishPass> into_target;
+        std::optional<FinishPass> into_readback;
         std::optional<InspectPass> inspect;
     };
     /// Cameras in a row whose shadows fit one atlas.
     struct Group {
         ShadowPass shadows;
         PassTimer::Cameras timed; ///< Those that are painted.
-        std::vector<Camera> cameras;
+        Slice<Camera> cameras;
     };
     struct OpenTarget {
         const TargetImage* image;
@@ -51,8 +54,9 @@ private:
 
     Extent painted_room_;
     Extent inspected_room_;
-    std::vector<OpenTarget> targets_;
-    std::vector<Group> groups_;
+    std::pmr::vector<OpenTarget> targets_;
+    std::pmr::vector<Camera> cameras_;
+    std::pmr::list<Group> groups_;
 };
 
 } // namespace stillframe::vulkan

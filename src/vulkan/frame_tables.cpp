@@ -1,125 +1,57 @@
 #include "vulkan/frame_tables.hpp"
 
 #include "base/round_up.hpp"
-#include "vulkan/upload_pages.hpp"
+#include "vulkan/errors.hpp"
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 namespace stillframe::vulkan {
-namespace {
 
-std::vector<PaletteRun> palette_runs(const Snapshot& frame) {
-    std::vector<PaletteRun> runs;
-    for (const Palette& palette : frame.palette_table()) {
-        const std::uint64_t object =
-            std::uint64_t{palette.object.index} << 32 | palette.object.generation;
-        runs.push_back({{frame.id().scene.value, object, palette.model.value, palette.skin},
-                        palette.first_joint,
-                        palette.joint_count});
-    }
-    return runs;
-}
-
-} // namespace
-
-FrameTables::FrameTables(const Snapshot& frame, const Limits& limits)
-    : frame_(frame), limits_(limits), instances_(1), commands_(1), blocks_(sizeof(ViewBlock)),
-      vectors_(sizeof(ShadowRecord)), words_(frame.morph_weights().size() + 1) {
-    instances_.reserve(frame.instance_order().size() + frame.occlusion_tests().size() + 1);
+FrameTables::FrameTables(const Snapshot& frame, const Limits& limits,
+                         std::pmr::memory_resource& arena)
+    : frame_(frame), view_stride_(round_up(sizeof(ViewBlock), limits.binding_alignment)),
+      views_(&arena), vectors_(sizeof(ShadowRecord) / sizeof(glm::vec4), glm::vec4(0.0F), &arena),
+      words_(frame.morph_weights().size(), &arena), markers_(&arena) {
+    markers_.reserve(frame.occlusion_tests().size());
     std::ranges::transform(frame.morph_weights(), words_.begin(),
                            [](float weight) { return std::bit_cast<std::uint32_t>(weight); });
 }
 
-std::uint32_t FrameTables::add_block(std::span<const std::byte> bytes) {
-    blocks_.resize(round_up(blocks_.size(), limits_.binding_alignment));
-    const std::uint32_t offset = count_of(blocks_);
-    append(blocks_, bytes);
-    return offset;
+std::uint32_t FrameTables::add_view(const ViewBlock& block) {
+    views_.push_back(block);
+    return static_cast<std::uint32_t>((views_.size() - 1) * view_stride_);
 }
 
-std::uint32_t FrameTables::add_instances(std::span<const std::uint32_t> indices) {
-    const std::span<const Instance> instances = frame_.instances();
-    const std::span<const Matrix3x4> transforms = frame_.transforms();
-    const std::uint32_t first = count_of(instances_);
-    for (const std::uint32_t index : indices) {
-        const Instance& instance = instances[index];
-        if (instance.palette != no_index) {
-            skinned_.push_back(count_of(instances_));
-        }
-        instances_.push_back(
-            {transforms[index], {index, instance.palette, instance.morph_weights, 0}});
-    }
-    return first;
+std::uint32_t FrameTables::add_marker(const InstanceRecord& record) {
+    markers_.push_back(record);
+    return count_of(markers_) - 1;
 }
 
-std::uint32_t FrameTables::add_instance(const InstanceRecord& record) {
-    instances_.push_back(record);
-    return count_of(instances_) - 1;
-}
-
-void FrameTables::append(std::vector<std::byte>& table, std::span<const std::byte> bytes) {
-    table.insert(table.end(), bytes.begin(), bytes.end());
-}
-
-UploadedTables FrameTables::upload(Recording& recording, UploadPolicy policy) const {
-    check_sizes();
-    const std::size_t alignment = limits_.binding_alignment;
-    const auto part = [&](const auto& table) {
-        return BatchPart{std::as_bytes(std::span(table)), alignment};
-    };
-    const std::array parts{part(instances_), part(commands_), part(blocks_), part(vectors_),
-                           part(words_)};
-    std::array<Lease, parts.size()> slices;
-    const auto runs =
-        policy == UploadPolicy::Reuse ? palette_runs(frame_) : std::vector<PaletteRun>();
-    const PaletteSlice palettes = or_raise(recording.upload(
-        parts, slices,
-        {.joints = std::as_bytes(frame_.palettes()), .runs = runs, .alignment = alignment}));
-    if (palettes.lease.reused()) {
-        point_at_reused(palettes.first_joints, or_raise(recording.bytes(slices[0])));
-    }
-    for (const Lease& written : recording.written()) {
-        written.page<MappedPage>().memory.flush(written.offset(), written.size());
-    }
-    return {.instances = range_of(slices[0]),
-            .commands = range_of(slices[1]),
-            .blocks = range_of(slices[2]),
-            .vectors = range_of(slices[3]),
-            .words = range_of(slices[4]),
-            .palettes = range_of(frame_.palettes().empty() ? slices[3] : palettes.lease),
-            .slot = slices[0].slot(),
-            .slot_generation = slices[0].generation()};
-}
-
-void FrameTables::check_sizes() const {
+void FrameTables::upload_rounded(FrameUpload& upload, UploadedTables& sent) const {
     // Records name each other in floats, which count exactly up to here.
-    const std::size_t most = std::min(limits_.storage_range, sizeof(glm::vec4) << 24);
-    if (vectors_.size() > most || words_.size() * sizeof(std::uint32_t) > most) {
+    if (vectors_.size() > std::size_t{1} << 24) {
         raise(fail(ErrorCode::LimitExceeded,
-                   "the frame's lights and morph weights need more than the {} bytes that the "
-                   "device allows a table: draw fewer cameras at once",
-                   most));
+                   "the frame's cameras see too many lights: draw fewer of them at once"));
     }
-    if (commands_.size() * sizeof(Command) > limits_.storage_range) {
-        raise(fail(ErrorCode::LimitExceeded,
-                   "the frame's {} draws are more than the device can bind: draw fewer cameras at "
-                   "once",
-                   commands_.size()));
+    const FrameUpload::Room views = upload.table(views_.size() * view_stride_, "views");
+    for (std::size_t i = 0; i < views_.size(); ++i) {
+        std::memcpy(&views.bytes[i * view_stride_], &views_[i], sizeof(ViewBlock));
     }
+    sent.view_block = views.range;
+    sent.view_block.size = sizeof(ViewBlock);
+    sent.vectors = upload.table(std::as_bytes(std::span(vectors_)), "lights");
+    sent.words =
+        upload.table(std::as_bytes(std::span(words_)), "lists of lights and morph weights");
 }
 
-void FrameTables::point_at_reused(std::span<const std::uint32_t> first_joints,
-                                  std::span<std::byte> uploaded) const {
-    const std::span<const Palette> table = frame_.palette_table();
-    for (const std::uint32_t index : skinned_) {
-        InstanceRecord record = instances_[index];
-        const auto run =
-            std::ranges::upper_bound(table, record.data.y, {}, &Palette::first_joint) - 1;
-        record.data.y += first_joints[run - table.begin()] - run->first_joint;
-        std::memcpy(uploaded.data() + index * sizeof record, &record, sizeof record);
-    }
+void FrameTables::upload_rest(FrameUpload& upload, UploadedTables& sent) const {
+    sent.palettes = frame_.palettes().empty()
+                        ? sent.vectors
+                        : upload.palettes(frame_, *markers_.get_allocator().resource());
+    const FrameUpload::Room markers = upload.room(markers_.size() * sizeof(InstanceRecord));
+    std::ranges::copy(std::as_bytes(std::span(markers_)), markers.bytes.data());
+    sent.markers = markers.range;
 }
 
 } // namespace stillframe::vulkan

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <map>
+#include <memory_resource>
 #include <optional>
 #include <set>
 #include <utility>
@@ -24,8 +25,10 @@ private:
     void erase(std::size_t offset, std::size_t size);
 
     std::size_t size_;
-    std::map<std::size_t, std::size_t> by_offset_;
-    std::set<std::pair<std::size_t, std::size_t>> by_size_;
+    /// It keeps the nodes that are let go, so a steady frame takes none from the heap.
+    std::pmr::unsynchronized_pool_resource nodes_;
+    std::pmr::map<std::size_t, std::size_t> by_offset_{&nodes_};
+    std::pmr::set<std::pair<std::size_t, std::size_t>> by_size_{&nodes_};
 };
 
 } // namespace stillframe::vulkan

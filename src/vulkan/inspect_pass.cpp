@@ -28,7 +28,7 @@ std::vector<std::uint32_t> InspectPass::picks_of(const Snapshot& frame, std::uin
 }
 
 InspectPass::InspectPass(FramePlan& plan, std::uint32_t view, const Channels& read,
-                         const Allocation* memory, Extent room)
+                         const Allocation* memory, Extent room, ViewBlock& block)
     : depth_(
           &plan.attachment({room, depth_format, vk::ImageUsageFlagBits::eDepthStencilAttachment})) {
     const View& camera = plan.frame.views()[view];
@@ -40,7 +40,15 @@ InspectPass::InspectPass(FramePlan& plan, std::uint32_t view, const Channels& re
                         {Program::Inspect});
 
     const ReadbackLayout at(camera.size, read);
+    const FrameInstances::Run run = plan.instances.add_view(camera);
+    block.entry_offset = run.offset;
     if (read.objects) {
+        // This channel is defined by the flat arrays, and only a frame that reads it pays for them.
+        const auto indices = plan.frame.instance_order().subspan(run.first, run.count);
+        std::pmr::vector<std::uint32_t>& words = plan.tables.words();
+        block.numbers_objects = 1;
+        block.flat_indices = count_of(words) - run.first;
+        words.insert(words.end(), indices.begin(), indices.end());
         copies_.push_back({FoundInstance, viewport_, memory, at.objects});
     }
     if (read.depth) {
@@ -49,20 +57,20 @@ InspectPass::InspectPass(FramePlan& plan, std::uint32_t view, const Channels& re
     if (read.normals) {
         copies_.push_back({FoundNormal, viewport_, memory, at.normals});
     }
-    add_picks(plan, view);
+    add_picks(plan, view, !read.objects);
 }
 
-void InspectPass::add_picks(FramePlan& plan, std::uint32_t view) {
+void InspectPass::add_picks(FramePlan& plan, std::uint32_t view, bool by_entry) {
     const std::vector<std::uint32_t> picks = picks_of(plan.frame, view);
     if (picks.empty()) {
         return;
     }
-    const Allocation* samples = &plan.submission.readbacks.add_picks(picks);
+    const Allocation* samples = &plan.submission.readbacks.add_picks(picks, by_entry);
     for (std::size_t i = 0; i < picks.size(); ++i) {
         const vk::Rect2D pixel = area_of({1, 1}, plan.frame.picks()[picks[i]].pixel);
-        const std::size_t at = i * sizeof(PickSample);
-        copies_.push_back({FoundInstance, pixel, samples, at + offsetof(PickSample, instance)});
-        copies_.push_back({FoundDepth, pixel, samples, at + offsetof(PickSample, depth)});
+        const std::size_t at = i * sizeof(PickedPixel);
+        copies_.push_back({FoundInstance, pixel, samples, at + offsetof(PickedPixel, number)});
+        copies_.push_back({FoundDepth, pixel, samples, at + offsetof(PickedPixel, depth)});
     }
 }
 

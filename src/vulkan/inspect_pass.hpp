@@ -14,8 +14,9 @@ public:
                                                              std::uint32_t view);
 
     /// `memory` is the view's read-back, if it has one. `room` is the size of the images.
+    /// It tells `block` how to number what it finds.
     InspectPass(FramePlan& plan, std::uint32_t view, const Channels& read, const Allocation* memory,
-                Extent room);
+                Extent room, ViewBlock& block);
 
     /// With the camera's view bound.
     void record(Recorder& recorder) const;
@@ -30,7 +31,7 @@ private:
         std::size_t offset;
     };
 
-    void add_picks(FramePlan& plan, std::uint32_t view);
+    void add_picks(FramePlan& plan, std::uint32_t view, bool by_entry);
     [[nodiscard]] vk::Rect2D area_copied() const;
 
     vk::Rect2D viewport_;

@@ -26,10 +26,7 @@ Result<ImageRef> wrap_image(Renderer& renderer, const HostImage& image) {
 
 Result<> draw(Renderer& renderer, const Snapshot& frame, const Outputs& outputs,
               const HostSemaphores& semaphores) {
-    const Result<std::vector<ImageRef>> images = renderer.preflight(frame, outputs);
-    STILLFRAME_TRY(images);
-    STILLFRAME_TRY(Backend::of(renderer).draw(frame, outputs, *images, semaphores));
-    return {};
+    return Backend::of(renderer).draw(frame, outputs, semaphores);
 }
 
 VkSemaphore timeline(const Renderer& renderer) {

@@ -38,7 +38,7 @@ glm::vec4 screen_bounds(const LightReach& light, const glm::mat4& to_clip) {
 } // namespace
 
 void add_light_grid(std::span<const LightReach> lights, Extent size, ViewBlock& block,
-                    std::vector<std::uint32_t>& words) {
+                    std::pmr::vector<std::uint32_t>& words) {
     const glm::uvec2 pixels{size.width, size.height};
     const std::uint32_t cell = std::max(
         least_cell_pixels, std::bit_ceil(std::max(pixels.x, pixels.y)) / most_cells_across);

@@ -2,6 +2,7 @@
 
 #include "vulkan/shader_data.hpp"
 
+#include <memory_resource>
 #include <span>
 #include <vector>
 
@@ -17,6 +18,6 @@ struct LightReach {
 /// Divides a view into cells, and lists for each the lights that may reach it, so that a pixel pays
 /// only for those. Adds the lists to `words`, and tells `block` where they are.
 void add_light_grid(std::span<const LightReach> lights, Extent size, ViewBlock& block,
-                    std::vector<std::uint32_t>& words);
+                    std::pmr::vector<std::uint32_t>& words);
 
 } // namespace stillframe::vulkan

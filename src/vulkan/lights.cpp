@@ -34,7 +34,7 @@ DirectionalRecord directional_record(const SeenLight& light, const ViewBlock& bl
 
 LocalRecord local_record(const SeenLight& light, const View& camera, const ViewBlock& block) {
     const Light& desc = light.source.light;
-    LocalRecord record{.position = light.source.position - camera.origin - glm::dvec3(camera.eye),
+    LocalRecord record{.position = light.source.position - camera.position,
                        .inverse_range_squared = 1.0F / (desc.range * desc.range),
                        .direction = light.source.direction,
                        .cone_scale = 0.0F,
@@ -58,8 +58,8 @@ Features plan_shading(FramePlan& plan, const View& camera, const ShadowPass& sha
         return camera.style.shading == Shading::Normal ? feature::shows_normals : 0;
     }
     Features features = feature::lit;
-    std::vector<DirectionalRecord> directional;
-    std::vector<LightReach> local;
+    std::pmr::vector<DirectionalRecord> directional(&plan.arena);
+    std::pmr::vector<LightReach> local(&plan.arena);
     for (const ViewLight& seen : plan.frame[camera.lights]) {
         const SeenLight light{plan.frame.lights()[seen.light], plan.frame[seen.shadows],
                               seen.shadows.count > 0 ? plan.tables.vector_count() : 0};

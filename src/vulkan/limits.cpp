@@ -102,6 +102,7 @@ Limits limits_of(vk::PhysicalDevice device, std::uint32_t queue_family, const Pr
     if (probes.strict) {
         tighten(limits);
     }
+    limits.storage_range = probes.storage_range.value_or(limits.storage_range);
     if (all.properties.deviceType == vk::PhysicalDeviceType::eCpu && !probes.card) {
         suit_software(limits);
     }

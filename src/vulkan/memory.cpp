@@ -17,6 +17,8 @@ struct MemoryBlock {
     std::size_t size;
     MemoryKind kind;
     FreeRanges free{size};
+    std::uint64_t serial = fresh_serial();
+    std::uint32_t frames_empty = 0;
     bool displaced = false;
     vk::raii::DeviceMemory memory{nullptr};
     vk::raii::Buffer buffer{nullptr};
@@ -33,6 +35,8 @@ using MemoryProperty = vk::MemoryPropertyFlagBits;
 /// No alignment of a binding or a flush may be greater, by the specification.
 constexpr std::size_t granule = 256;
 
+constexpr std::uint32_t spare_patience = 60;
+
 bool is_mapped(MemoryUse use) {
     return use == MemoryUse::Upload || use == MemoryUse::Readback;
 }
@@ -46,7 +50,8 @@ vk::BufferUsageFlags buffer_usage(MemoryUse use) {
     using enum vk::BufferUsageFlagBits;
     switch (use) {
     case MemoryUse::Geometry:
-        return eTransferDst | eVertexBuffer | eIndexBuffer | eStorageBuffer;
+        return eTransferDst | eVertexBuffer | eIndexBuffer | eIndirectBuffer | eUniformBuffer |
+               eStorageBuffer;
     case MemoryUse::Upload:
         return eTransferSrc | eVertexBuffer | eIndirectBuffer | eUniformBuffer | eStorageBuffer |
                eUniformTexelBuffer;
@@ -127,6 +132,10 @@ vk::DeviceMemory Allocation::memory() const {
 
 vk::Buffer Allocation::buffer() const {
     return *block_->buffer;
+}
+
+Descriptor Allocation::range(std::size_t offset, std::size_t size) const {
+    return {block_->serial, buffer(), offset_ + offset, size};
 }
 
 std::span<std::byte> Allocation::bytes() const {
@@ -218,6 +227,14 @@ bool Allocator::free_blocks(const Predicate& goes) {
            });
 }
 
+void Allocator::age_spares() {
+    const std::lock_guard lock(mutex_);
+    for (const auto& block : blocks_) {
+        block->frames_empty = block->free.all_free() ? block->frames_empty + 1 : 0;
+    }
+    free_blocks([](const MemoryBlock& block) { return block.frames_empty > spare_patience; });
+}
+
 Allocation Allocator::take(MemoryUse use, vk::MemoryRequirements needs) {
     device_.probe(DeviceCall::Allocate);
     const Limits& limits = device_.limits();
@@ -257,6 +274,7 @@ std::optional<Allocation> Allocator::try_take(MemoryUse use, const vk::MemoryReq
             if (block->use == use && block->kind.type == kind.type &&
                 block->kind.heap == kind.heap) {
                 if (const auto offset = block->free.take(needs.size, needs.alignment)) {
+                    block->frames_empty = 0;
                     return Allocation(*block, *offset, needs.size);
                 }
             }
@@ -269,16 +287,16 @@ std::optional<Allocation> Allocator::try_take(MemoryUse use, const vk::MemoryReq
         // A large thing has a block to itself, since a few of them could leave much of one unused.
         const std::size_t most_shared = is_mapped(use) ? usual : usual / 4;
         std::size_t size = needs.size > most_shared ? needs.size : usual;
-        MemoryBlock* added = try_add_block(use, size, kind);
+        const bool displaced = kind.heap != *best_heap;
+        MemoryBlock* added = try_add_block(use, size, kind, displaced);
         if (added == nullptr && free_blocks(is_spare)) {
-            added = try_add_block(use, size, kind);
+            added = try_add_block(use, size, kind, displaced);
         }
         while (added == nullptr && shortage == Shortage::Severe && size > needs.size) {
             size = std::max<std::size_t>(needs.size, size / 2);
-            added = try_add_block(use, size, kind);
+            added = try_add_block(use, size, kind, displaced);
         }
         if (added != nullptr) {
-            added->displaced = kind.heap != *best_heap;
             return Allocation(*added, *added->free.take(needs.size, needs.alignment), needs.size);
         }
         if (shortage == Shortage::Mild) {
@@ -311,14 +329,18 @@ void Allocator::give_back(MemoryBlock& block, std::size_t offset, std::size_t si
     }
 }
 
-MemoryBlock* Allocator::try_add_block(MemoryUse use, std::size_t size, const MemoryKind& kind) {
+MemoryBlock* Allocator::try_add_block(MemoryUse use, std::size_t size, const MemoryKind& kind,
+                                      bool displaced) {
     Heap& heap = heaps_[kind.heap];
-    // Some drivers never refuse, and page instead.
-    if (size >= heap.refused || size > device_.limits().heap_budgets[kind.heap] - heap.used) {
+    // Some drivers never refuse, and page instead. What is displaced leaves room for the staging
+    // that is to fill it.
+    const std::size_t budget = device_.limits().heap_budgets[kind.heap];
+    const std::size_t kept_free = displaced ? 3 * block_size_in(budget, MemoryUse::Upload) : 0;
+    if (size >= heap.refused || size + kept_free > budget - heap.used) {
         return nullptr;
     }
-    std::unique_ptr<MemoryBlock> block(
-        new MemoryBlock{.owner = *this, .use = use, .size = size, .kind = kind});
+    std::unique_ptr<MemoryBlock> block(new MemoryBlock{
+        .owner = *this, .use = use, .size = size, .kind = kind, .displaced = displaced});
     const Result<> allocated = attempt([&] { allocate_block(device_, *block); });
     if (!allocated && allocated.error().code == ErrorCode::OutOfMemory) {
         heap.refused = size;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "vulkan/descriptor.hpp"
 #include "vulkan/limits.hpp"
 
 #include <array>
@@ -35,6 +36,7 @@ public:
     [[nodiscard]] vk::Buffer buffer() const;
     [[nodiscard]] std::size_t offset() const { return offset_; }
     [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] Descriptor range(std::size_t offset, std::size_t size) const;
 
     // For uploads and read-backs.
 
@@ -104,6 +106,8 @@ public:
     /// What it asks of the driver at a time for that use, where there is room.
     [[nodiscard]] std::size_t usual_block_size(MemoryUse use) const;
     [[nodiscard]] Totals totals() const;
+    /// Once a frame. Frees the blocks that have been kept empty for long.
+    void age_spares();
 
 private:
     friend class Allocation;
@@ -121,7 +125,8 @@ private:
     void give_back(MemoryBlock& block, std::size_t offset, std::size_t size);
 
     // With the mutex held.
-    MemoryBlock* try_add_block(MemoryUse use, std::size_t size, const MemoryKind& kind);
+    MemoryBlock* try_add_block(MemoryUse use, std::size_t size, const MemoryKind& kind,
+                               bool displaced);
     template <class Predicate>
     bool free_blocks(const Predicate& goes);
 

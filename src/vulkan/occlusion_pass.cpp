@@ -5,11 +5,9 @@
 namespace stillframe::vulkan {
 namespace {
 
-constexpr std::uint32_t gate_group_size = 64;
-
-Matrix3x4 proxy_placement(const OcclusionTest& test) {
+Matrix3x4 proxy_placement(const OcclusionTest& test, const glm::dvec3& eye) {
     const glm::vec3 size = test.max - test.min;
-    const glm::vec3 centre = 0.5F * (test.min + test.max);
+    const glm::vec3 centre = 0.5 * (glm::dvec3(test.min) + glm::dvec3(test.max)) - eye;
     return {{glm::vec4{size.x, 0, 0, centre.x}, glm::vec4{0, size.y, 0, centre.y},
              glm::vec4{0, 0, size.z, centre.z}}};
 }
@@ -17,7 +15,7 @@ Matrix3x4 proxy_placement(const OcclusionTest& test) {
 } // namespace
 
 OcclusionPass::OcclusionPass(FramePlan& plan, const View& view, const ViewQueries& queries,
-                             Slice<Command> deferred)
+                             Slice<GatedDraw> deferred)
     : queries_(queries) {
     if (view.tests.count == 0) {
         return;
@@ -27,10 +25,11 @@ OcclusionPass::OcclusionPass(FramePlan& plan, const View& view, const ViewQuerie
               .geometry = box_.buffer,
               .cull = vk::CullModeFlagBits::eBack,
               .clockwise = mirrors(view),
-              .writes_depth = false};
+              .writes_depth = false,
+              .draws_markers = true};
     std::uint32_t last = 0;
     for (const OcclusionTest& test : plan.frame[view.tests]) {
-        last = plan.tables.add_instance({proxy_placement(test)});
+        last = plan.tables.add_marker({proxy_placement(test, view.position - view.origin)});
     }
     first_proxy_ = last + 1 - view.tests.count;
     deferred_ = deferred;
@@ -44,8 +43,8 @@ void OcclusionPass::test(Recorder& recorder) const {
     recorder.lap_within(&DeviceTimes::scene);
     const vk::CommandBuffer commands = recorder.commands();
     const vk::QueryPool pool = recorder.queries().pool();
+    recorder.bind(state_);
     for (std::uint32_t i = 0; i < queries_.tests.count; ++i) {
-        recorder.bind(state_);
         commands.beginQuery(pool, queries_.first_query + i, {});
         commands.drawIndexed(box_.index_count, 1, box_.first_index, box_.first_vertex,
                              first_proxy_ + i);
@@ -63,11 +62,9 @@ void OcclusionPass::resolve(Recorder& recorder) const {
     barrier(commands, use::compute, use::copy_destination);
     recorder.queries().copy_samples(commands, queries_);
     if (gates()) {
-        // The gate has all of the frame's commands bound, so it also follows their earlier users.
-        barrier(commands, use::copy_destination | use::draw_input | use::compute, use::compute);
-        recorder.push({deferred_.first, deferred_.count});
-        recorder.dispatch(gate_, recorder.queries().samples(),
-                          (deferred_.count + gate_group_size - 1) / gate_group_size);
+        // It writes over the commands of the camera before.
+        barrier(commands, use::any_buffer, use::compute);
+        recorder.gate(gate_, deferred_, queries_.first_query);
         barrier(commands, use::compute, use::draw_input);
     }
     recorder.lap(&DeviceTimes::occlusion);

@@ -8,9 +8,9 @@ namespace stillframe::vulkan {
 /// frame, with no trip to the host.
 class OcclusionPass {
 public:
-    /// `deferred` are the commands that the tests may empty.
+    /// `deferred` are the draws that the tests may empty.
     OcclusionPass(FramePlan& plan, const View& view, const ViewQueries& queries,
-                  Slice<Command> deferred);
+                  Slice<GatedDraw> deferred);
 
     [[nodiscard]] bool gates() const { return deferred_.count > 0; }
 
@@ -21,7 +21,7 @@ public:
 
 private:
     ViewQueries queries_;
-    Slice<Command> deferred_;
+    Slice<GatedDraw> deferred_;
     DrawState state_;
     Geometry box_;
     std::uint32_t first_proxy_ = 0;

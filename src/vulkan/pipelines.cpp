@@ -112,15 +112,22 @@ constexpr std::array dynamic_states{
     vk::DynamicState::eCullMode,        vk::DynamicState::eFrontFace,
     vk::DynamicState::eDepthTestEnable, vk::DynamicState::eDepthWriteEnable};
 
+/// A format's number has 31 bits. The result is never zero.
+std::uint64_t packed(const PipelineKey& key) {
+    static_assert(feature::every_bit < 1U << 26U);
+    return static_cast<std::uint64_t>(key.target) << 33 | std::uint64_t{key.features} << 7 |
+           static_cast<std::uint64_t>(key.program) << 2 | (key.clamps_depth ? 3U : 1U);
+}
+
 } // namespace
 
 vk::Pipeline Pipelines::get(const PipelineKey& key) {
-    auto found = made_.find(key);
-    if (found == made_.end()) {
-        found = made_.emplace(key, key.program == Program::Gate ? make_gate() : make_graphics(key))
-                    .first;
+    if (const vk::Pipeline* found = by_key_.find(packed(key))) {
+        return *found;
     }
-    return *found->second;
+    const bool computes = key.program == Program::Gate || key.program == Program::Expand;
+    made_.push_back(computes ? make_compute(key.program) : make_graphics(key));
+    return by_key_.insert(packed(key), *made_.back());
 }
 
 vk::raii::Pipeline Pipelines::make_graphics(const PipelineKey& key) const {
@@ -170,11 +177,12 @@ vk::raii::Pipeline Pipelines::make_graphics(const PipelineKey& key) const {
     return device_.allocating().createGraphicsPipeline(nullptr, info);
 }
 
-vk::raii::Pipeline Pipelines::make_gate() const {
+vk::raii::Pipeline Pipelines::make_compute(Program program) const {
     ShaderStages stages(device_, 0, samples_);
-    stages.add(vk::ShaderStageFlagBits::eCompute, shader::gate_comp);
+    stages.add(vk::ShaderStageFlagBits::eCompute,
+               program == Program::Gate ? shader::gate_comp : shader::expand_comp);
     return device_.allocating().createComputePipeline(
-        nullptr, {.stage = stages.all()[0], .layout = bindings_.layout()});
+        nullptr, {.stage = stages.all()[0], .layout = bindings_.compute_layout()});
 }
 
 } // namespace stillframe::vulkan

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "vulkan/bindings.hpp"
+#include "vulkan/flat_map.hpp"
 #include "vulkan/shader_data.hpp"
 
-#include <map>
+#include <vector>
 
 namespace stillframe::vulkan {
 
@@ -18,6 +19,7 @@ enum class Program : std::uint8_t {
     Debug,
     Finish,
     Gate,
+    Expand,
 };
 
 /// All that is baked into a pipeline. Culling, winding and the depth test are not.
@@ -26,8 +28,6 @@ struct PipelineKey {
     Features features = 0;
     bool clamps_depth = false;
     vk::Format target = vk::Format::eUndefined; ///< For `Finish`.
-
-    friend constexpr auto operator<=>(const PipelineKey&, const PipelineKey&) = default;
 };
 
 /// Compiles each pipeline when a frame first needs it, so start-up pays only for what is drawn.
@@ -42,12 +42,13 @@ public:
 
 private:
     [[nodiscard]] vk::raii::Pipeline make_graphics(const PipelineKey& key) const;
-    [[nodiscard]] vk::raii::Pipeline make_gate() const;
+    [[nodiscard]] vk::raii::Pipeline make_compute(Program program) const;
 
     const Device& device_;
     const Bindings& bindings_;
     vk::SampleCountFlagBits samples_;
-    std::map<PipelineKey, vk::raii::Pipeline> made_;
+    std::vector<vk::raii::Pipeline> made_;
+    FlatMap<vk::Pipeline> by_key_;
 };
 
 } // namespace stillframe::vulkan

@@ -136,10 +136,10 @@ Result<> check_contents(const Snapshot& frame, const Limits& limits,
     return {};
 }
 
-Result<std::vector<ImageRef>> hold_targets(const Snapshot& frame, const Outputs& outputs,
-                                           const Device& device, vk::SampleCountFlagBits samples,
-                                           std::size_t readback_room) {
-    std::vector<ImageRef> images;
+Result<> hold_targets(const Snapshot& frame, const Outputs& outputs, const Device& device,
+                      vk::SampleCountFlagBits samples, std::size_t readback_room,
+                      std::vector<ImageRef>& images) {
+    images.clear();
     std::size_t readback_bytes = 0;
     for (const Output& output : outputs) {
         const View* view = frame.find_view(output.camera);
@@ -162,7 +162,7 @@ Result<std::vector<ImageRef>> hold_targets(const Snapshot& frame, const Outputs&
                     "capacity: take the earlier ones, or raise it",
                     readback_bytes, readback_room);
     }
-    return images;
+    return {};
 }
 
 } // namespace stillframe::vulkan

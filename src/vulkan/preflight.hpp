@@ -8,9 +8,10 @@ namespace stillframe::vulkan {
 [[nodiscard]] Result<> check_contents(const Snapshot& frame, const Limits& limits,
                                       vk::SampleCountFlagBits samples);
 
-/// Each output's image, if they can all be drawn and their read-backs fit in that many bytes.
-[[nodiscard]] Result<std::vector<ImageRef>>
-hold_targets(const Snapshot& frame, const Outputs& outputs, const Device& device,
-             vk::SampleCountFlagBits samples, std::size_t readback_room);
+/// Gives `images` each output's, if they can all be drawn and their read-backs fit in that many
+/// bytes.
+[[nodiscard]] Result<> hold_targets(const Snapshot& frame, const Outputs& outputs,
+                                    const Device& device, vk::SampleCountFlagBits samples,
+                                    std::size_t readback_room, std::vector<ImageRef>& images);
 
 } // namespace stillframe::vulkan

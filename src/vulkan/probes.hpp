@@ -42,6 +42,8 @@ struct Probes {
     /// It has only the features that the renderer requires, and no timestamps.
     bool bare = false;
     std::optional<SimulatedCard> card;
+    /// The most that one storage buffer can bind, so that a small scene is past it.
+    std::optional<std::size_t> storage_range;
 };
 
 [[nodiscard]] Result<Renderer> create_probed(const RendererSettings& settings, Probes probes);

@@ -20,9 +20,10 @@ public:
 
     [[nodiscard]] ViewQueries add(std::uint32_t view, Slice<OcclusionTest> tests);
     [[nodiscard]] std::uint32_t view_count() const { return count_of(views_); }
-    /// They are drawn unless that query, if there is one, finds its proxy hidden.
-    void count_triangles(const ViewQueries& view, std::uint32_t query, std::uint64_t triangles) {
-        (query == no_index ? figures_[view.position].triangles : gated_[query]) += triangles;
+    /// They are drawn unless that test of the view's, if there is one, finds its proxy hidden.
+    void count_triangles(const ViewQueries& view, std::uint32_t test, std::uint64_t triangles) {
+        (test == no_index ? figures_[view.position].triangles : gated_[view.first_query + test]) +=
+            triangles;
     }
     /// After the last `add`, and before any of the calls below.
     void reset_pool(vk::CommandBuffer commands);
@@ -31,7 +32,7 @@ public:
     /// Outside a render pass, once the view's tests have all been drawn.
     void copy_samples(vk::CommandBuffer commands, const ViewQueries& view) const;
     /// A word of 64 bits for each query.
-    [[nodiscard]] vk::DescriptorBufferInfo samples() const { return samples_.range(); }
+    [[nodiscard]] Descriptor samples() const { return samples_.range(); }
 
     /// Each view's, for its time to be added.
     [[nodiscard]] std::span<DeviceFigures> figures() { return figures_; }

@@ -27,9 +27,7 @@ public:
             vk::QueryResultFlagBits::e64 | vk::QueryResultFlagBits::eWait);
     }
 
-    [[nodiscard]] vk::DescriptorBufferInfo range() const {
-        return {memory_.buffer(), memory_.offset(), memory_.size()};
-    }
+    [[nodiscard]] Descriptor range() const { return memory_.range(0, memory_.size()); }
 
     /// Once the fence has completed.
     [[nodiscard]] std::span<const std::uint64_t> read() const {

@@ -3,12 +3,12 @@
 namespace stillframe::vulkan {
 namespace {
 
-std::vector<vk::SemaphoreSubmitInfo> copy_of(std::span<const VkSemaphoreSubmitInfo> semaphores) {
-    std::vector<vk::SemaphoreSubmitInfo> copy(semaphores.size());
+void assign(std::vector<vk::SemaphoreSubmitInfo>& copy,
+            std::span<const VkSemaphoreSubmitInfo> semaphores) {
+    copy.resize(semaphores.size());
     for (std::size_t i = 0; i < copy.size(); ++i) {
         static_cast<VkSemaphoreSubmitInfo&>(copy[i]) = semaphores[i];
     }
-    return copy;
 }
 
 } // namespace
@@ -21,23 +21,23 @@ std::uint64_t Queue::completed() const {
 void Queue::submit(vk::CommandBuffer commands, const HostSemaphores& host) {
     const std::uint64_t fence = submitted_ + 1;
     const bool held = gate_.holds(fence);
-    auto waits = copy_of(host.wait);
-    auto signals = copy_of(host.signal);
+    assign(waits_, host.wait);
+    assign(signals_, host.signal);
     if (held) {
-        waits.push_back(
+        waits_.push_back(
             {.semaphore = gate_.semaphore(), .value = fence, .stageMask = Stage::eAllCommands});
     }
-    signals.push_back({.semaphore = *timeline_, .value = fence, .stageMask = Stage::eAllCommands});
+    signals_.push_back({.semaphore = *timeline_, .value = fence, .stageMask = Stage::eAllCommands});
     const vk::CommandBufferSubmitInfo work{.commandBuffer = commands};
 
     device_.probe(DeviceCall::Submit);
     std::unique_lock paused = gate_.pause();
-    device_.queue().submit2(vk::SubmitInfo2{.waitSemaphoreInfoCount = count_of(waits),
-                                            .pWaitSemaphoreInfos = waits.data(),
+    device_.queue().submit2(vk::SubmitInfo2{.waitSemaphoreInfoCount = count_of(waits_),
+                                            .pWaitSemaphoreInfos = waits_.data(),
                                             .commandBufferInfoCount = 1,
                                             .pCommandBufferInfos = &work,
-                                            .signalSemaphoreInfoCount = count_of(signals),
-                                            .pSignalSemaphoreInfos = signals.data()});
+                                            .signalSemaphoreInfoCount = count_of(signals_),
+                                            .pSignalSemaphoreInfos = signals_.data()});
     paused.unlock();
     submitted_ = fence;
     if (held) {
@@ -57,9 +57,7 @@ void Queue::run_now(vk::CommandBuffer commands) const {
 
 void Queue::wait(std::uint64_t fence) const {
     if (device_.probe(DeviceCall::Wait)) {
-        if (const vk::Result result = block_until(fence); result != vk::Result::eSuccess) {
-            throw vk::SystemError(vk::make_error_code(result), "vkWaitSemaphores");
-        }
+        check(block_until(fence), "vkWaitSemaphores");
     }
 }
 

@@ -30,6 +30,8 @@ private:
     vk::raii::Semaphore timeline_;
     QueueGate gate_;
     std::uint64_t submitted_ = 0;
+    std::vector<vk::SemaphoreSubmitInfo> waits_;
+    std::vector<vk::SemaphoreSubmitInfo> signals_;
 };
 
 } // namespace stillframe::vulkan

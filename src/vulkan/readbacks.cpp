@@ -48,9 +48,10 @@ const Allocation& Readbacks::add_view(const Snapshot& frame, std::uint32_t view,
     return memory;
 }
 
-const Allocation& Readbacks::add_picks(std::vector<std::uint32_t> picks) {
-    const std::size_t size = picks.size() * sizeof(PickSample);
-    picks_.push_back({std::move(picks), device_->memory().allocate(MemoryUse::Readback, size)});
+const Allocation& Readbacks::add_picks(std::vector<std::uint32_t> picks, bool by_entry) {
+    const std::size_t size = picks.size() * sizeof(PickedPixel);
+    picks_.push_back(
+        {std::move(picks), device_->memory().allocate(MemoryUse::Readback, size), by_entry});
     return picks_.back().samples;
 }
 
@@ -68,11 +69,14 @@ void Readbacks::answer(const Reply& reply) const {
     }
     for (const Picks& picks : picks_) {
         picks.samples.invalidate();
-        const auto samples = picks.samples.as<const PickSample>(0, picks.indices.size());
+        const auto samples = picks.samples.as<const PickedPixel>(0, picks.indices.size());
         for (std::size_t i = 0; i < samples.size(); ++i) {
-            reply.pick(picks.indices[i], samples[i].instance == no_index
-                                             ? PickSample{}
-                                             : PickSample{samples[i].instance, samples[i].depth});
+            PickSample found;
+            if (samples[i].number != no_index) {
+                (picks.by_entry ? found.entry : found.instance) = samples[i].number;
+                found.depth = samples[i].depth;
+            }
+            reply.pick(picks.indices[i], found);
         }
     }
 }

@@ -19,6 +19,11 @@ struct ReadbackLayout {
 
 [[nodiscard]] std::size_t byte_size(const Readback& readback);
 
+struct PickedPixel {
+    std::uint32_t number; ///< An entry's or an instance's; `no_index` for nothing.
+    float depth;
+};
+
 /// The pixels that one submission brings back: whole pictures, and those under picks.
 class Readbacks {
 public:
@@ -27,8 +32,8 @@ public:
     /// Memory laid out by `ReadbackLayout`. Its address holds until `clear`, as does the next's.
     [[nodiscard]] const Allocation& add_view(const Snapshot& frame, std::uint32_t view,
                                              const Channels& read);
-    /// Memory for a `PickSample` for each of those picks.
-    [[nodiscard]] const Allocation& add_picks(std::vector<std::uint32_t> picks);
+    /// Memory for a `PickedPixel` for each of those picks.
+    [[nodiscard]] const Allocation& add_picks(std::vector<std::uint32_t> picks, bool by_entry);
 
     /// Their spans hold nothing until the submission has been answered.
     [[nodiscard]] std::vector<Readback> take() { return std::exchange(views_, {}); }
@@ -48,6 +53,7 @@ private:
     struct Picks {
         std::vector<std::uint32_t> indices;
         Allocation samples;
+        bool by_entry;
     };
 
     DeviceRef device_;

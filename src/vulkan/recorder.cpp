@@ -17,18 +17,18 @@ vk::RenderingAttachmentInfo attachment_info(const Attachment& attachment, const 
 
 } // namespace
 
-// A storage binding that is not read is given the blocks, which the device never writes.
+// A storage binding that is not read is given the vectors, which the device never writes.
 Recorder::Recorder(FramePlan& plan, const UploadedTables& tables)
     : plan_(plan), tables_(tables), commands_(plan.submission.commands),
-      sets_(plan.submission.sets) {
-    tables_.blocks.range = sizeof(ViewBlock);
-    idle_pass_set_ = sets_.pass(tables_.blocks, plan.white(), tables_.blocks);
-    commands_.bindVertexBuffers(instance_binding, tables.instances.buffer, tables.instances.offset);
-}
+      layout_(plan.resources.bindings.layout()), sets_(plan.submission.sets),
+      idle_pass_set_(sets_.get(SetKind::Pass, std::array{tables.vectors, plan.white()})) {}
 
 void Recorder::use_shadows(const DeviceImage& atlas) {
-    view_set_ = sets_.view(tables_.blocks, {tables_.palettes, tables_.vectors, tables_.words},
-                           {plan_.resources.samplers.shadow(), atlas.view(), use::sampled.layout});
+    view_set_ =
+        sets_.get(SetKind::View,
+                  std::array{tables_.view_block, tables_.palettes, tables_.vectors, tables_.words,
+                             atlas.sampled_by(plan_.resources.samplers.shadow()), tables_.palettes,
+                             tables_.vectors, tables_.words});
 }
 
 void Recorder::bind_view(std::uint32_t block) {
@@ -37,9 +37,9 @@ void Recorder::bind_view(std::uint32_t block) {
 }
 
 void Recorder::bind_input(const DeviceImage& image) {
-    const vk::DescriptorImageInfo input{plan_.resources.samplers.unfiltered(), image.view(),
-                                        use::sampled.layout};
-    pass_set_ = sets_.pass(tables_.blocks, input, tables_.blocks);
+    pass_set_ = sets_.get(
+        SetKind::Pass,
+        std::array{tables_.vectors, image.sampled_by(plan_.resources.samplers.unfiltered())});
     bound_.reset();
 }
 
@@ -56,27 +56,34 @@ void Recorder::bind(const DrawState& state) {
         commands_.bindVertexBuffers(vertex_binding, state.geometry, vk::DeviceSize{0});
         commands_.bindIndexBuffer(state.geometry, 0, vk::IndexType::eUint32);
     }
-    if (changes(&DrawState::extras) && state.extras != nullptr) {
-        bind_extras(*state.extras);
+    if (changes(&DrawState::draws_markers)) {
+        bind_instances(state.draws_markers);
     }
-    if (changes(&DrawState::material) && state.material != no_index) {
-        bind_material(state.material);
+    if (changes(&DrawState::extras) && state.extras) {
+        bind_set(SetKind::Pass, state.extras);
     }
-    if (changes(&DrawState::cull) || changes(&DrawState::clockwise)) {
+    if (changes(&DrawState::material) && state.material.set) {
+        bind_set(SetKind::Material, state.material.set, state.material.block);
+    }
+    if (changes(&DrawState::cull)) {
         commands_.setCullMode(state.cull);
+    }
+    if (changes(&DrawState::clockwise)) {
         commands_.setFrontFace(state.clockwise ? vk::FrontFace::eClockwise
                                                : vk::FrontFace::eCounterClockwise);
     }
-    if (changes(&DrawState::tests_depth) || changes(&DrawState::writes_depth)) {
+    if (changes(&DrawState::tests_depth)) {
         commands_.setDepthTestEnable(state.tests_depth ? VK_TRUE : VK_FALSE);
+    }
+    if (changes(&DrawState::writes_depth)) {
         commands_.setDepthWriteEnable(state.writes_depth ? VK_TRUE : VK_FALSE);
     }
     bound_ = state;
 }
 
-void Recorder::push(const Bindings::PushConstants& constants) const {
-    commands_.pushConstants(plan_.resources.bindings.layout(), Bindings::push_stages, 0,
-                            sizeof constants, &constants);
+void Recorder::push(const Bindings::DrawConstants& constants) const {
+    commands_.pushConstants(layout_, vk::ShaderStageFlagBits::eFragment, 0, sizeof constants,
+                            &constants);
 }
 
 void Recorder::begin_pass(const vk::Rect2D& area, std::initializer_list<Attachment> colors,
@@ -105,50 +112,63 @@ void Recorder::set_viewport(const vk::Rect2D& viewport, const vk::Rect2D& scisso
     commands_.setScissor(0, scissor);
 }
 
-void Recorder::draw_indirect(Slice<Command> run) {
-    commands_.drawIndexedIndirect(tables_.commands.buffer,
-                                  tables_.commands.offset + run.first * sizeof(Command), run.count,
-                                  sizeof(Command));
-    draws_ += run.count;
-    ++draw_calls_;
+void Recorder::draw(Slice<Batch> batches) {
+    using Command = DrawTable::Command;
+    const DrawTable& table = plan_.draws;
+    const Allocation& gated = plan_.resources.gated_commands.memory();
+    for (const Batch& batch : std::span(table.batches).subspan(batches.first, batches.count)) {
+        bind(batch.state);
+        draws_ += batch.count;
+        ++draw_calls_;
+        if (batch.gated) {
+            commands_.drawIndexedIndirect(gated.buffer(),
+                                          gated.offset() + batch.first * sizeof(Command),
+                                          batch.count, sizeof(Command));
+        } else if (batch.uploaded != no_index) {
+            const Descriptor& sent = table.uploaded_commands;
+            commands_.drawIndexedIndirect(sent.buffer,
+                                          sent.offset + batch.uploaded * sizeof(Command),
+                                          batch.count, sizeof(Command));
+        } else {
+            for (const Command& each :
+                 std::span(table.commands).subspan(batch.first, batch.count)) {
+                commands_.drawIndexed(each.indexCount, each.instanceCount, each.firstIndex,
+                                      each.vertexOffset, each.firstInstance);
+            }
+            draw_calls_ += batch.count - 1;
+        }
+    }
 }
 
-void Recorder::dispatch(vk::Pipeline pipeline, const vk::DescriptorBufferInfo& results,
-                        std::uint32_t groups) {
+void Recorder::dispatch(vk::Pipeline pipeline, const std::array<Descriptor, 3>& buffers,
+                        const Bindings::ComputeConstants& constants, std::uint32_t invocations) {
+    const vk::PipelineLayout layout = plan_.resources.bindings.compute_layout();
     commands_.bindPipeline(vk::PipelineBindPoint::eCompute, pipeline);
-    commands_.bindDescriptorSets(vk::PipelineBindPoint::eCompute, plan_.resources.bindings.layout(),
-                                 static_cast<std::uint32_t>(SetKind::Pass),
-                                 sets_.pass(tables_.commands, plan_.white(), results), {});
-    commands_.dispatch(groups, 1, 1);
+    commands_.bindDescriptorSets(
+        vk::PipelineBindPoint::eCompute, layout, 0,
+        sets_.get(SetKind::Compute, std::array{tables_.words, buffers[0], buffers[1], buffers[2]}),
+        {});
+    commands_.pushConstants(layout, vk::ShaderStageFlagBits::eCompute, 0, sizeof constants,
+                            &constants);
+    commands_.dispatch((invocations + compute_group_size - 1) / compute_group_size, 1, 1);
+}
+
+void Recorder::gate(vk::Pipeline pipeline, Slice<GatedDraw> draws, std::uint32_t first_query) {
+    dispatch(pipeline,
+             {plan_.draws.uploaded_gated, queries().samples(),
+              plan_.resources.gated_commands.window(0, plan_.limits.storage_range)},
+             {draws.first, draws.count, first_query}, draws.count);
 }
 
 void Recorder::bind_set(SetKind kind, vk::DescriptorSet set,
                         vk::ArrayProxy<const std::uint32_t> offsets) const {
-    commands_.bindDescriptorSets(vk::PipelineBindPoint::eGraphics,
-                                 plan_.resources.bindings.layout(),
+    commands_.bindDescriptorSets(vk::PipelineBindPoint::eGraphics, layout_,
                                  static_cast<std::uint32_t>(kind), set, offsets);
 }
 
-void Recorder::bind_material(std::uint32_t index) {
-    const PlannedMaterial& material = plan_.material(index);
-    decltype(material_sets_)::key_type key;
-    std::ranges::transform(material.images, key.begin(), [](const vk::DescriptorImageInfo& image) {
-        return std::pair<VkImageView, VkSampler>(image.imageView, image.sampler);
-    });
-    vk::DescriptorSet& set = material_sets_[key];
-    if (!set) {
-        set = sets_.material({tables_.blocks.buffer, tables_.blocks.offset, sizeof(PbrBlock)},
-                             material.images);
-    }
-    bind_set(SetKind::Material, set, material.block);
-}
-
-void Recorder::bind_extras(const DeviceMesh& mesh) {
-    vk::DescriptorSet& set = extras_sets_[&mesh];
-    if (!set) {
-        set = sets_.pass(mesh.extras(), plan_.white(), tables_.blocks);
-    }
-    bind_set(SetKind::Pass, set);
+void Recorder::bind_instances(bool markers) const {
+    const Descriptor records = markers ? tables_.markers : plan_.resources.stream.window(0, 0);
+    commands_.bindVertexBuffers(instance_binding, records.buffer, vk::DeviceSize{records.offset});
 }
 
 } // namespace stillframe::vulkan

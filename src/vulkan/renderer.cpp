@@ -20,7 +20,7 @@ Result<Picture> Renderer::render(const Snapshot& frame, CameraId camera) {
     const Outputs outputs{
         {.camera = camera ? camera : frame.cameras()[0].camera, .read = {.color = true}}};
     return attempt([&] {
-        const std::vector<Readback> drawn = or_raise(backend_->draw(
+        const std::vector<Readback> drawn = or_raise(backend_->consume(
             frame, outputs, or_raise(preflight(frame, outputs)), {}, Backend::Handover::Returned));
         or_raise(wait_idle());
         return Picture{drawn[0].size, {drawn[0].rgba.begin(), drawn[0].rgba.end()}};
@@ -28,12 +28,14 @@ Result<Picture> Renderer::render(const Snapshot& frame, CameraId camera) {
 }
 
 Result<> Renderer::draw(const Snapshot& frame, const Outputs& outputs) {
-    return vulkan::draw(*this, frame, outputs, {});
+    return backend_->draw(frame, outputs, {});
 }
 
 Result<std::vector<ImageRef>> Renderer::preflight(const Snapshot& frame,
                                                   const Outputs& outputs) const {
-    return backend_->preflight(frame, outputs);
+    std::vector<ImageRef> images;
+    STILLFRAME_TRY(backend_->preflight(frame, outputs, images));
+    return images;
 }
 
 Result<> Renderer::consume(const Snapshot& frame, const Outputs& outputs,
@@ -44,7 +46,7 @@ Result<> Renderer::consume(const Snapshot& frame, const Outputs& outputs,
                     "these outputs did not pass preflight with this frame: use draw, which does "
                     "both steps");
     }
-    STILLFRAME_TRY(backend_->draw(frame, outputs, images));
+    STILLFRAME_TRY(backend_->consume(frame, outputs, images));
     return {};
 }
 

@@ -80,9 +80,19 @@ std::size_t Store::evict(std::uint64_t through, std::size_t bytes) {
 Resources::Resources(DeviceRef shared_device, std::uint32_t samples)
     : device(std::move(shared_device)), bindings(*device),
       pipelines(*device, bindings, sample_count_of(*device, samples)), samplers(*device),
-      attachments(*device), cube(make_stock_cube()),
+      attachments(*device),
+      blocks(*device, device->memory().usual_block_size(MemoryUse::Geometry) / 8),
+      materials(*device, device->memory().usual_block_size(MemoryUse::Geometry) / 64),
+      stream(*device), gated_commands(*device), cube(make_stock_cube()),
       segment(or_raise(
           Mesh::create({.topology = Topology::Lines, .positions = {{0, 0, 0}, {1, 0, 0}}}))),
       white(or_raise(Texture::create({.size = {1, 1}, .rgba = {255, 255, 255, 255}}))) {}
+
+void Resources::abandon(std::uint64_t fence) {
+    scene.abandon(fence);
+    stock.abandon(fence);
+    blocks.forget();
+    materials.forget();
+}
 
 } // namespace stillframe::vulkan

@@ -5,6 +5,7 @@
 #include "vulkan/pipelines.hpp"
 #include "vulkan/residency.hpp"
 #include "vulkan/samplers.hpp"
+#include "vulkan/version_store.hpp"
 
 namespace stillframe::vulkan {
 
@@ -30,6 +31,12 @@ struct Resources {
     Resources(DeviceRef shared_device, std::uint32_t samples);
     Resources(const Resources&) = delete;
 
+    [[nodiscard]] std::array<DeviceArray*, 4> arrays() {
+        return {&blocks.array(), &materials.array(), &stream, &gated_commands};
+    }
+    /// That submission will never run, so what it was to fill holds nothing.
+    void abandon(std::uint64_t fence);
+
     DeviceRef device;
     Bindings bindings;
     Pipelines pipelines;
@@ -37,6 +44,10 @@ struct Resources {
     Attachments attachments;
     Store scene; ///< The copies of what snapshots hold.
     Store stock; ///< The copies of the three below.
+    VersionStore blocks;
+    VersionStore materials;
+    DeviceArray stream;         ///< An `InstanceRecord` for each entry of the frame.
+    DeviceArray gated_commands; ///< For one camera after another.
 
     MeshRef cube;     ///< [-1/2, 1/2]³, for proxies and decals.
     MeshRef segment;  ///< From the origin to 1 on x, for debug lines.

@@ -30,6 +30,15 @@ vk::SamplerCreateInfo sampler_info(const Sampler& sampler, float anisotropy) {
             .maxLod = sampler.mip == MipFilter::None ? 0.25F : VK_LOD_CLAMP_NONE};
 }
 
+/// No member has more than three values.
+std::size_t index_of(const Sampler& sampler) {
+    const auto digit = [](auto member) {
+        return std::min(static_cast<std::size_t>(member), std::size_t{2});
+    };
+    return digit(sampler.magnify) + 3 * digit(sampler.minify) + 9 * digit(sampler.mip) +
+           27 * digit(sampler.wrap_u) + 81 * digit(sampler.wrap_v);
+}
+
 constexpr vk::SamplerCreateInfo shadow_sampler_info{
     .magFilter = vk::Filter::eLinear,
     .minFilter = vk::Filter::eLinear,
@@ -45,12 +54,15 @@ Samplers::Samplers(const Device& device)
       unfiltered_(device.handle().createSampler({})) {}
 
 vk::Sampler Samplers::get(const Sampler& sampler) {
-    auto found = made_.find(sampler);
-    if (found == made_.end()) {
-        const vk::SamplerCreateInfo info = sampler_info(sampler, device_.limits().anisotropy);
-        found = made_.emplace(sampler, device_.allocating().createSampler(info)).first;
+    const std::size_t index = index_of(sampler);
+    while (made_.size() <= index) {
+        made_.emplace_back(nullptr);
     }
-    return *found->second;
+    if (!*made_[index]) {
+        made_[index] =
+            device_.allocating().createSampler(sampler_info(sampler, device_.limits().anisotropy));
+    }
+    return *made_[index];
 }
 
 } // namespace stillframe::vulkan

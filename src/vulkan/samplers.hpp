@@ -4,7 +4,7 @@
 
 #include <stillframe/resource/texture.hpp>
 
-#include <map>
+#include <vector>
 
 namespace stillframe::vulkan {
 
@@ -23,7 +23,7 @@ private:
     const Device& device_;
     vk::raii::Sampler shadow_;
     vk::raii::Sampler unfiltered_;
-    std::map<Sampler, vk::raii::Sampler> made_;
+    std::vector<vk::raii::Sampler> made_; ///< With a place for each that can be asked for.
 };
 
 } // namespace stillframe::vulkan

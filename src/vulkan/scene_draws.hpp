@@ -8,7 +8,8 @@ namespace stillframe::vulkan {
 struct DrawPurpose {
     Program program = Program::Shade;     ///< `Shade`, `Inspect` or `Shadow`.
     Features shading = 0;                 ///< For `Shade`: the view's style and lights.
-    const ViewQueries* queries = nullptr; ///< For `Shade`: what counts and gates its triangles.
+    const ViewQueries* queries = nullptr; ///< For `Shade`: what counts its triangles.
+    bool gated = false;                   ///< Whether the tests of the view decide them.
 };
 
 /// What a shader for that purpose needs of a material. Textures that it would ignore are left out.

@@ -20,9 +20,10 @@ ScenePass::ScenePass(FramePlan& plan, const View& view, Features shading,
       depth_(
           scene_image(plan, room, depth_format, vk::ImageUsageFlagBits::eDepthStencilAttachment)),
       opaque_(plan_draws(plan, view, {view.opaque}, {Program::Shade, shading, &queries})),
-      deferred_(plan_draws(plan, view, {view.deferred}, {Program::Shade, shading, &queries})),
+      deferred_(plan_draws(plan, view, {view.deferred},
+                           {Program::Shade, shading, &queries, view.tests.count > 0})),
       blended_(plan_draws(plan, view, {view.blended}, {Program::Shade, shading, &queries})),
-      occlusion_(plan, view, queries, deferred_.commands()), decals_(plan, view, shading),
+      occlusion_(plan, view, queries, deferred_.gated()), decals_(plan, view, shading),
       debug_(plan, view) {}
 
 void ScenePass::record(Recorder& recorder) const {

@@ -19,28 +19,39 @@ using uint = Features;
 #include "vulkan/shaders/features.glsl"
 } // namespace feature
 
+/// As in compute.glsl. Every device can run 65,535 groups at once.
+inline constexpr std::uint32_t compute_group_size = 64;
+inline constexpr std::size_t most_invocations = std::size_t{65'535} * compute_group_size;
+
 /// One instance, once for each view that draws it, so that a draw's instances are a plain stream.
+/// expand.comp makes those of the scene. The host writes markers: proxies, decals and debug draws.
 struct InstanceRecord {
-    Matrix3x4 placement; ///< To the view's origin.
-    /// Its index, its first joint and its first morph weight. For a debug draw, a colour's bits.
-    glm::uvec4 data{no_index};
+    Matrix3x4 placement;
+    std::uint32_t first_joint = no_index;
+    std::uint32_t first_morph_weight = no_index;
+    std::array<std::uint16_t, 4> tint{}; ///< Half floats.
 };
 
-/// A `VkDrawIndexedIndirectCommand`, and the query that may empty it.
-struct Command {
-    std::uint32_t index_count = 0;
-    std::uint32_t instance_count = 0;
-    std::uint32_t first_index = 0;
-    std::int32_t vertex_offset = 0;
+/// What gate.comp makes a `VkDrawIndexedIndirectCommand` of.
+struct GatedDraw {
+    static constexpr std::uint32_t most_instances = 0xffff;
+    static constexpr std::uint16_t no_test = 0xffff;
+
+    std::uint32_t geometry = 0; ///< Among the words: index count, first index and vertex offset.
     std::uint32_t first_instance = 0;
-    std::uint32_t query = no_index;
+    std::uint16_t instance_count = 0;
+    std::uint16_t test = no_test; ///< Among its view's.
 };
 
 /// Light is already multiplied by the exposure.
 struct ViewBlock {
     glm::mat4 to_clip;
     glm::mat4 from_clip;
-    glm::vec3 eye; ///< Relative to the origin.
+    /// For inspection: the entry of an instance is its index in the stream, less this.
+    std::uint32_t entry_offset;
+    /// If `numbers_objects` is not zero, the words from here on give each entry's flat index.
+    std::uint32_t flat_indices;
+    std::uint32_t numbers_objects;
     float orthographic;
     glm::vec3 forward;
     float exposure;

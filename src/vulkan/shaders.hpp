@@ -17,6 +17,7 @@ extern const ShaderCode decal_frag;
 extern const ShaderCode decal_frag_multisampled;
 extern const ShaderCode decal_vert;
 extern const ShaderCode depth_vert;
+extern const ShaderCode expand_comp;
 extern const ShaderCode finish_frag;
 extern const ShaderCode finish_frag_multisampled;
 extern const ShaderCode gate_comp;

@@ -53,7 +53,7 @@ Extent ShadowLayout::pack() {
 }
 
 Extent ShadowLayout::shelve(std::uint32_t local_side) {
-    std::multimap<std::uint32_t, ShadowTile*, std::greater<>> by_side;
+    std::pmr::multimap<std::uint32_t, ShadowTile*, std::greater<>> by_side(tiles_.get_allocator());
     std::uint64_t texels = 0;
     for (auto& [index, tile] : tiles_) {
         const View& view = frame_->views()[index];

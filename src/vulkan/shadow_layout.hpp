@@ -3,6 +3,7 @@
 #include <stillframe/frame/snapshot.hpp>
 
 #include <map>
+#include <memory_resource>
 
 namespace stillframe::vulkan {
 
@@ -16,8 +17,9 @@ struct ShadowTile {
 class ShadowLayout {
 public:
     /// `max_side` is the atlas's: a power of two.
-    ShadowLayout(const Snapshot& frame, std::uint32_t max_side)
-        : frame_(&frame), max_side_(max_side) {}
+    ShadowLayout(const Snapshot& frame, std::uint32_t max_side,
+                 std::pmr::memory_resource* memory = std::pmr::get_default_resource())
+        : frame_(&frame), max_side_(max_side), tiles_(memory) {}
 
     /// Whether a camera's maps can join those that are here with none losing resolution.
     [[nodiscard]] bool has_room_for(const View& camera) const;
@@ -27,7 +29,7 @@ public:
     /// are halved until they do, those of spot and point lights first.
     Extent pack();
     /// By index in the snapshot's views.
-    [[nodiscard]] const std::map<std::uint32_t, ShadowTile>& tiles() const { return tiles_; }
+    [[nodiscard]] const std::pmr::map<std::uint32_t, ShadowTile>& tiles() const { return tiles_; }
 
 private:
     [[nodiscard]] std::uint64_t new_texels(const View& camera) const;
@@ -35,7 +37,7 @@ private:
 
     const Snapshot* frame_;
     std::uint32_t max_side_;
-    std::map<std::uint32_t, ShadowTile> tiles_;
+    std::pmr::map<std::uint32_t, ShadowTile> tiles_;
     std::uint64_t texels_ = 0;
 };
 

@@ -12,14 +12,16 @@ ShadowPass::ShadowPass(FramePlan& plan, ShadowLayout layout)
       atlas_(&plan.attachment(
           {size_, depth_format,
            vk::ImageUsageFlagBits::eDepthStencilAttachment | vk::ImageUsageFlagBits::eSampled},
-          AttachmentRole::Shadows)) {
+          AttachmentRole::Shadows)),
+      maps_(&plan.arena) {
     for (const auto& [index, tile] : layout_.tiles()) {
         const View& view = plan.frame.views()[index];
-        DrawList casters = plan_draws(plan, view, {view.opaque, view.blended}, {Program::Shadow});
+        const DrawList casters =
+            plan_draws(plan, view, {view.opaque, view.blended}, {Program::Shadow});
         if (!casters.empty()) {
             maps_.push_back({area_of({tile.side, tile.side}, tile.corner),
-                             plan.add_view({.to_clip = clip_from_eye(view, view), .eye = view.eye}),
-                             std::move(casters)});
+                             plan.tables.add_view({.to_clip = clip_from_eye(view, view)}),
+                             casters});
         }
     }
 }

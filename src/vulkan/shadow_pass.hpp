@@ -29,7 +29,7 @@ private:
     ShadowLayout layout_;
     Extent size_;
     const DeviceImage* atlas_;
-    std::vector<Map> maps_;
+    std::pmr::vector<Map> maps_;
 };
 
 } // namespace stillframe::vulkan

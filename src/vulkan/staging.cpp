@@ -20,13 +20,19 @@ void Staging::begin() {
     commands_.begin({.flags = vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
 }
 
+std::span<std::byte> Staging::room(const Allocation& to, std::size_t offset, std::size_t size) {
+    const Allocation& source = add(size);
+    commands_.copyBuffer(source.buffer(), to.buffer(),
+                         vk::BufferCopy{source.offset(), to.offset() + offset, size});
+    return source.bytes().first(size);
+}
+
 void Staging::copy(std::span<const std::byte> bytes, const Allocation& to) {
     for (std::size_t done = 0; done < bytes.size(); done += most_at_once_) {
         const std::size_t size = std::min(bytes.size() - done, most_at_once_);
-        const Allocation& source = add(bytes.subspan(done, size));
-        commands_.copyBuffer(source.buffer(), to.buffer(),
-                             vk::BufferCopy{source.offset(), to.offset() + done, size});
+        std::ranges::copy(bytes.subspan(done, size), room(to, done, size).data());
     }
+    copied_ += bytes.size();
 }
 
 void Staging::copy(std::span<const std::byte> texels, vk::Image to, std::uint32_t width) {
@@ -35,7 +41,9 @@ void Staging::copy(std::span<const std::byte> texels, vk::Image to, std::uint32_
     const std::size_t most_rows = std::max<std::size_t>(most_at_once_ / row_size, 1);
     for (std::size_t row = 0; row < height; row += most_rows) {
         const std::size_t rows = std::min(height - row, most_rows);
-        const Allocation& source = add(texels.subspan(row * row_size, rows * row_size));
+        const Allocation& source = add(rows * row_size);
+        std::ranges::copy(texels.subspan(row * row_size, rows * row_size), source.bytes().data());
+        copied_ += rows * row_size;
         commands_.copyBufferToImage(
             source.buffer(), to, use::copy_destination.layout,
             vk::BufferImageCopy{.bufferOffset = source.offset(),
@@ -46,32 +54,33 @@ void Staging::copy(std::span<const std::byte> texels, vk::Image to, std::uint32_
     }
 }
 
-const Allocation& Staging::add(std::span<const std::byte> bytes) {
-    if (held_ + bytes.size() > sources_in_a_piece * most_at_once_) {
+const Allocation& Staging::add(std::size_t size) {
+    if (held_ + size > sources_in_a_piece * most_at_once_) {
         send_ahead();
     }
     if (sources_.empty()) {
-        // New meshes go into buffers that earlier frames have bound whole.
-        barrier(commands_, use::draw_input, use::copy_destination);
+        // What is new goes into buffers that earlier frames have bound whole, or have written.
+        barrier(commands_, use::any_buffer, use::copy_destination);
     }
     const Allocation& source =
-        sources_.emplace_back(device_.memory().allocate(MemoryUse::Upload, bytes.size()));
-    std::ranges::copy(bytes, source.bytes().data());
-    source.flush(0, bytes.size());
+        sources_.emplace_back(device_.memory().allocate(MemoryUse::Upload, size));
     held_ += source.size();
-    bytes_ += bytes.size();
+    bytes_ += size;
     return source;
 }
 
 void Staging::finish() {
+    for (const Allocation& source : sources_) {
+        source.flush(0, source.size());
+    }
     if (!sources_.empty()) {
-        barrier(commands_, use::copy_destination, use::draw_input);
-        timer_.lap(commands_, &DeviceTimes::upload);
+        barrier(commands_, use::copy_destination, use::any_buffer);
     }
 }
 
 void Staging::send_ahead() {
     finish();
+    timer_.lap(commands_, &DeviceTimes::upload);
     commands_.end();
     queue_.run_now(commands_);
     pool_.reset();
@@ -85,6 +94,7 @@ void Staging::clear() {
     sources_.clear();
     held_ = 0;
     bytes_ = 0;
+    copied_ = 0;
 }
 
 } // namespace stillframe::vulkan

@@ -19,10 +19,16 @@ public:
 
     [[nodiscard]] const Device& device() const { return device_; }
     [[nodiscard]] vk::CommandBuffer commands() const { return commands_; }
+    [[nodiscard]] std::size_t most_at_once() const { return most_at_once_; }
     [[nodiscard]] std::size_t byte_size() const { return bytes_; }
+    /// What of that was given to `copy`: meshes and textures.
+    [[nodiscard]] std::size_t copied_bytes() const { return copied_; }
 
     /// Opens the command buffer.
     void begin();
+    /// Bytes to fill before the next call, which then go to that offset in `to`.
+    [[nodiscard]] std::span<std::byte> room(const Allocation& to, std::size_t offset,
+                                            std::size_t size);
     /// To the start of `to`.
     void copy(std::span<const std::byte> bytes, const Allocation& to);
     /// Whole rows of four bytes a texel, to the first level of an image in `use::copy_destination`.
@@ -33,8 +39,7 @@ public:
     void clear();
 
 private:
-    /// Mapped memory that holds those bytes.
-    const Allocation& add(std::span<const std::byte> bytes);
+    const Allocation& add(std::size_t size);
     void send_ahead();
 
     const Device& device_;
@@ -46,6 +51,7 @@ private:
     std::vector<Allocation> sources_;
     std::size_t held_ = 0;
     std::size_t bytes_ = 0;
+    std::size_t copied_ = 0;
 };
 
 } // namespace stillframe::vulkan

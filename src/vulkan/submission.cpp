@@ -30,7 +30,7 @@ std::vector<Readback> Submission::finish(DeviceTimes& times) {
     std::vector<Readback> ready = readbacks.take();
 
     pool.reset();
-    sets.reset();
+    sets.trim();
     queries.clear();
     timer.clear();
     readbacks.clear();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vulkan/bindings.hpp"
+#include "vulkan/descriptor_sets.hpp"
 #include "vulkan/queries.hpp"
 #include "vulkan/readbacks.hpp"
 #include "vulkan/staging.hpp"

@@ -14,13 +14,6 @@ struct MappedPage final : UploadPage {
     Allocation memory;
 };
 
-/// Where the device finds a lease.
-[[nodiscard]] inline vk::DescriptorBufferInfo range_of(const Lease& lease) {
-    const Allocation& page = lease.page<MappedPage>().memory;
-    return {
-        .buffer = page.buffer(), .offset = page.offset() + lease.offset(), .range = lease.size()};
-}
-
 /// What the upload ring needs of Vulkan.
 class UploadPages final : public UploadBackend {
 public:

@@ -34,12 +34,14 @@ VertexInput vertex_input_of(const PipelineKey& key) {
     if (program == Program::Decal) {
         return input;
     }
+    if (shaded || program == Program::Debug) {
+        add(11, instance_binding, eR16G16B16A16Sfloat, offsetof(InstanceRecord, tint));
+    }
     if (program == Program::Debug) {
-        add(3, instance_binding, eR32G32B32A32Sfloat, offsetof(InstanceRecord, data));
         return input;
     }
 
-    add(3, instance_binding, eR32G32B32Uint, offsetof(InstanceRecord, data));
+    add(3, instance_binding, eR32G32Uint, offsetof(InstanceRecord, first_joint));
     if (skinned) {
         add(5, vertex_binding, eR16G16B16A16Uint, offsetof(SkinnedVertex, joints));
         add(6, vertex_binding, eR32G32B32A32Sfloat, offsetof(SkinnedVertex, weights));

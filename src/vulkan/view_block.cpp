@@ -9,9 +9,9 @@
 namespace stillframe::vulkan {
 
 glm::dmat4 clip_from_eye(const View& view, const View& eye_of) {
-    const glm::dvec3 eye = eye_of.origin - view.origin + glm::dvec3(eye_of.eye);
+    const glm::dvec3 eye = eye_of.position - view.position;
     return glm::scale(glm::dmat4(1.0), {1, -1, 1}) * glm::dmat4(view.projection) *
-           glm::translate(glm::dmat4(view.view), eye);
+           glm::translate(glm::dmat4(glm::mat4(glm::mat3(view.view))), eye);
 }
 
 bool mirrors(const View& view) {
@@ -26,7 +26,6 @@ ViewBlock view_block(const View& view, const Sky& sky) {
     return {
         .to_clip = to_clip,
         .from_clip = glm::inverse(to_clip),
-        .eye = view.eye,
         .orthographic = view.projection[2][3] == 0.0F ? 1.0F : 0.0F,
         .forward = -glm::row(view.view, 2),
         .exposure = exposure,

@@ -25,6 +25,13 @@ namespace vk = ::stillframe_vk;
 using Stage = vk::PipelineStageFlagBits2;
 using Access = vk::AccessFlagBits2;
 
+/// For a call that gives its result, and does not throw it.
+inline void check(vk::Result result, const char* call) {
+    if (result != vk::Result::eSuccess) {
+        throw vk::SystemError(vk::make_error_code(result), call);
+    }
+}
+
 template <class Range>
 [[nodiscard]] std::uint32_t count_of(const Range& range) {
     return static_cast<std::uint32_t>(std::size(range));

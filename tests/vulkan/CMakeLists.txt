@@ -8,6 +8,7 @@ stillframe_add_tests(vulkan
         free_ranges_test.cpp
         geometry_test.cpp
         in_flight_test.cpp
+        instances_test.cpp
         interop_test.cpp
         memory_test.cpp
         occlusion_test.cpp
@@ -21,7 +22,9 @@ stillframe_add_tests(vulkan
         slow_device.cpp
         texture_test.cpp
         timing_test.cpp
+        video_memory_test.cpp
         window_test.cpp
+        ../support/allocations.cpp
     LIBRARIES stillframe::vulkan)
 
 # The tests again, on devices that the probes simulate. Left out are those that choose their own

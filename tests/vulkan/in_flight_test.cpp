@@ -129,8 +129,9 @@ TEST_F(NumberedFrames, FindTheirReusedPalettesWhenAnotherCharacterHasLeft) {
 TEST_F(NumberedFrames, ReadLaterFramesNumbersWhenTheRingIsLeftUngated) {
     SlowDevice device;
     device.skip_waits();
-    const std::vector<Numbers> the_last_two{{4, 4, 4}, {5, 5, 5}, {4, 4, 4},
-                                            {5, 5, 5}, {4, 4, 4}, {5, 5, 5}};
+    // Materials do not go through the ring.
+    const std::vector<Numbers> the_last_two{{4, 4, 0}, {5, 5, 1}, {4, 4, 2},
+                                            {5, 5, 3}, {4, 4, 4}, {5, 5, 5}};
     EXPECT_EQ(play(device), the_last_two);
 }
 

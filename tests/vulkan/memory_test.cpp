@@ -84,12 +84,13 @@ TEST(Memory, ShrinksBackByItselfAfterHalfAMillionObjects) {
     const std::size_t retained = studio.preparer.retained_bytes();
     studio.preparer.drain_feedback(studio.scene);
     EXPECT_EQ(studio.preparer.device_figures(studio.camera).value().latest.triangles, 500'000U);
-    EXPECT_GT(spike.upload.page_bytes, 500'000 * sizeof(Matrix3x4));
+    EXPECT_GT(spike.memory.instances, 500'000 * sizeof(Matrix3x4));
     EXPECT_GT(spike.memory.allocated, before.memory.allocated);
 
     ok(studio.scene.destroy(crowd));
     const vulkan::RendererFigures after = play(200);
     EXPECT_EQ(after.upload.page_bytes, before.upload.page_bytes);
+    EXPECT_LT(after.memory.instances, 2 * before.memory.instances);
     EXPECT_EQ(after.memory.allocated, before.memory.allocated);
     EXPECT_LT(studio.preparer.retained_bytes(), retained / 20);
 }

@@ -25,6 +25,7 @@ struct DeviceMemoryFigures {
     std::size_t allocated = 0;   ///< All that the renderer has from the driver.
     std::size_t allocations = 0; ///< How many blocks that is.
     std::size_t displaced = 0;   ///< What of it lies in slower memory, for lack of room.
+    std::size_t instances = 0;   ///< Blocks, materials, and what each view makes of them.
 };
 
 /// The device's own milliseconds, summed over the frames that it has finished. All stay zero on a
@@ -32,7 +33,7 @@ struct DeviceMemoryFigures {
 struct DeviceTimes {
     std::uint64_t frames = 0;
     double submission = 0.0; ///< From each frame's first command to its last: all of the below.
-    double upload = 0.0;     ///< Copies of what the device lacked, and mipmaps.
+    double upload = 0.0;     ///< Copies, mipmaps, and the expansion of entries.
     double shadow = 0.0;
     double scene = 0.0;
     double occlusion = 0.0;
@@ -58,7 +59,9 @@ struct RendererFigures {
 
     // Of the latest frame.
     std::size_t draws = 0;      ///< Instanced draws of the scene, in all of its views.
-    std::size_t draw_calls = 0; ///< The indirect calls that carried them.
+    std::size_t draw_calls = 0; ///< The calls that carried them.
+    /// All that went to the device: its tables and entries, and what the device did not have yet.
+    std::size_t upload_bytes = 0;
 };
 
 } // namespace stillframe::vulkan

@@ -3,7 +3,7 @@
 #include "view.glsl"
 #include "instance.glsl"
 
-layout(location = 3) in vec4 instance_color;
+layout(location = 11) in vec4 instance_color;
 layout(location = 0) flat out vec4 color;
 
 void main() {

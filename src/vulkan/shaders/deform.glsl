@@ -1,6 +1,6 @@
 // Morphing and skinning.
 
-layout(location = 3) in uvec3 instance; // Its index, its first joint and its first morph weight.
+layout(location = 3) in uvec2 instance; // Its first joint and its first morph weight.
 layout(location = 5) in uvec4 vertex_joints;
 layout(location = 6) in vec4 vertex_weights;
 
@@ -31,11 +31,11 @@ vec3 displacement(uint at) {
 }
 
 void morph(inout vec3 position, inout vec3 normal, inout vec3 tangent) {
-    if (!HAS(extras) || instance.z == no_index) {
+    if (!HAS(extras) || instance.y == no_index) {
         return;
     }
     for (uint target = 0; target < mesh.morph_targets; ++target) {
-        float weight = uintBitsToFloat(table_word(int(instance.z + target)));
+        float weight = uintBitsToFloat(table_word(int(instance.y + target)));
         if (weight != 0.0) {
             uint at = mesh.morphs_at +
                       (target * mesh.vertex_count + mesh_vertex()) * mesh.morph_vectors * 3;
@@ -56,12 +56,12 @@ vec4 palette_row(int index) {
 
 // Its columns are the matrix's rows, so multiply from the left.
 mat3x4 joint_matrix(uint joint) {
-    int at = int(instance.y + joint) * 3;
+    int at = int(instance.x + joint) * 3;
     return mat3x4(palette_row(at), palette_row(at + 1), palette_row(at + 2));
 }
 
 mat3x4 skin_matrix() {
-    if (instance.y == no_index) {
+    if (instance.x == no_index) {
         return mat3x4(1.0);
     }
     mat3x4 sum = vertex_weights.x * joint_matrix(vertex_joints.x) +

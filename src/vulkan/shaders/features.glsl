@@ -19,3 +19,5 @@ const uint sky_behind = 1U << 17U;
 const uint neutral_tones = 1U << 18U;
 const uint filmic_tones = 1U << 19U;
 const uint encodes_srgb = 1U << 20U;
+
+const uint every_bit = (1U << 21U) - 1U;

@@ -16,7 +16,11 @@ void main() {
     if (HAS(blended) && s.base_color.a < 1.0 / 255.0) {
         discard;
     }
-    found_instance = instance_index;
+    uint entry = instance_index - view.entry_offset;
+    found_instance = entry;
+    if (view.numbers_objects != 0) {
+        found_instance = table_word(int(view.flat_indices + entry));
+    }
     found_depth = dot(position, view.forward);
     found_normal = vec4(s.normal, 1.0);
 }

@@ -6,7 +6,7 @@ layout(location = 2) in vec4 placement_z;
 layout(location = 4) in vec3 vertex_position;
 
 vec3 place(vec3 point) {
-    vec3 translation = vec3(placement_x.w, placement_y.w, placement_z.w) - view.eye;
+    vec3 translation = vec3(placement_x.w, placement_y.w, placement_z.w);
     return point * mat3(placement_x.xyz, placement_y.xyz, placement_z.xyz) + translation;
 }
 

@@ -12,6 +12,7 @@ layout(location = 7) in vec3 vertex_normal;
 layout(location = 8) in vec4 vertex_tangent;
 layout(location = 9) in vec2 vertex_uv;
 layout(location = 10) in vec4 vertex_color;
+layout(location = 11) in vec4 instance_tint;
 
 vec2 coordinates(Mapping mapping) {
     uint set = uint(mapping.offset.z);
@@ -65,7 +66,7 @@ void main() {
     if (FILLED(normal_slot)) {
         tangent = vec4(direction_of_any(t * rows), vertex_tangent.w * handedness);
     }
-    color = vertex_color;
-    instance_index = instance.x;
+    color = vertex_color * instance_tint;
+    instance_index = uint(gl_InstanceIndex);
     map_textures();
 }

@@ -16,7 +16,9 @@ const float pi = 3.14159265;
 layout(set = 0, binding = 0) uniform View {
     mat4 to_clip;
     mat4 from_clip;
-    vec3 eye;
+    uint entry_offset;
+    uint flat_indices;
+    uint numbers_objects;
     float orthographic;
     vec3 forward;
     float exposure;
