@@ -3,6 +3,8 @@
 #include "animation/pose_evaluator.hpp"
 #include "base/fail.hpp"
 
+#include <algorithm>
+
 namespace stillframe {
 namespace {
 
@@ -50,6 +52,30 @@ Box part_bounds(const Part& part, const Pose& pose, std::span<const Matrix3x4> p
     return box;
 }
 
+struct BoundedPart {
+    const Part* part;
+    Box at_most;
+};
+
+/// The parts that reach farthest along each axis come first, so that most of the others are seen to
+/// add nothing before their vertices are read.
+std::vector<BoundedPart> outermost_first(const Model& model, const Pose& pose) {
+    std::vector<BoundedPart> parts;
+    for (const Part& part : model.desc().parts) {
+        const bool is_rigid = part.skin == no_index && part.first_weight == no_index;
+        parts.push_back({&part, is_rigid ? part.mesh->bounds().transformed(pose.place(part.mount))
+                                         : Box::unbounded()});
+    }
+    auto next = parts.begin();
+    for (int side = 0; side < 6 && next != parts.end(); ++side, ++next) {
+        const auto reach = [&](const BoundedPart& one) {
+            return side < 3 ? one.at_most.max[side] : -one.at_most.min[side - 3];
+        };
+        std::iter_swap(next, std::ranges::max_element(next, parts.end(), {}, reach));
+    }
+    return parts;
+}
+
 Pose pose_of(const Model& model, const Animation& animation, Matrix3x4* palette) {
     Pose pose{.joints = std::vector<Matrix3x4>(model.desc().joints.size()),
               .morph_weights = model.desc().morph_weights};
@@ -79,13 +105,16 @@ Result<Box> posed_bounds(const Model& model, const Animation& animation) {
     std::vector<Matrix3x4> palettes(model.rig().palette_size);
     const Pose pose = pose_of(model, animation, palettes.data());
     Box box;
-    for (const Part& part : model.desc().parts) {
-        std::span<const Matrix3x4> palette;
-        if (part.skin != no_index) {
-            palette = std::span(palettes).subspan(model.rig().skin_starts[part.skin],
-                                                  model.desc().skins[part.skin].joints.size());
+    for (const auto& [part, at_most] : outermost_first(model, pose)) {
+        if (box.contains(at_most.min) && box.contains(at_most.max)) {
+            continue;
         }
-        box.add(part_bounds(part, pose, palette));
+        std::span<const Matrix3x4> palette;
+        if (part->skin != no_index) {
+            palette = std::span(palettes).subspan(model.rig().skin_starts[part->skin],
+                                                  model.desc().skins[part->skin].joints.size());
+        }
+        box.add(part_bounds(*part, pose, palette));
     }
     return box;
 }

@@ -48,7 +48,7 @@ void Budget::check_proportion() const {
     };
     check(vertex_work_, 1e7, 1000, "drawn indices");
     check(limits_.parts - left_.parts, 1000, 4, "parts");
-    check(static_cast<double>(limits_.decoded_bytes - left_.decoded_bytes), 256 << 20, 4096,
+    check(static_cast<double>(limits_.decoded_bytes - left_.decoded_bytes), 512 << 20, 4096,
           "decoded bytes");
 }
 

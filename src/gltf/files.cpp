@@ -45,9 +45,16 @@ fs::path path_of(std::string_view text) {
     return fs::path(std::u8string(text.begin(), text.end())).lexically_normal();
 }
 
-/// As it would be typed.
+/// As it would be typed into a shell, which must expand none of it.
 std::string as_argument(const std::string& text) {
-    return text.find_first_of(" '()&;") == std::string::npos ? text : '"' + text + '"';
+    if (text.find_first_of(" \t\n'\"()&;|<>$`\\*?[]{}!#~") == std::string::npos) {
+        return text;
+    }
+    std::string quoted = "'";
+    for (const char c : text) {
+        quoted += c == '\'' ? std::string(R"('\'')") : std::string(1, c);
+    }
+    return quoted + "'";
 }
 
 } // namespace
@@ -179,7 +186,15 @@ Result<std::vector<std::byte>> Files::fetch(const fs::path& located, const Json&
 }
 
 void Files::refuse_outside(const fs::path& located, const Json& uri) const {
-    const std::string root = path_text(reach_.root_for(located, linked_));
+    const fs::path widest = reach_.root_for(located, linked_);
+    if (origin_.folder && widest.has_root_directory() && !widest.has_relative_path()) {
+        // That root would be the whole machine.
+        uri.refuse(ErrorCode::Unsupported,
+                   "{} leads out of the model's folder; put the file beside the model and refer to "
+                   "it by name, or pass --root with the folder that holds it (Options::root)",
+                   excerpt(uri.text()));
+    }
+    const std::string root = path_text(widest);
     uri.refuse(ErrorCode::Unsupported,
                "{} leads out of the model's folder; if you trust the model, pass {}",
                excerpt(uri.text()),

@@ -34,12 +34,19 @@ Result<std::size_t> device_called(std::span<const Candidate> candidates, const s
     // So that "1" is the second device, and not one with a 1 in its name.
     const bool is_index = name.size() <= 2 && name.find_first_not_of("0123456789") == name.npos;
     std::string choices;
+    const Candidate* unusable = nullptr;
     for (std::size_t index = 0; index < candidates.size(); ++index) {
         const Candidate& found = candidates[index];
         if (is_index ? name == std::to_string(index) : holds_in_any_case(found.name, name)) {
-            return found.usable.map([&] { return index; });
+            if (found.usable) {
+                return index;
+            }
+            unusable = &found; // Another driver for the same card may do.
         }
         choices += fmt::format("{}{}: {}", index == 0 ? "" : "; ", index, found.name);
+    }
+    if (unusable != nullptr) {
+        return Failure(unusable->usable.error());
     }
     return fail(ErrorCode::NoDevice, "no Vulkan device is called '{}'. There is {}", name, choices);
 }

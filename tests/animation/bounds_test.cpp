@@ -114,6 +114,20 @@ TEST(AnimatedBounds, FollowAClipThatCarriesItsCharacterAway) {
     EXPECT_EQ(ok(posed_bounds(*figure, arrived)), (Box{{24.5, 0, -0.5}, {25.5, 1, 0.5}}));
 }
 
+TEST(PosedBounds, OfManyTurnedPartsAreThoseOfEachAlone) {
+    ModelDesc all;
+    Box wanted;
+    for (int i = 0; i < 60; ++i) {
+        Part part{.mesh = figure_desc().parts[0].mesh};
+        part.mount.offset.position = {std::sin(i), std::cos(3 * i), 0.01 * i};
+        part.mount.offset.linear =
+            glm::mat3_cast(glm::angleAxis(0.7F * static_cast<float>(i), glm::vec3{0.6F, 0, 0.8F}));
+        wanted.add(ok(posed_bounds(*ok(Model::create({.parts = {part}})))));
+        all.parts.push_back(part);
+    }
+    EXPECT_EQ(ok(posed_bounds(*ok(Model::create(all)))), wanted);
+}
+
 TEST(AnimatedBounds, HoldTheTipOfALongArmThroughItsSwing) {
     ModelDesc desc = figure_desc();
     desc.joints[1].translation.y = 30.0F;

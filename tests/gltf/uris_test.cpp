@@ -47,6 +47,11 @@ TEST_F(GltfUris, FilesThatNothingNeedsAreListedToo) {
               (std::vector<std::filesystem::path>{"mesh.bin", "skins/a b.png", "skins/a%20b.png"}));
 }
 
+TEST_F(GltfUris, TheWholeMachineIsNeverOfferedAsARoot) {
+    EXPECT_TRUE(fails(load_with_buffer_at("/an-artists-home/mesh.bin"), ErrorCode::Unsupported,
+                      "put the file beside the model"));
+}
+
 TEST_F(GltfUris, AFileOutsideNeedsARootHoweverItIsSpelled) {
     const std::string path = folder.write("mesh.bin", file.binary()).string();
     for (const std::string& uri : std::vector<std::string>{

@@ -54,6 +54,7 @@ TEST_F(Choosing, NeverPutsAnotherInThePlaceOfOneThatWasNamed) {
     refuse(2);
     EXPECT_TRUE(fails(choose({.name = "CARD"}), ErrorCode::NoDevice, "card is too old"));
     EXPECT_EQ(ok(choose({.name = "0"})), 0U);
+    EXPECT_EQ(ok(choose({.name = "ar"})), 3U);
     EXPECT_TRUE(told.empty());
 }
 
