@@ -119,9 +119,9 @@ TEST(PosedBounds, OfManyTurnedPartsAreThoseOfEachAlone) {
     Box wanted;
     for (int i = 0; i < 60; ++i) {
         Part part{.mesh = figure_desc().parts[0].mesh};
-        part.mount.offset.position = {std::sin(i), std::cos(3 * i), 0.01 * i};
-        part.mount.offset.linear =
-            glm::mat3_cast(glm::angleAxis(0.7F * static_cast<float>(i), glm::vec3{0.6F, 0, 0.8F}));
+        part.mount.offset = Affine(
+            Transform{{std::sin(i), std::cos(3 * i), 0.01 * i},
+                      glm::angleAxis(0.7F * static_cast<float>(i), glm::vec3{0.6F, 0, 0.8F})});
         wanted.add(ok(posed_bounds(*ok(Model::create({.parts = {part}})))));
         all.parts.push_back(part);
     }
