@@ -178,15 +178,9 @@ class Turn {
 public:
     HWY_INLINE Turn(const Quad& whole, const Moment& moment)
         : share_(Set(d, moment.share)), whole_(whole), of_start_(moment.of_start(whole_.w)),
-          of_end_(moment.of_end(whole_.w)) {
-        const V rest = Set(d, 1.0F) - share_;
-        const V back = Neg(of_start_);
-        done_ = basis_of(Quad{whole_.x * of_end_, whole_.y * of_end_, whole_.z * of_end_,
-                              MulAdd(whole_.w, of_end_, of_start_)},
-                         Set(d, 2.0F), rest, rest, rest);
-        undone_ = basis_of(Quad{whole_.x * back, whole_.y * back, whole_.z * back, undone_cosine()},
-                           Set(d, 2.0F), share_, share_, share_);
-    }
+          of_end_(moment.of_end(whole_.w)),
+          done_(part_way(of_end_, MulAdd(whole_.w, of_end_, of_start_), Set(d, 1.0F) - share_)),
+          undone_(part_way(Neg(of_start_), undone_cosine(), share_)) {}
 
     /// Each end is turned to this moment before the two are mixed.
     [[nodiscard]] HWY_INLINE Triple carry(const Triple& from, const Triple& to) const {
@@ -209,6 +203,12 @@ public:
     }
 
 private:
+    /// A turn about the same axis, whose sine is that share of the whole turn's.
+    [[nodiscard]] HWY_INLINE Basis part_way(V sine_share, V cosine, V scale) const {
+        return basis_of(
+            Quad{whole_.x * sine_share, whole_.y * sine_share, whole_.z * sine_share, cosine},
+            Set(d, 2.0F), scale, scale, scale);
+    }
     [[nodiscard]] HWY_INLINE V undone_cosine() const {
         return MulAdd(whole_.w, of_start_, of_end_);
     }

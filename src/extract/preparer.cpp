@@ -143,7 +143,7 @@ void Preparer::State::start_frame(const FrameWork& work, const World& world) {
     window =
         latency <= settings.feedback_window ? settings.feedback_window : std::bit_ceil(latency);
     const std::size_t tests_of_a_camera = std::min<std::size_t>(
-        settings.occlusion_budget, std::bit_ceil(world.drawable_objects + 1) * 64);
+        settings.occlusion_budget, std::bit_ceil(world.drawable_parts + 1) * 64);
     const std::size_t most_tests = world.cameras.entries().size() * tests_of_a_camera;
     // In exact mode a wrong guess costs only time, so one result is evidence enough.
     coordinator.set_limits({.window = window,

@@ -256,8 +256,10 @@ void World::add_to_index(std::uint32_t object, const SpatialIndex::Locate& locat
     };
     Rollback inserted([&] { index.remove(object); });
     const std::uint32_t separate = shape.separate_in(slot.record());
-    for (std::uint32_t part = 0; part < separate; ++part) {
-        insert({object, part}, 1, false);
+    if (separate > 0 && !index.has_parts_of(object)) {
+        for (std::uint32_t part = 0; part < separate; ++part) {
+            insert({object, part}, 1, false);
+        }
     }
     if (separate < shape.part_count) {
         insert({object}, shape.part_count - separate, slot.is(&Page::posed));

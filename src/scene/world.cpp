@@ -81,7 +81,7 @@ void World::erase(std::uint32_t object) {
     if (slot.is(&Page::children)) {
         hierarchy.set_parent(object, no_index);
     }
-    index.remove(object);
+    index.forget(object);
     drop_pose(slot.record());
     swap_shape(object, no_index);
     objects.close(object);
@@ -103,8 +103,11 @@ void World::set_appearance(std::uint32_t object, const Appearance& appearance) {
 }
 
 void World::set_material(std::uint32_t object, std::uint32_t part, std::uint32_t material) {
-    swap_shape(object, shapes.acquire_variant(objects.slot(object).record().shape, part, material));
-    index.touch(object, false);
+    const Record& held = objects.slot(object).record();
+    swap_shape(object, shapes.acquire_variant(held.shape, part, material));
+    const Shape& shape = shapes[held.shape];
+    const std::uint32_t record = shape.record_of(part);
+    index.touch(record < shape.separate_in(held) ? Item{object, record} : Item{object});
 }
 
 void World::swap_shape(std::uint32_t object, std::uint32_t shape) {
@@ -118,7 +121,11 @@ void World::swap_shape(std::uint32_t object, std::uint32_t shape) {
             mesh_users_->add(mesh, object);
         }
     }
-    const std::uint32_t parts = shape == no_index ? 0 : shapes[shape].part_count;
+    const auto parts_of = [&](std::uint32_t one) -> std::size_t {
+        return one == no_index ? 0 : shapes[one].part_count;
+    };
+    const std::size_t parts = parts_of(shape);
+    drawable_parts += parts - parts_of(old);
     drawable_objects += (parts > 0 ? 1 : 0) - (slot.is(&Page::drawable) ? 1 : 0);
     slot.set(&Page::drawable, parts > 0);
     slot.set(&Page::compound, parts > 1);
@@ -153,7 +160,7 @@ void World::set_mobility(std::uint32_t object, Mobility mobility) {
         return;
     }
     slot.set(&Page::still, still);
-    if (still && !slot.is(&Page::resting)) {
+    if (still && (!slot.is(&Page::resting) || slot.is(&Page::moved))) {
         objects.cut_step(object);
         slot.set(&Page::born, true);
     }
@@ -249,6 +256,13 @@ void World::drop_pose(Record& record) {
 }
 
 void World::refit(std::uint32_t object) {
+    if (objects.slot(object).is(&Page::resting)) {
+        index.remove(object);
+    }
+    refit_pose(object);
+}
+
+void World::refit_pose(std::uint32_t object) {
     const Slot slot = objects.slot(object);
     const Record& record = slot.record();
     float radius = 0.0F;
@@ -266,7 +280,7 @@ void World::refit(std::uint32_t object) {
     slot.set(&Page::posed, posed);
     slot.set(&Page::resized, true);
     if (slot.is(&Page::resting)) {
-        index.remove(object);
+        index.remove_whole(object);
         slot.set(&Page::unindexed, true);
     }
     ++slot.page.revisions[slot.lane];

@@ -35,6 +35,7 @@ public:
     Sky sky;
 
     std::size_t drawable_objects = 0;
+    std::size_t drawable_parts = 0;
     /// True while a frame reads the world. It is atomic so that a stray edit from a worker is seen.
     std::atomic<bool> being_read{false};
 
@@ -59,8 +60,10 @@ public:
     }
     /// Its pose, which starts at rest.
     [[nodiscard]] PoseState& pose_of(std::uint32_t object);
-    /// Call it after a change of the object's shape or of its pose's bounds.
+    /// Call it after a change of the object's shape, or of whether it has a pose.
     void refit(std::uint32_t object);
+    /// Call it after a change of its pose's bounds. Its separate parts stay in the index.
+    void refit_pose(std::uint32_t object);
     /// What a device learnt about the object no longer holds.
     void revise(std::uint32_t object);
 

@@ -210,5 +210,47 @@ TEST(Blocks, HoldOnlyThePartsOfALargeModelThatAreNearTheView) {
     EXPECT_NEAR(double(entries), 103.0, 10.0);
 }
 
+TEST(Blocks, OfALargeModelLastThroughAnEditOfOnePartAndThroughItsClips) {
+    ModelDesc level = figure_desc();
+    const MeshRef cube = cube_mesh();
+    for (int i = 0; i < 3000; ++i) {
+        const Transform place{{i % 60 - 30, i / 60 - 25, -200}};
+        level.parts.push_back({.mesh = cube, .mount = {.offset = Affine(place)}});
+    }
+    Stage stage;
+    const ObjectId id = ok(stage.scene.spawn(ok(Model::create(level)), {{0, 0, -50}}));
+    ok(stage.scene.set_animation(id, {{1}}));
+    std::set<Version> before = versions_in(stage.seal());
+    const auto new_blocks_in = [&](const Snapshot& frame) {
+        const std::set<Version> old = std::exchange(before, versions_in(frame));
+        return std::ranges::count_if(before, [&](Version one) { return !old.contains(one); });
+    };
+    ASSERT_GT(before.size(), 10U);
+
+    ok(stage.scene.set_animation(id, {{0, 1.0}}));
+    const Snapshot carried = stage.seal();
+    EXPECT_EQ(new_blocks_in(carried), 0);
+    EXPECT_EQ(carried.entries().size(), 3001U);
+
+    const Material red = ok(make_material({.base_color = {1, 0, 0, 1}}));
+    ok(stage.scene.set_material(id, 1234, ok(stage.scene.add_material(red))));
+    const Snapshot painted = stage.seal();
+    EXPECT_EQ(new_blocks_in(painted), 1);
+    EXPECT_EQ(painted.materials()[entry_of_part(painted, id, 1234).draw.material].version,
+              red.version());
+}
+
+TEST(Blocks, HoldNoMoverThatIsOutOfEveryViewHoweverManyLampsCastShadows) {
+    Stage stage;
+    for (int i = 0; i < 20; ++i) {
+        ok(stage.scene.add_light({.kind = LightKind::Point, .range = 3}, {{2 * i - 20, 0, -30}}));
+    }
+    const ObjectId behind = stage.add_cube({0, 0, 500});
+    ok(stage.scene.set_transform(behind, {{0, 0, 501}}));
+    const Snapshot frame = stage.seal();
+    EXPECT_GT(frame.views().size(), 100U);
+    EXPECT_TRUE(frame.blocks().empty());
+}
+
 } // namespace
 } // namespace stillframe::test

@@ -3,6 +3,7 @@
 #include "support/stage.hpp"
 
 #include <deque>
+#include <map>
 
 namespace stillframe::test {
 namespace {
@@ -272,6 +273,52 @@ TEST_F(HeavyCrate, GetsTheBudgetAheadOfLighterThings) {
     const Snapshot frame = stage.seal();
     ASSERT_EQ(frame.occlusion_tests().size(), 1U);
     EXPECT_EQ(frame.occlusion_tests()[0].ticket.object().id, crate.bits());
+}
+
+TEST(OcclusionGroups, StayTheSameWhileTheirCellIsRecolouredUnderAMovingCamera) {
+    for (const double spacing : {0.7, 1.0, 1.1, 1.3, 2.5}) {
+        Stage stage;
+        ok(stage.scene.replace_mesh(stage.cube, cube_mesh(40)));
+        ObjectId last;
+        for (int i = 0; i < 11 * 11; ++i) {
+            const glm::dvec3 site{i % 11, 0, -(i / 11)};
+            last = stage.add_cube(site * spacing - glm::dvec3{0, 0, 30}, Mobility::Still);
+        }
+        std::map<std::uint64_t, float> widths;
+        for (int i = 0; i < 100; ++i) {
+            ok(stage.scene.set_transform(stage.camera, {{0.5 + 0.013 * i, 2, 0}}));
+            ok(stage.scene.set_tint(last, {0.01F * static_cast<float>(i), 1, 1, 1}));
+            const Snapshot frame = stage.seal();
+            for (const OcclusionTest& test : frame.occlusion_tests()) {
+                const float width = test.max.x - test.min.x;
+                ASSERT_NEAR(widths.try_emplace(test.ticket.object().id, width).first->second, width,
+                            0.3);
+            }
+            answer_all(frame, 0);
+        }
+        EXPECT_GE(widths.size(), 2U);
+    }
+}
+
+TEST(OcclusionGroups, OfOneLargeModelHaveTicketsEnough) {
+    ModelDesc level;
+    const MeshRef heavy = cube_mesh(100);
+    for (int i = 0; i < 100 * 100; ++i) {
+        const Transform place{{i % 100 - 50, i / 100 - 50, -200}};
+        level.parts.push_back({.mesh = heavy, .mount = {.offset = Affine(place)}});
+    }
+    Stage stage;
+    ok(stage.scene.spawn(ok(Model::create(level))));
+    std::deque<Snapshot> in_flight;
+    for (int i = 0; i < 12; ++i) {
+        in_flight.push_back(stage.seal());
+        if (in_flight.size() > 3) {
+            answer_all(in_flight.front(), 0);
+            in_flight.pop_front();
+        }
+    }
+    EXPECT_EQ(stage.preparer.occlusion_counts().stale_slot, 0U);
+    EXPECT_EQ(in_flight.back().views()[0].opaque.count, 0U);
 }
 
 } // namespace

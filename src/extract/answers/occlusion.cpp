@@ -78,7 +78,7 @@ WideLanes Occlusion::consider_groups(const Inputs& inputs, const Selection::Hit&
                              inputs.index.cells()[cluster.cell].tree == SpatialIndex::StillTree) &&
                             inputs.cells.revisions_in_a_row(cluster) < restless;
     if (is_grouped && !cluster.has_groups) {
-        find_groups(cluster);
+        find_groups(cluster, inputs.batches);
     }
     if (!cluster.has_weights) {
         weigh(cluster, inputs.batches, inputs.order);

@@ -9,27 +9,39 @@ namespace {
 constexpr std::uint32_t most_in_a_group = 64;
 constexpr std::uint64_t triangles_for_an_instance = 4;
 
-/// The items beyond the middle of the longest side of the box around their centres.
-WideLanes upper_half(const Cluster& cluster, const WideLanes& lanes) {
-    glm::vec3 least = cluster.spheres[lanes.first()].center;
-    glm::vec3 most = least;
-    lanes.for_each([&](std::uint32_t lane) {
-        least = glm::min(least, cluster.spheres[lane].center);
-        most = glm::max(most, cluster.spheres[lane].center);
+using Centers = Cluster::PerItem<glm::dvec3>;
+
+/// The cluster's spheres will not do: they round differently whenever it is built from another
+/// origin, and then a late result about a group would act on other objects.
+Centers centers_of(const Cluster& cluster, const BatchTable& batches) {
+    Centers centers;
+    cluster.visible.for_each([&](std::uint32_t lane) {
+        const std::uint32_t first = cluster.first[lane];
+        const InstancePlacement& placement = cluster.columns.placements[first];
+        centers[lane] = Affine{placement.linear, placement.position}.apply(
+            batches.level(cluster.columns.keys[first]).finest->sphere().center);
     });
-    const glm::vec3 size = most - least;
+    return centers;
+}
+
+/// The items beyond the middle of the longest side of the box around their centres.
+WideLanes upper_half(const Centers& centers, const WideLanes& lanes) {
+    Box box;
+    lanes.for_each([&](std::uint32_t lane) { box.add(centers[lane]); });
+    const glm::dvec3 size = box.size();
     const glm::length_t axis = size.x >= std::max(size.y, size.z) ? 0 : size.z >= size.y ? 2 : 1;
-    const float middle = least[axis] + size[axis] * 0.5F;
+    const double middle = box.center()[axis];
     WideLanes upper;
     lanes.for_each([&](std::uint32_t lane) {
-        upper.words[lane / 64] |= Lanes{cluster.spheres[lane].center[axis] > middle} << lane % 64;
+        upper.words[lane / 64] |= Lanes{centers[lane][axis] > middle} << lane % 64;
     });
     return upper;
 }
 
 } // namespace
 
-void find_groups(Cluster& cluster) {
+void find_groups(Cluster& cluster, const BatchTable& batches) {
+    const Centers centers = centers_of(cluster, batches);
     cluster.has_groups = true;
     cluster.has_weights = false;
     cluster.groups[0] = {.lanes = cluster.visible};
@@ -38,7 +50,7 @@ void find_groups(Cluster& cluster) {
          i < cluster.group_count && cluster.group_count < cluster.groups.size();) {
         WideLanes& lanes = cluster.groups[i].lanes;
         const WideLanes upper =
-            lanes.count() > most_in_a_group ? upper_half(cluster, lanes) : WideLanes{};
+            lanes.count() > most_in_a_group ? upper_half(centers, lanes) : WideLanes{};
         if (upper.empty()) {
             ++i;
         } else {

@@ -7,7 +7,7 @@
 namespace stillframe {
 
 /// Parts the cluster's items into groups of neighbours. The same items give the same groups.
-void find_groups(Cluster& cluster);
+void find_groups(Cluster& cluster, const BatchTable& batches);
 
 /// Counts what each item and each group costs a device, in triangles. Blended parts count nothing.
 void weigh(Cluster& cluster, const BatchTable& batches, const DrawOrder& order);

@@ -20,34 +20,46 @@ std::uint32_t vertex_format_of(const Mesh& mesh) {
 
 void DrawOrder::update(const BatchTable& batches, std::span<Cluster* const> clusters,
                        std::size_t draws) {
-    constexpr std::size_t few_batches = 4096;
     ranks_.resize(batches.key_limit(), no_index);
-    bool dropped = false;
-    if (std::exchange(order_stamp_, batches.order_stamp()) != order_stamp_) {
-        // Most of a long list is out of sight by now, and not worth checking.
-        if (sorted_.size() > 8 * draws + few_batches) {
-            for (const Ranked& ranked : sorted_) {
-                set_ranks(ranked, no_index);
-            }
-            sorted_.clear();
-            ++epoch_;
-            dropped = true;
-        }
-        dropped |= drop_outdated(batches);
+    const bool is_edited = std::exchange(order_stamp_, batches.order_stamp()) != order_stamp_;
+    // Any change renumbers the whole list, and most of a long one is out of sight by now.
+    const bool is_long = sorted_.size() > std::min(2 * size_at_start_ + 1024, 8 * draws + 4096);
+    bool has_changed = is_edited && (is_long || drop_outdated(batches));
+    if (!(is_edited && is_long)) {
+        admit_new(batches, clusters);
     }
+    has_changed |= !admitted_.empty();
+    if (has_changed && is_long) {
+        drop_all();
+        admit_new(batches, clusters);
+    }
+    if (has_changed) {
+        size_at_start_ = sorted_.empty() ? admitted_.size() : size_at_start_;
+        merge_admitted();
+        number(batches);
+    }
+}
+
+void DrawOrder::admit_new(const BatchTable& batches, std::span<Cluster* const> clusters) {
     for (Cluster* cluster : clusters) {
         if (std::exchange(cluster->order_epoch, epoch_) != epoch_) {
             for (const DrawKey key : std::span(cluster->columns.keys, cluster->instance_count)) {
                 if (ranks_[key] == no_index) [[unlikely]] {
-                    admit(batches, batches.level(key).batch);
+                    set_ranks(admitted_.emplace_back(rank(batches, batches.level(key).batch)), 0);
                 }
             }
         }
     }
-    if (dropped || !admitted_.empty()) {
-        merge_admitted();
-        number(batches);
+}
+
+void DrawOrder::drop_all() {
+    for (std::vector<Ranked>* list : {&sorted_, &admitted_}) {
+        for (const Ranked& ranked : *list) {
+            set_ranks(ranked, no_index);
+        }
+        list->clear();
     }
+    ++epoch_;
 }
 
 void DrawOrder::forget() {
@@ -100,10 +112,6 @@ bool DrawOrder::drop_outdated(const BatchTable& batches) {
                }
                return false;
            });
-}
-
-void DrawOrder::admit(const BatchTable& batches, std::uint32_t batch) {
-    set_ranks(admitted_.emplace_back(rank(batches, batch)), 0);
 }
 
 void DrawOrder::set_ranks(const Ranked& ranked, std::uint32_t rank) {

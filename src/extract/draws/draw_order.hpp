@@ -67,7 +67,8 @@ private:
     [[nodiscard]] static Ranked rank(const BatchTable& batches, std::uint32_t batch);
     /// Returns whether it dropped any.
     bool drop_outdated(const BatchTable& batches);
-    void admit(const BatchTable& batches, std::uint32_t batch);
+    void drop_all();
+    void admit_new(const BatchTable& batches, std::span<Cluster* const> clusters);
     void set_ranks(const Ranked& ranked, std::uint32_t rank);
     void merge_admitted();
     void number(const BatchTable& batches);
@@ -79,6 +80,7 @@ private:
     VersionTable meshes_;
     std::uint32_t first_blended_ = 0;
     std::uint32_t mesh_count_ = 0;
+    std::size_t size_at_start_ = 0; ///< Of the list, when it was last made from nothing.
     std::uint64_t order_stamp_ = 0;
     /// Rises when ranks are taken away, so that shared clusters ask for theirs again.
     std::uint64_t epoch_ = 1;

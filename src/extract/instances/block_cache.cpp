@@ -173,7 +173,8 @@ void BlockCache::shrink() {
         }
     }
     if (std::exchange(next_retired_, 0) == 0 || retired_.size() > 4 * enough) {
-        retired_.clear();
+        // A few stay, so that an edit now and then does not allocate.
+        retired_.resize(std::min<std::size_t>(retired_.size(), headers_.empty() ? 0 : 4));
     }
 }
 

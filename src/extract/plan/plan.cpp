@@ -87,6 +87,7 @@ View& Plan::add_shadow(const FrameWork& work, const Shadow& shadow) {
     return add_view(
         work,
         {.volume = shadow.casters,
+         .lamp = shadow.lamp,
          .origin = served ? views[shadow.camera].origin : origin_near(shadow.viewpoint.position),
          .camera = shadow.camera},
         {.kind = shadow.kind,

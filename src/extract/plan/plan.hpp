@@ -20,6 +20,7 @@ struct PlannedCamera {
 /// What selection needs to know about the frame's view of the same index.
 struct PlannedView {
     Volume volume;
+    Box lamp;                        ///< For a light with a range, around all of its views.
     std::uint32_t origin = 0;        ///< In `Plan::origins`.
     std::uint32_t camera = no_index; ///< The one that chooses its levels of detail.
     std::uint32_t next = no_index;   ///< The next view that serves that camera.
@@ -48,6 +49,7 @@ public:
         Extent size;
         std::uint32_t layers = all_layers;
         Volume casters;
+        Box lamp;
     };
     View& add_shadow(const FrameWork& work, const Shadow& shadow);
 

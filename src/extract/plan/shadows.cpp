@@ -133,6 +133,12 @@ Slice<View> plan_local_shadow(const FrameWork& work, Plan& plan, std::uint32_t c
                                 .far_plane = source.range},
                     {side, side});
 
+    // The faces overlap by their margins, and a cone's corners may point along any axis.
+    const double reach = single ? std::sqrt(1.0 + 2.0 * half_width * half_width) : room;
+    const Box lamp = std::isfinite(source.range)
+                         ? Sphere{light.position, source.range * reach * 1.001}.box()
+                         : Box{};
+
     const Slice<View> faces{plan.views.count(), single ? 1U : 6U};
     for (glm::length_t face = 0; face < glm::length_t(faces.count); ++face) {
         const glm::dvec3 axis = glm::dmat3{face % 2 == 0 ? 1.0 : -1.0}[face / 2];
@@ -145,7 +151,8 @@ Slice<View> plan_local_shadow(const FrameWork& work, Plan& plan, std::uint32_t c
                                .lens = lens,
                                .size = {side, side},
                                .layers = source.shadow_layers,
-                               .casters = Volume::seen_through(lens, viewpoint)});
+                               .casters = Volume::seen_through(lens, viewpoint),
+                               .lamp = lamp});
     }
     return faces;
 }

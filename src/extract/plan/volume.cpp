@@ -27,6 +27,15 @@ Volume Volume::seen_through(const Lens& lens, const Viewpoint& viewpoint, NearPl
     return volume;
 }
 
+Volume Volume::inside(const Box& box) {
+    Volume volume;
+    for (glm::length_t axis = 0; axis < 3; ++axis) {
+        volume.add_plane(glm::dmat3{1.0}[axis], box.min);
+        volume.add_plane(glm::dmat3{-1.0}[axis], box.max);
+    }
+    return volume;
+}
+
 void Volume::add_plane(const glm::dvec3& normal, const glm::dvec3& through) {
     if (count_ < planes_.size()) {
         planes_[count_++] = {normal, -glm::dot(normal, through)};

@@ -33,6 +33,8 @@ public:
     [[nodiscard]] static Volume seen_through(const Lens& lens, const Viewpoint& viewpoint,
                                              NearPlane near_plane = NearPlane::Kept);
 
+    [[nodiscard]] static Volume inside(const Box& box);
+
     /// Keeps the side that the unit vector `normal` points to. A plane too many is left out, which
     /// only makes the volume larger.
     void add_plane(const glm::dvec3& normal, const glm::dvec3& through);

@@ -60,16 +60,8 @@ std::uint32_t morton_code(const glm::uvec3& steps) {
 
 Result<> Candidates::gather(const FrameWork& work, const Plan& plan, const SceneObjects& scene,
                             const Hierarchy& hierarchy, const SpatialIndex& index, Spaces& spaces) {
-    static const Volume everywhere;
-    const bool takes_all = plan.views.size() > max_views_tested;
-    clear_all(volumes_, nodes_, rigid_, posed_);
-    for (const PlannedView& view : std::span(plan.views).first(takes_all ? 0 : plan.views.size())) {
-        volumes_.push_back({&view.volume, view.volume.about({0, 0, 0}, view.volume.all_planes())});
-    }
-    if (takes_all) {
-        volumes_.push_back({&everywhere, {}});
-    }
-
+    clear_all(nodes_, rigid_, posed_);
+    list_volumes(plan);
     STILLFRAME_TRY(cull_roots(work, scene));
     descend(scene, hierarchy, spaces);
     for (const std::uint32_t number : pages_) {
@@ -77,13 +69,46 @@ Result<> Candidates::gather(const FrameWork& work, const Plan& plan, const Scene
             list_page(scene, number, chosen_[number], spaces);
         }
     }
-    list_resting_posed(scene, index);
-    if (takes_all) {
+    list_resting_posed(plan, scene, index);
+    if (plan.views.size() > max_views_tested) {
         sort_by_place(scene, rigid_, spaces);
         sort_by_place(scene, posed_, spaces);
     }
     sort_by_model(scene);
     return {};
+}
+
+/// One box stands for the views of a lamp, or for those of all lamps if there are many.
+void Candidates::list_volumes(const Plan& plan) {
+    volumes_.clear();
+    const auto add = [&](const Volume& volume) {
+        volumes_.push_back({volume, volume.about({0, 0, 0}, volume.all_planes())});
+    };
+    const std::size_t others = std::ranges::count_if(
+        plan.views, [](const PlannedView& view) { return view.lamp.empty(); });
+    if (others >= max_views_tested) {
+        add({});
+        return;
+    }
+    constexpr std::size_t most_lamps_apart = 8;
+    std::size_t room = std::min(most_lamps_apart, max_views_tested - others - 1);
+    Box last;
+    Box rest;
+    for (const PlannedView& view : plan.views) {
+        if (view.lamp.empty()) {
+            add(view.volume);
+        } else if (std::exchange(last, view.lamp) == view.lamp) {
+            continue;
+        } else if (room > 0) {
+            --room;
+            add(Volume::inside(view.lamp));
+        } else {
+            rest.add(view.lamp);
+        }
+    }
+    if (!rest.empty()) {
+        add(Volume::inside(rest));
+    }
 }
 
 /// Tests all views while a page is in the cache.
@@ -125,7 +150,7 @@ void Candidates::descend(const SceneObjects& scene, const Hierarchy& hierarchy, 
         const Space& space = spaces.resolve(nodes_[i]);
         const Sphere all_below{space.position(), node.reach * space.stretch() * (1.0 + 0x1p-20)};
         if (std::ranges::any_of(
-                volumes_, [&](const Reach& reach) { return reach.volume->may_touch(all_below); })) {
+                volumes_, [&](const Reach& reach) { return reach.volume.may_touch(all_below); })) {
             cull_children(scene, node, space);
         }
     }
@@ -136,14 +161,18 @@ void Candidates::cull_children(const SceneObjects& scene, const Hierarchy::Node&
     const bool takes_all = node.awake_children <= few_children;
     std::array<Planes, max_views_tested> local;
     for (std::size_t i = 0; i < volumes_.size() && !takes_all; ++i) {
-        local[i] = volumes_[i].volume->within(space.to_world);
+        local[i] = volumes_[i].volume.within(space.to_world);
     }
     for (std::size_t at = 0; at < node.children.size(); ++at) {
+
+        const auto [number, lanes] = node.children[at];
+        if (!scene.objects.awake_pages.has(number)) {
+            continue;
+        }
         if (const std::size_t soon = at + 3; soon < node.children.size() && !takes_all) {
             prefetch_spheres(scene, scene.objects.page(node.children[soon].page),
                              node.children[soon].lanes);
         }
-        const auto [number, lanes] = node.children[at];
         const Page& page = scene.objects.page(number);
         const Lanes wanted = lanes & worth_culling(page);
         Lanes kept = takes_all ? wanted : 0;
@@ -193,7 +222,7 @@ void Candidates::list_separate_parts(std::uint32_t object, const Shape& shape, s
     const CullSphere* spheres = shape.compiled->parts.spheres.data();
     part_lanes_.assign((count + page_capacity - 1) / page_capacity, 0);
     for (const Reach& reach : volumes_) {
-        const Planes local = reach.volume->within(space.to_world);
+        const Planes local = reach.volume.within(space.to_world);
         for (std::size_t word = 0; word < part_lanes_.size(); ++word) {
             part_lanes_[word] |=
                 cull_spheres(spheres + word * page_capacity, ~part_lanes_[word], local);
@@ -208,10 +237,11 @@ void Candidates::list_separate_parts(std::uint32_t object, const Shape& shape, s
     }
 }
 
-void Candidates::list_resting_posed(const SceneObjects& scene, const SpatialIndex& index) {
+void Candidates::list_resting_posed(const Plan& plan, const SceneObjects& scene,
+                                    const SpatialIndex& index) {
     cells_.clear();
-    for (const Reach& reach : volumes_) {
-        walk_index(index, SpatialIndex::PosedTree, *reach.volume,
+    for (const PlannedView& view : plan.views) {
+        walk_index(index, SpatialIndex::PosedTree, view.volume,
                    [&](std::uint32_t cell, Volume::PlaneSet) { cells_.push_back(cell); });
     }
     std::ranges::sort(cells_);

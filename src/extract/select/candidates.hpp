@@ -26,10 +26,11 @@ public:
 
 private:
     struct Reach {
-        const Volume* volume = nullptr;
+        Volume volume;
         Planes in_world;
     };
 
+    void list_volumes(const Plan& plan);
     [[nodiscard]] Result<> cull_roots(const FrameWork& work, const SceneObjects& scene);
     void descend(const SceneObjects& scene, const Hierarchy& hierarchy, Spaces& spaces);
     void cull_children(const SceneObjects& scene, const Hierarchy::Node& node, const Space& space);
@@ -37,7 +38,7 @@ private:
     void list_page(const SceneObjects& scene, std::uint32_t number, Lanes lanes, Spaces& spaces);
     void list_separate_parts(std::uint32_t object, const Shape& shape, std::uint32_t count,
                              const Space& space);
-    void list_resting_posed(const SceneObjects& scene, const SpatialIndex& index);
+    void list_resting_posed(const Plan& plan, const SceneObjects& scene, const SpatialIndex& index);
     void sort_by_place(const SceneObjects& scene, ReusedArray<Candidate>& list, Spaces& spaces);
     void sort_by_model(const SceneObjects& scene);
     void apply_sort(ReusedArray<Candidate>& list);

@@ -32,7 +32,7 @@ Result<PoseSubject> model_to_pose(const World& world, ObjectId id) {
 template <class Change>
 void change_pose(World& world, std::uint32_t object, const Change& change) {
     if (change(world.pose_of(object), world.objects.step())) {
-        world.refit(object);
+        world.refit_pose(object);
     }
 }
 

@@ -194,17 +194,46 @@ void SpatialIndex::for_each_location(std::uint32_t object, const Visit& visit) {
     }
 }
 
+void SpatialIndex::remove_at(std::uint32_t& location) {
+    const std::uint32_t cell = location / cell_capacity;
+    take(cell, std::exchange(location, no_index) % cell_capacity);
+    untidy_cells_.add(cell);
+    if (cells_[cell].weight == 0) {
+        drop_leaf(cells_[cell].leaf);
+    }
+}
+
 void SpatialIndex::remove(std::uint32_t object) {
-    for_each_location(object, [&](std::uint32_t& location) {
-        const std::uint32_t cell = location / cell_capacity;
-        take(cell, std::exchange(location, no_index) % cell_capacity);
-        untidy_cells_.add(cell);
-        if (cells_[cell].weight == 0) {
-            drop_leaf(cells_[cell].leaf);
-        }
-    });
+    for_each_location(object, [&](std::uint32_t& location) { remove_at(location); });
+}
+
+void SpatialIndex::remove_whole(std::uint32_t object) {
+    if (object < locations_.size() && locations_[object] != no_index) {
+        remove_at(locations_[object]);
+    }
+}
+
+void SpatialIndex::forget(std::uint32_t object) {
+    remove(object);
     if (!part_locations_.empty()) {
         part_locations_.erase(object);
+    }
+}
+
+bool SpatialIndex::has_parts_of(std::uint32_t object) const {
+    const auto parts = part_locations_.find(object);
+    return parts != part_locations_.end() && !parts->second.empty() && parts->second[0] != no_index;
+}
+
+void SpatialIndex::touch(Item item) {
+    std::uint32_t location = no_index;
+    if (item.part == no_index) {
+        location = item.object < locations_.size() ? locations_[item.object] : no_index;
+    } else if (has_parts_of(item.object)) {
+        location = part_locations_.at(item.object)[item.part];
+    }
+    if (location != no_index) {
+        cells_[location / cell_capacity].version = ++clock_;
     }
 }
 

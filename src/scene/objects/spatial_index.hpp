@@ -78,6 +78,13 @@ public:
                 const Locate& locate);
     /// Removes whatever items the object has.
     void remove(std::uint32_t object);
+    /// Removes the item that is not a separate part, if the object has one.
+    void remove_whole(std::uint32_t object);
+    /// The same as `remove`, for an object that will not come back.
+    void forget(std::uint32_t object);
+    [[nodiscard]] bool has_parts_of(std::uint32_t object) const;
+    /// What one item draws has changed. It need not be in the index.
+    void touch(Item item);
     /// What the object's items draw has changed, but not where they are.
     void touch(std::uint32_t object, bool is_revised);
     /// Merges and refits the cells that removals have left sparse.
@@ -116,6 +123,7 @@ private:
 
     void put(std::uint32_t cell, Item item, std::uint32_t weight);
     void take(std::uint32_t cell, std::uint32_t place);
+    void remove_at(std::uint32_t& location);
     void transfer(std::uint32_t from, std::uint32_t place, std::uint32_t to);
     template <class Visit>
     void for_each_location(std::uint32_t object, const Visit& visit);
