@@ -3,8 +3,14 @@
 
 # Call it once the target has all its sources.
 function(stillframe_group_by_folder target)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP
+    set_target_properties(${target} PROPERTIES
         UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+    # A target that has asked to be a single unit stays one.
+    get_target_property(batch_size ${target} UNITY_BUILD_BATCH_SIZE)
+    if(batch_size STREQUAL 0)
+        return()
+    endif()
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
     get_target_property(sources ${target} SOURCES)
     get_target_property(target_dir ${target} SOURCE_DIR)
     list(FILTER sources INCLUDE REGEX "\\.cpp$")

@@ -1,7 +1,7 @@
 #include "viewer/screen.hpp"
 
 #include "viewer/overlay.hpp"
-#include "vulkan/errors.hpp"
+#include "vulkan/device/errors.hpp"
 
 namespace stillframe::app {
 

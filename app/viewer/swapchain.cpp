@@ -1,6 +1,6 @@
 #include "viewer/swapchain.hpp"
 
-#include "vulkan/errors.hpp"
+#include "vulkan/device/errors.hpp"
 
 #include <limits>
 

@@ -1,6 +1,6 @@
 #include "viewer/ui_painter.hpp"
 
-#include "vulkan/errors.hpp"
+#include "vulkan/device/errors.hpp"
 
 #include <imgui.h>
 

@@ -1,6 +1,6 @@
 #include "viewer/window_device.hpp"
 
-#include "vulkan/errors.hpp"
+#include "vulkan/device/errors.hpp"
 
 #include <SDL.h>
 #include <SDL_vulkan.h>

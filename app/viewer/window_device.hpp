@@ -2,7 +2,7 @@
 
 #include "viewer/queue_families.hpp"
 #include "viewer/window.hpp"
-#include "vulkan/vk.hpp"
+#include "vulkan/device/vk.hpp"
 
 #include <stillframe/vulkan/interop.hpp>
 

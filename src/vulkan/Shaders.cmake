@@ -1,7 +1,7 @@
 # Compiles shaders/ and writes the source file that defines what shaders.hpp declares.
 
 set(stillframe_shader_folder ${CMAKE_CURRENT_BINARY_DIR}/spirv)
-set(stillframe_shader_source "#include \"vulkan/shaders.hpp\"\n")
+set(stillframe_shader_source "#include \"vulkan/pipelines/shaders.hpp\"\n")
 set(stillframe_shader_words "")
 
 # Drivers optimise SPIR-V themselves, and some have gone wrong on what `glslc -O` gives them.

@@ -1,8 +1,8 @@
 #include "vulkan/backend.hpp"
 
-#include "vulkan/frame_passes.hpp"
+#include "vulkan/passes/frame_passes.hpp"
 #include "vulkan/preflight.hpp"
-#include "vulkan/target_image.hpp"
+#include "vulkan/resources/target_image.hpp"
 
 namespace stillframe::vulkan {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "vulkan/frame_arena.hpp"
-#include "vulkan/resources.hpp"
-#include "vulkan/submission.hpp"
-#include "vulkan/upload_pages.hpp"
+#include "vulkan/frame/frame_arena.hpp"
+#include "vulkan/frame/submission.hpp"
+#include "vulkan/resources/resources.hpp"
+#include "vulkan/resources/upload_pages.hpp"
 
 #include <atomic>
 #include <mutex>

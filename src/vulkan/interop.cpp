@@ -1,8 +1,8 @@
 #include <stillframe/vulkan/interop.hpp>
 
 #include "vulkan/backend.hpp"
-#include "vulkan/device_needs.hpp"
-#include "vulkan/target_image.hpp"
+#include "vulkan/device/device_needs.hpp"
+#include "vulkan/resources/target_image.hpp"
 
 namespace stillframe::vulkan {
 

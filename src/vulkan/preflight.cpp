@@ -1,11 +1,11 @@
 #include "vulkan/preflight.hpp"
 
 #include "base/fail.hpp"
-#include "vulkan/device_mesh.hpp"
-#include "vulkan/device_texture.hpp"
-#include "vulkan/mesh_packing.hpp"
-#include "vulkan/readbacks.hpp"
-#include "vulkan/target_image.hpp"
+#include "vulkan/frame/readbacks.hpp"
+#include "vulkan/resources/device_mesh.hpp"
+#include "vulkan/resources/device_texture.hpp"
+#include "vulkan/resources/mesh_packing.hpp"
+#include "vulkan/resources/target_image.hpp"
 
 #include <stillframe/resource/pbr.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vulkan/device.hpp"
+#include "vulkan/device/device.hpp"
 
 namespace stillframe::vulkan {
 

@@ -1,7 +1,7 @@
 #include "fixture.hpp"
 
-#include "vulkan/device_choice.hpp"
-#include "vulkan/device_needs.hpp"
+#include "vulkan/device/device_choice.hpp"
+#include "vulkan/device/device_needs.hpp"
 
 #include <stillframe/vulkan/interop.hpp>
 

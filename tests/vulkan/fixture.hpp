@@ -4,7 +4,7 @@
 // Any message fails the test, and so does a missing driver or layer.
 
 #include "support/results.hpp"
-#include "vulkan/probes.hpp"
+#include "vulkan/device/probes.hpp"
 
 #include <stillframe/extract/preparer.hpp>
 #include <stillframe/resource/pbr.hpp>

@@ -1,4 +1,4 @@
-#include "vulkan/free_ranges.hpp"
+#include "vulkan/device/free_ranges.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
 #include "fixture.hpp"
 
-#include "vulkan/device_image.hpp"
-#include "vulkan/queue.hpp"
+#include "vulkan/device/device_image.hpp"
+#include "vulkan/device/queue.hpp"
 
 #include <stillframe/vulkan/interop.hpp>
 

@@ -1,4 +1,4 @@
-#include "vulkan/residency.hpp"
+#include "vulkan/resources/residency.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,0 +1,28 @@
+#pragma once
+
+// What the renderer asks of a device, and how it opens one.
+
+#include "base/fail.hpp"
+#include "vulkan/device/vk.hpp"
+
+#include <optional>
+#include <span>
+
+namespace stillframe::vulkan {
+
+/// Fails, saying why, if the renderer cannot run on that device.
+[[nodiscard]] Result<> check_device(vk::PhysicalDevice device);
+
+/// The first family that does graphics and compute.
+[[nodiscard]] std::optional<std::uint32_t> drawing_family(vk::PhysicalDevice device);
+
+/// Those of the device's features that the renderer cannot do without.
+[[nodiscard]] vk::PhysicalDeviceFeatures required_features();
+
+/// As `create_device`, for a device that is taken to have only the features in `offered`.
+[[nodiscard]] vk::Device open_device(vk::PhysicalDevice physical,
+                                     const vk::PhysicalDeviceFeatures& offered,
+                                     std::span<const std::uint32_t> queue_families,
+                                     std::span<const char* const> extensions = {});
+
+} // namespace stillframe::vulkan

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "vulkan/frame/frame_upload.hpp"
+#include "vulkan/pipelines/shader_data.hpp"
+
+#include <cstring>
+#include <memory_resource>
+#include <vector>
+
+namespace stillframe::vulkan {
+
+/// Where a frame's tables went.
+struct UploadedTables {
+    Descriptor view_block; ///< The first. A dynamic offset chooses another.
+    Descriptor vectors;
+    Descriptor words;
+    Descriptor palettes;
+    Descriptor markers;
+};
+
+/// The views' own data, gathered while the passes plan.
+class FrameTables {
+public:
+    FrameTables(const Snapshot& frame, const Limits& limits, std::pmr::memory_resource& arena);
+
+    /// Gives the offset to bind.
+    [[nodiscard]] std::uint32_t add_view(const ViewBlock& block);
+    /// Gives its index among the markers. The next gives its first vector's.
+    std::uint32_t add_marker(const InstanceRecord& record);
+    template <class Record>
+    std::uint32_t add_record(const Record& record) {
+        static_assert(sizeof record % sizeof(glm::vec4) == 0);
+        const std::uint32_t first = vector_count();
+        vectors_.resize(first + sizeof record / sizeof(glm::vec4));
+        std::memcpy(static_cast<void*>(&vectors_[first]), &record, sizeof record);
+        return first;
+    }
+
+    [[nodiscard]] std::uint32_t vector_count() const { return count_of(vectors_); }
+    /// They start with the snapshot's morph weights.
+    [[nodiscard]] std::pmr::vector<std::uint32_t>& words() { return words_; }
+
+    /// All but the palettes and the markers, whose sizes are not rounded, and so go later.
+    void upload_rounded(FrameUpload& upload, UploadedTables& sent) const;
+    void upload_rest(FrameUpload& upload, UploadedTables& sent) const;
+
+private:
+    const Snapshot& frame_;
+    std::size_t view_stride_;
+    std::pmr::vector<ViewBlock> views_;
+    std::pmr::vector<glm::vec4> vectors_; ///< A blank shadow record comes first.
+    std::pmr::vector<std::uint32_t> words_;
+    std::pmr::vector<InstanceRecord> markers_;
+};
+
+} // namespace stillframe::vulkan

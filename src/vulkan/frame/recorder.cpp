@@ -1,0 +1,174 @@
+#include "vulkan/frame/recorder.hpp"
+
+#include "vulkan/pipelines/vertex_input.hpp"
+
+#include <algorithm>
+
+namespace stillframe::vulkan {
+namespace {
+
+vk::RenderingAttachmentInfo attachment_info(const Attachment& attachment, const Use& use) {
+    return {.imageView = attachment.view,
+            .imageLayout = use.layout,
+            .loadOp = attachment.clear ? vk::AttachmentLoadOp::eClear : vk::AttachmentLoadOp::eLoad,
+            .storeOp = vk::AttachmentStoreOp::eStore,
+            .clearValue = attachment.clear.value_or(empty_value)};
+}
+
+} // namespace
+
+// A storage binding that is not read is given the vectors, which the device never writes.
+Recorder::Recorder(FramePlan& plan, const UploadedTables& tables)
+    : plan_(plan), tables_(tables), commands_(plan.submission.commands),
+      layout_(plan.resources.bindings.layout()), sets_(plan.submission.sets),
+      idle_pass_set_(sets_.get(SetKind::Pass, std::array{tables.vectors, plan.white()})) {}
+
+void Recorder::use_shadows(const DeviceImage& atlas) {
+    view_set_ =
+        sets_.get(SetKind::View,
+                  std::array{tables_.view_block, tables_.palettes, tables_.vectors, tables_.words,
+                             atlas.sampled_by(plan_.resources.samplers.shadow()), tables_.palettes,
+                             tables_.vectors, tables_.words});
+}
+
+void Recorder::bind_view(std::uint32_t block) {
+    view_block_ = block;
+    bound_.reset();
+}
+
+void Recorder::bind_input(const DeviceImage& image) {
+    pass_set_ = sets_.get(
+        SetKind::Pass,
+        std::array{tables_.vectors, image.sampled_by(plan_.resources.samplers.unfiltered())});
+    bound_.reset();
+}
+
+void Recorder::bind(const DrawState& state) {
+    const auto changes = [&](auto member) { return !bound_ || (*bound_).*member != state.*member; };
+    if (changes(&DrawState::pipeline)) {
+        commands_.bindPipeline(vk::PipelineBindPoint::eGraphics, state.pipeline);
+    }
+    if (!bound_) {
+        bind_set(SetKind::View, view_set_, view_block_);
+        bind_set(SetKind::Pass, pass_set_);
+    }
+    if (changes(&DrawState::geometry) && state.geometry) {
+        commands_.bindVertexBuffers(vertex_binding, state.geometry, vk::DeviceSize{0});
+        commands_.bindIndexBuffer(state.geometry, 0, vk::IndexType::eUint32);
+    }
+    if (changes(&DrawState::draws_markers)) {
+        bind_instances(state.draws_markers);
+    }
+    if (changes(&DrawState::extras) && state.extras) {
+        bind_set(SetKind::Pass, state.extras);
+    }
+    if (changes(&DrawState::material) && state.material.set) {
+        bind_set(SetKind::Material, state.material.set, state.material.block);
+    }
+    if (changes(&DrawState::cull)) {
+        commands_.setCullMode(state.cull);
+    }
+    if (changes(&DrawState::clockwise)) {
+        commands_.setFrontFace(state.clockwise ? vk::FrontFace::eClockwise
+                                               : vk::FrontFace::eCounterClockwise);
+    }
+    if (changes(&DrawState::tests_depth)) {
+        commands_.setDepthTestEnable(state.tests_depth ? VK_TRUE : VK_FALSE);
+    }
+    if (changes(&DrawState::writes_depth)) {
+        commands_.setDepthWriteEnable(state.writes_depth ? VK_TRUE : VK_FALSE);
+    }
+    bound_ = state;
+}
+
+void Recorder::push(const Bindings::DrawConstants& constants) const {
+    commands_.pushConstants(layout_, vk::ShaderStageFlagBits::eFragment, 0, sizeof constants,
+                            &constants);
+}
+
+void Recorder::begin_pass(const vk::Rect2D& area, std::initializer_list<Attachment> colors,
+                          const Attachment& depth) {
+    std::array<vk::RenderingAttachmentInfo, inspection_formats.size()> color_infos;
+    std::ranges::transform(colors, color_infos.begin(), [](const Attachment& color) {
+        return attachment_info(color, use::color_attachment);
+    });
+    const vk::RenderingAttachmentInfo depth_info = attachment_info(depth, use::depth_attachment);
+    commands_.beginRendering({.renderArea = area,
+                              .layerCount = 1,
+                              .colorAttachmentCount = count_of(colors),
+                              .pColorAttachments = color_infos.data(),
+                              .pDepthAttachment = depth.view ? &depth_info : nullptr});
+    set_viewport(area, area);
+    pass_set_ = idle_pass_set_;
+    bound_.reset();
+}
+
+void Recorder::set_viewport(const vk::Rect2D& viewport, const vk::Rect2D& scissor) const {
+    commands_.setViewport(0, vk::Viewport{.x = static_cast<float>(viewport.offset.x),
+                                          .y = static_cast<float>(viewport.offset.y),
+                                          .width = static_cast<float>(viewport.extent.width),
+                                          .height = static_cast<float>(viewport.extent.height),
+                                          .maxDepth = 1.0F});
+    commands_.setScissor(0, scissor);
+}
+
+void Recorder::draw(Slice<Batch> batches) {
+    using Command = DrawTable::Command;
+    const DrawTable& table = plan_.draws;
+    const Allocation& gated = plan_.resources.gated_commands.memory();
+    for (const Batch& batch : std::span(table.batches).subspan(batches.first, batches.count)) {
+        bind(batch.state);
+        draws_ += batch.count;
+        ++draw_calls_;
+        if (batch.gated) {
+            commands_.drawIndexedIndirect(gated.buffer(),
+                                          gated.offset() + batch.first * sizeof(Command),
+                                          batch.count, sizeof(Command));
+        } else if (batch.uploaded != no_index) {
+            const Descriptor& sent = table.uploaded_commands;
+            commands_.drawIndexedIndirect(sent.buffer,
+                                          sent.offset + batch.uploaded * sizeof(Command),
+                                          batch.count, sizeof(Command));
+        } else {
+            for (const Command& each :
+                 std::span(table.commands).subspan(batch.first, batch.count)) {
+                commands_.drawIndexed(each.indexCount, each.instanceCount, each.firstIndex,
+                                      each.vertexOffset, each.firstInstance);
+            }
+            draw_calls_ += batch.count - 1;
+        }
+    }
+}
+
+void Recorder::dispatch(vk::Pipeline pipeline, const std::array<Descriptor, 3>& buffers,
+                        const Bindings::ComputeConstants& constants, std::uint32_t invocations) {
+    const vk::PipelineLayout layout = plan_.resources.bindings.compute_layout();
+    commands_.bindPipeline(vk::PipelineBindPoint::eCompute, pipeline);
+    commands_.bindDescriptorSets(
+        vk::PipelineBindPoint::eCompute, layout, 0,
+        sets_.get(SetKind::Compute, std::array{tables_.words, buffers[0], buffers[1], buffers[2]}),
+        {});
+    commands_.pushConstants(layout, vk::ShaderStageFlagBits::eCompute, 0, sizeof constants,
+                            &constants);
+    commands_.dispatch((invocations + compute_group_size - 1) / compute_group_size, 1, 1);
+}
+
+void Recorder::gate(vk::Pipeline pipeline, Slice<GatedDraw> draws, std::uint32_t first_query) {
+    dispatch(pipeline,
+             {plan_.draws.uploaded_gated, queries().samples(),
+              plan_.resources.gated_commands.window(0, plan_.limits.storage_range)},
+             {draws.first, draws.count, first_query}, draws.count);
+}
+
+void Recorder::bind_set(SetKind kind, vk::DescriptorSet set,
+                        vk::ArrayProxy<const std::uint32_t> offsets) const {
+    commands_.bindDescriptorSets(vk::PipelineBindPoint::eGraphics, layout_,
+                                 static_cast<std::uint32_t>(kind), set, offsets);
+}
+
+void Recorder::bind_instances(bool markers) const {
+    const Descriptor records = markers ? tables_.markers : plan_.resources.stream.window(0, 0);
+    commands_.bindVertexBuffers(instance_binding, records.buffer, vk::DeviceSize{records.offset});
+}
+
+} // namespace stillframe::vulkan

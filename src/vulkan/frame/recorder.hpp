@@ -1,0 +1,75 @@
+#pragma once
+
+#include "vulkan/frame/frame_plan.hpp"
+
+#include <optional>
+
+namespace stillframe::vulkan {
+
+/// With no clear value, it keeps what it holds.
+struct Attachment {
+    vk::ImageView view;
+    std::optional<vk::ClearValue> clear;
+};
+
+/// All zeros: transparent, or with reversed depth, as far as can be.
+inline constexpr vk::ClearValue empty_value{};
+
+/// What the passes share while they record. It leaves out commands that would change nothing.
+class Recorder {
+public:
+    Recorder(FramePlan& plan, const UploadedTables& tables);
+
+    [[nodiscard]] vk::CommandBuffer commands() const { return commands_; }
+    [[nodiscard]] const Queries& queries() const { return plan_.submission.queries; }
+    /// See `PassTimer`.
+    void charge(PassTimer::Cameras cameras) { plan_.submission.timer.charge(cameras); }
+    void lap(TimedPass pass) { plan_.submission.timer.lap(commands_, pass); }
+    void lap_within(TimedPass pass) { plan_.submission.timer.lap_within(commands_, pass); }
+
+    /// For the views that are bound from now on.
+    void use_shadows(const DeviceImage& atlas);
+    void bind_view(std::uint32_t block);
+    /// The image that the pass's fragment shader reads, in `use::sampled`.
+    void bind_input(const DeviceImage& image);
+    /// The view and the input reach the command buffer here, after the pipeline: lavapipe 22
+    /// crashes on a clear or a query that comes between a descriptor set and the first pipeline.
+    void bind(const DrawState& state);
+    void push(const Bindings::DrawConstants& constants) const;
+
+    /// Sets the viewport to the area too.
+    void begin_pass(const vk::Rect2D& area, std::initializer_list<Attachment> colors,
+                    const Attachment& depth = {});
+    void end_pass() const { commands_.endRendering(); }
+    void set_viewport(const vk::Rect2D& viewport, const vk::Rect2D& scissor) const;
+
+    void draw(Slice<Batch> batches);
+    /// Runs a compute shader that many times, with the words, its two inputs and its output.
+    void dispatch(vk::Pipeline pipeline, const std::array<Descriptor, 3>& buffers,
+                  const Bindings::ComputeConstants& constants, std::uint32_t invocations);
+    /// Runs the gate, which makes the commands for the batches of those draws.
+    void gate(vk::Pipeline pipeline, Slice<GatedDraw> draws, std::uint32_t first_query);
+
+    [[nodiscard]] std::size_t draws() const { return draws_; }
+    [[nodiscard]] std::size_t draw_calls() const { return draw_calls_; }
+
+private:
+    void bind_set(SetKind kind, vk::DescriptorSet set,
+                  vk::ArrayProxy<const std::uint32_t> offsets = {}) const;
+    void bind_instances(bool markers) const;
+
+    FramePlan& plan_;
+    UploadedTables tables_;
+    vk::CommandBuffer commands_;
+    vk::PipelineLayout layout_;
+    DescriptorSets& sets_;
+    vk::DescriptorSet view_set_;
+    std::uint32_t view_block_ = 0;
+    vk::DescriptorSet idle_pass_set_;
+    vk::DescriptorSet pass_set_;
+    std::optional<DrawState> bound_;
+    std::size_t draws_ = 0;
+    std::size_t draw_calls_ = 0;
+};
+
+} // namespace stillframe::vulkan

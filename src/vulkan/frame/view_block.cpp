@@ -1,0 +1,45 @@
+#include "vulkan/frame/view_block.hpp"
+
+#include <glm/ext/matrix_transform.hpp>
+#include <glm/gtc/matrix_access.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace stillframe::vulkan {
+
+glm::dmat4 clip_from_eye(const View& view, const View& eye_of) {
+    const glm::dvec3 eye = eye_of.position - view.position;
+    return glm::scale(glm::dmat4(1.0), {1, -1, 1}) * glm::dmat4(view.projection) *
+           glm::translate(glm::dmat4(glm::mat4(glm::mat3(view.view))), eye);
+}
+
+bool mirrors(const View& view) {
+    const glm::mat4& p = view.projection;
+    return p[0][0] * p[1][1] < p[1][0] * p[0][1];
+}
+
+ViewBlock view_block(const View& view, const Sky& sky) {
+    const glm::dmat4 to_clip = clip_from_eye(view, view);
+    const PictureStyle& style = view.style;
+    const float exposure = style.post.exposure;
+    return {
+        .to_clip = to_clip,
+        .from_clip = glm::inverse(to_clip),
+        .orthographic = view.projection[2][3] == 0.0F ? 1.0F : 0.0F,
+        .forward = -glm::row(view.view, 2),
+        .exposure = exposure,
+        .zenith = sky.zenith * exposure,
+        .log2_clarity = std::log1p(-std::min(sky.haze, 0.999'999F)) / std::log(2.0F),
+        .horizon = sky.horizon * exposure,
+        .saturation = style.post.saturation,
+        .ground = sky.ground * exposure,
+        .vignette = style.post.vignette,
+        .background = style.background == Background::Color
+                          ? glm::vec4(style.background_color, 1.0F)
+                          : glm::vec4(0.0F),
+        .pixel_size = 1.0F / glm::vec2(view.size.width, view.size.height),
+    };
+}
+
+} // namespace stillframe::vulkan

@@ -1,0 +1,73 @@
+#include "vulkan/passes/occlusion_pass.hpp"
+
+#include "vulkan/frame/view_block.hpp"
+
+namespace stillframe::vulkan {
+namespace {
+
+Matrix3x4 proxy_placement(const OcclusionTest& test, const glm::dvec3& eye) {
+    const glm::vec3 size = test.max - test.min;
+    const glm::vec3 centre = 0.5 * (glm::dvec3(test.min) + glm::dvec3(test.max)) - eye;
+    return {{glm::vec4{size.x, 0, 0, centre.x}, glm::vec4{0, size.y, 0, centre.y},
+             glm::vec4{0, 0, size.z, centre.z}}};
+}
+
+} // namespace
+
+OcclusionPass::OcclusionPass(FramePlan& plan, const View& view, const ViewQueries& queries,
+                             Slice<GatedDraw> deferred)
+    : queries_(queries) {
+    if (view.tests.count == 0) {
+        return;
+    }
+    box_ = plan.stock_mesh(plan.resources.cube).outline();
+    state_ = {.pipeline = plan.pipeline({Program::Proxy}),
+              .geometry = box_.buffer,
+              .cull = vk::CullModeFlagBits::eBack,
+              .clockwise = mirrors(view),
+              .writes_depth = false,
+              .draws_markers = true};
+    std::uint32_t last = 0;
+    for (const OcclusionTest& test : plan.frame[view.tests]) {
+        last = plan.tables.add_marker({proxy_placement(test, view.position - view.origin)});
+    }
+    first_proxy_ = last + 1 - view.tests.count;
+    deferred_ = deferred;
+    gate_ = gates() ? plan.pipeline({Program::Gate}) : nullptr;
+}
+
+void OcclusionPass::test(Recorder& recorder) const {
+    if (queries_.tests.count == 0) {
+        return;
+    }
+    recorder.lap_within(&DeviceTimes::scene);
+    const vk::CommandBuffer commands = recorder.commands();
+    const vk::QueryPool pool = recorder.queries().pool();
+    recorder.bind(state_);
+    for (std::uint32_t i = 0; i < queries_.tests.count; ++i) {
+        commands.beginQuery(pool, queries_.first_query + i, {});
+        commands.drawIndexed(box_.index_count, 1, box_.first_index, box_.first_vertex,
+                             first_proxy_ + i);
+        commands.endQuery(pool, queries_.first_query + i);
+    }
+    recorder.lap_within(&DeviceTimes::occlusion);
+}
+
+void OcclusionPass::resolve(Recorder& recorder) const {
+    if (queries_.tests.count == 0) {
+        return;
+    }
+    const vk::CommandBuffer commands = recorder.commands();
+    // An earlier camera's gate had all of the frame's samples bound.
+    barrier(commands, use::compute, use::copy_destination);
+    recorder.queries().copy_samples(commands, queries_);
+    if (gates()) {
+        // It writes over the commands of the camera before.
+        barrier(commands, use::any_buffer, use::compute);
+        recorder.gate(gate_, deferred_, queries_.first_query);
+        barrier(commands, use::compute, use::draw_input);
+    }
+    recorder.lap(&DeviceTimes::occlusion);
+}
+
+} // namespace stillframe::vulkan

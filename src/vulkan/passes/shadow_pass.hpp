@@ -1,0 +1,35 @@
+#pragma once
+
+#include "vulkan/frame/draw_list.hpp"
+#include "vulkan/passes/shadow_layout.hpp"
+
+namespace stillframe::vulkan {
+
+/// Draws every map of a layout into one atlas, in one render pass.
+class ShadowPass {
+public:
+    ShadowPass(FramePlan& plan, ShadowLayout layout);
+
+    /// The size of a texel, in the atlas's coordinates.
+    [[nodiscard]] glm::vec2 texel() const;
+    /// How a camera's shader finds one of the maps.
+    [[nodiscard]] ShadowRecord record_of(const Snapshot& frame, std::uint32_t map,
+                                         const View& camera) const;
+
+    /// Leaves the atlas in `use::sampled`, and in use by the recorder.
+    void record(Recorder& recorder) const;
+
+private:
+    struct Map {
+        vk::Rect2D area;
+        std::uint32_t block;
+        DrawList casters;
+    };
+
+    ShadowLayout layout_;
+    Extent size_;
+    const DeviceImage* atlas_;
+    std::pmr::vector<Map> maps_;
+};
+
+} // namespace stillframe::vulkan

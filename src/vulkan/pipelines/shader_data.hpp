@@ -1,0 +1,123 @@
+#pragma once
+
+// What the shaders read, field for field. Positions are in world axes, relative to the view's eye.
+
+#include <stillframe/base/ids.hpp>
+#include <stillframe/base/math.hpp>
+
+#include <array>
+#include <cstdint>
+
+namespace stillframe::vulkan {
+
+/// A shader is compiled for just what its draw needs, since a software device runs both sides of
+/// every branch.
+using Features = std::uint32_t;
+
+namespace feature {
+using uint = Features;
+#include "vulkan/shaders/features.glsl"
+} // namespace feature
+
+/// As in compute.glsl. Every device can run 65,535 groups at once.
+inline constexpr std::uint32_t compute_group_size = 64;
+inline constexpr std::size_t most_invocations = std::size_t{65'535} * compute_group_size;
+
+/// A normal or tangent that the mesh lacks is zero.
+struct RigidVertex {
+    glm::vec3 position;
+    std::array<std::int16_t, 4> normal;
+    std::array<std::int16_t, 4> tangent;
+    glm::vec2 uv;
+    std::array<std::uint16_t, 4> color; ///< Half floats.
+};
+
+struct SkinnedVertex {
+    RigidVertex rigid;
+    std::array<std::uint16_t, 4> joints;
+    glm::vec4 weights;
+};
+
+/// One instance, once for each view that draws it, so that a draw's instances are a plain stream.
+/// expand.comp makes those of the scene. The host writes markers: proxies, decals and debug draws.
+struct InstanceRecord {
+    Matrix3x4 placement;
+    std::uint32_t first_joint = no_index;
+    std::uint32_t first_morph_weight = no_index;
+    std::array<std::uint16_t, 4> tint{}; ///< Half floats.
+};
+
+/// What gate.comp makes a `VkDrawIndexedIndirectCommand` of.
+struct GatedDraw {
+    static constexpr std::uint32_t most_instances = 0xffff;
+    static constexpr std::uint16_t no_test = 0xffff;
+
+    std::uint32_t geometry = 0; ///< Among the words: index count, first index and vertex offset.
+    std::uint32_t first_instance = 0;
+    std::uint16_t instance_count = 0;
+    std::uint16_t test = no_test; ///< Among its view's.
+};
+
+/// Light is already multiplied by the exposure.
+struct ViewBlock {
+    glm::mat4 to_clip;
+    glm::mat4 from_clip;
+    /// For inspection: the entry of an instance is its index in the stream, less this.
+    std::uint32_t entry_offset;
+    /// If `numbers_objects` is not zero, the words from here on give each entry's flat index.
+    std::uint32_t flat_indices;
+    std::uint32_t numbers_objects;
+    float orthographic;
+    glm::vec3 forward;
+    float exposure;
+    glm::vec3 zenith;
+    float log2_clarity; ///< Of one metre of air.
+    glm::vec3 horizon;
+    float saturation;
+    glm::vec3 ground;
+    float vignette;
+    glm::vec4 background; ///< Premultiplied.
+    glm::vec2 pixel_size;
+    glm::vec2 shadow_texel;
+    std::uint32_t first_directional; ///< Among the table's vectors.
+    std::uint32_t directional_count;
+    /// Among the table's words. For each cell and one more, where its list of lights starts.
+    std::uint32_t light_grid;
+    std::uint32_t grid_columns;
+    float cells_per_pixel;
+    /// How many lights reach every cell. They are listed once, just before `light_grid`.
+    std::uint32_t lights_everywhere;
+    std::array<float, 2> padding;
+};
+
+// Records in the table of vectors. They name each other by their first vector's index, as a float.
+
+struct ShadowRecord {
+    glm::mat4 rows; ///< To the atlas's coordinates and depth, transposed.
+    glm::vec4 tile; ///< The least and greatest coordinates to filter around.
+    float texel;    ///< In metres, where w is 1.
+    float cascade_end;
+    std::array<float, 2> padding;
+};
+
+struct DirectionalRecord {
+    glm::vec3 to_light;
+    float first_map;
+    glm::vec3 illuminance;
+    float map_count;
+    std::array<float, 8> cascade_ends;
+};
+
+struct LocalRecord {
+    glm::vec3 position;
+    float inverse_range_squared;
+    glm::vec3 direction;
+    float cone_scale;
+    glm::vec3 intensity;
+    float cone_offset;
+    float first_map;
+    float map_count;
+    std::array<float, 2> padding;
+};
+
+} // namespace stillframe::vulkan

@@ -1,0 +1,71 @@
+#include "vulkan/resources/device_mesh.hpp"
+
+#include "base/round_up.hpp"
+#include "vulkan/resources/mesh_packing.hpp"
+
+namespace stillframe::vulkan {
+namespace {
+
+std::size_t packed_size(const MeshDesc& mesh, std::size_t outline_vertices) {
+    // One spare element before each array of vertices lets it start on a multiple of its stride.
+    return extras_size(mesh) + (mesh.positions.size() + 1) * vertex_stride(mesh) +
+           (outline_vertices + 1) * sizeof(glm::vec3) +
+           2 * mesh.indices.size() * sizeof(std::uint32_t);
+}
+
+Features deformation_of(const MeshDesc& mesh) {
+    const bool has_extras = !mesh.morph_targets.empty() || mesh.influences > 4;
+    return (mesh.influences > 0 ? feature::skinned : 0) | (has_extras ? feature::extras : 0);
+}
+
+} // namespace
+
+Features features_of(Topology topology) {
+    if (topology == Topology::Triangles) {
+        return 0;
+    }
+    return topology == Topology::Lines ? feature::lines : feature::points;
+}
+
+std::size_t DeviceMesh::most_bytes(const MeshDesc& mesh) {
+    return packed_size(mesh, mesh.positions.size());
+}
+
+DeviceMesh::DeviceMesh(const MeshDesc& mesh, Staging& staging)
+    : features_(deformation_of(mesh) | features_of(mesh.topology)),
+      has_later_uv_sets_(mesh.uv_sets.size() > 1), extras_size_(extras_size(mesh)) {
+    const Outline outline = outline_of(mesh);
+    std::vector<std::byte> packed(packed_size(mesh, outline.positions.size()));
+    memory_ = staging.device().memory().allocate(MemoryUse::Geometry, packed.size());
+
+    // Every mesh in a block is bound at the block's start, so arrays are placed by element.
+    struct Placed {
+        std::uint32_t first;
+        std::byte* out;
+    };
+    std::size_t end = memory_.offset() + extras_size_;
+    const auto place = [&](std::size_t count, std::size_t element) {
+        const std::size_t start = round_up(end, element);
+        end = start + count * element;
+        return Placed{static_cast<std::uint32_t>(start / element),
+                      packed.data() + (start - memory_.offset())};
+    };
+    const auto copy = [&]<class T>(const std::vector<T>& values) {
+        const Placed placed = place(values.size(), sizeof(T));
+        std::ranges::copy(std::as_bytes(std::span(values)), placed.out);
+        return placed.first;
+    };
+
+    const Placed vertices = place(mesh.positions.size(), vertex_stride(mesh));
+    pack_vertices(mesh, vertices.out);
+    if (extras_size_ > 0) {
+        pack_extras(mesh, vertices.first, packed.data());
+    }
+    full_ = {memory_.buffer(), count_of(mesh.indices), copy(mesh.indices),
+             static_cast<std::int32_t>(vertices.first)};
+    outline_ = {memory_.buffer(), count_of(outline.indices), copy(outline.indices),
+                static_cast<std::int32_t>(copy(outline.positions))};
+    staging.copy(packed, memory_);
+}
+
+} // namespace stillframe::vulkan

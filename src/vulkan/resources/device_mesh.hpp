@@ -1,0 +1,47 @@
+#pragma once
+
+#include "vulkan/pipelines/shader_data.hpp"
+#include "vulkan/resources/staging.hpp"
+
+#include <stillframe/resource/mesh.hpp>
+
+namespace stillframe::vulkan {
+
+/// Where one form of a mesh lies in its block's buffer, in the units that a draw takes.
+struct Geometry {
+    vk::Buffer buffer;
+    std::uint32_t index_count = 0;
+    std::uint32_t first_index = 0;
+    std::int32_t first_vertex = 0;
+};
+
+[[nodiscard]] Features features_of(Topology topology);
+
+/// A mesh in device-local memory.
+class DeviceMesh {
+public:
+    /// No less than it will take.
+    [[nodiscard]] static std::size_t most_bytes(const MeshDesc& mesh);
+
+    DeviceMesh(const MeshDesc& mesh, Staging& staging);
+
+    /// `RigidVertex` or `SkinnedVertex`.
+    [[nodiscard]] const Geometry& full() const { return full_; }
+    /// Positions alone, before any deformation.
+    [[nodiscard]] const Geometry& outline() const { return outline_; }
+    /// Its topology, and how it deforms.
+    [[nodiscard]] Features features() const { return features_; }
+    [[nodiscard]] bool has_later_uv_sets() const { return has_later_uv_sets_; }
+    [[nodiscard]] Descriptor extras() const { return memory_.range(0, extras_size_); }
+    [[nodiscard]] std::size_t byte_size() const { return memory_.size(); }
+
+private:
+    Features features_;
+    bool has_later_uv_sets_;
+    Geometry full_;
+    Geometry outline_;
+    Allocation memory_;
+    std::size_t extras_size_;
+};
+
+} // namespace stillframe::vulkan

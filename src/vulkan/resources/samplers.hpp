@@ -1,0 +1,29 @@
+#pragma once
+
+#include "vulkan/device/device.hpp"
+
+#include <stillframe/resource/texture.hpp>
+
+#include <vector>
+
+namespace stillframe::vulkan {
+
+/// Each is made when it is first asked for. There are few enough to keep them all.
+class Samplers {
+public:
+    explicit Samplers(const Device& device);
+
+    [[nodiscard]] vk::Sampler get(const Sampler& sampler);
+    /// Compares reversed depths, and blends the four nearest results.
+    [[nodiscard]] vk::Sampler shadow() const { return *shadow_; }
+    /// For images that are only fetched from.
+    [[nodiscard]] vk::Sampler unfiltered() const { return *unfiltered_; }
+
+private:
+    const Device& device_;
+    vk::raii::Sampler shadow_;
+    vk::raii::Sampler unfiltered_;
+    std::vector<vk::raii::Sampler> made_; ///< With a place for each that can be asked for.
+};
+
+} // namespace stillframe::vulkan

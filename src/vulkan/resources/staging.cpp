@@ -1,0 +1,100 @@
+#include "vulkan/resources/staging.hpp"
+
+#include <algorithm>
+
+namespace stillframe::vulkan {
+namespace {
+
+/// With blocks of mapped memory of the usual size, a piece is 32 MiB.
+constexpr std::size_t sources_in_a_block = 4;
+constexpr std::size_t sources_in_a_piece = 2 * sources_in_a_block;
+
+} // namespace
+
+Staging::Staging(const Device& device, Queue& queue, const vk::raii::CommandPool& pool,
+                 vk::CommandBuffer commands, PassTimer& timer)
+    : device_(device), queue_(queue), pool_(pool), commands_(commands), timer_(timer),
+      most_at_once_(device.memory().usual_block_size(MemoryUse::Upload) / sources_in_a_block) {}
+
+void Staging::begin() {
+    commands_.begin({.flags = vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
+}
+
+std::span<std::byte> Staging::room(const Allocation& to, std::size_t offset, std::size_t size) {
+    const Allocation& source = add(size);
+    commands_.copyBuffer(source.buffer(), to.buffer(),
+                         vk::BufferCopy{source.offset(), to.offset() + offset, size});
+    return source.bytes().first(size);
+}
+
+void Staging::copy(std::span<const std::byte> bytes, const Allocation& to) {
+    for (std::size_t done = 0; done < bytes.size(); done += most_at_once_) {
+        const std::size_t size = std::min(bytes.size() - done, most_at_once_);
+        std::ranges::copy(bytes.subspan(done, size), room(to, done, size).data());
+    }
+    copied_ += bytes.size();
+}
+
+void Staging::copy(std::span<const std::byte> texels, vk::Image to, std::uint32_t width) {
+    const std::size_t row_size = std::size_t{4} * width;
+    const std::size_t height = texels.size() / row_size;
+    const std::size_t most_rows = std::max<std::size_t>(most_at_once_ / row_size, 1);
+    for (std::size_t row = 0; row < height; row += most_rows) {
+        const std::size_t rows = std::min(height - row, most_rows);
+        const Allocation& source = add(rows * row_size);
+        std::ranges::copy(texels.subspan(row * row_size, rows * row_size), source.bytes().data());
+        copied_ += rows * row_size;
+        commands_.copyBufferToImage(
+            source.buffer(), to, use::copy_destination.layout,
+            vk::BufferImageCopy{.bufferOffset = source.offset(),
+                                .imageSubresource = {.aspectMask = vk::ImageAspectFlagBits::eColor,
+                                                     .layerCount = 1},
+                                .imageOffset = {0, static_cast<std::int32_t>(row), 0},
+                                .imageExtent = {width, static_cast<std::uint32_t>(rows), 1}});
+    }
+}
+
+const Allocation& Staging::add(std::size_t size) {
+    if (held_ + size > sources_in_a_piece * most_at_once_) {
+        send_ahead();
+    }
+    if (sources_.empty()) {
+        // What is new goes into buffers that earlier frames have bound whole, or have written.
+        barrier(commands_, use::any_buffer, use::copy_destination);
+    }
+    const Allocation& source =
+        sources_.emplace_back(device_.memory().allocate(MemoryUse::Upload, size));
+    held_ += source.size();
+    bytes_ += size;
+    return source;
+}
+
+void Staging::finish() {
+    for (const Allocation& source : sources_) {
+        source.flush(0, source.size());
+    }
+    if (!sources_.empty()) {
+        barrier(commands_, use::copy_destination, use::any_buffer);
+    }
+}
+
+void Staging::send_ahead() {
+    finish();
+    timer_.lap(commands_, &DeviceTimes::upload);
+    commands_.end();
+    queue_.run_now(commands_);
+    pool_.reset();
+    sources_.clear();
+    held_ = 0;
+    begin();
+    timer_.start(commands_);
+}
+
+void Staging::clear() {
+    sources_.clear();
+    held_ = 0;
+    bytes_ = 0;
+    copied_ = 0;
+}
+
+} // namespace stillframe::vulkan

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "vulkan/device/device_image.hpp"
+
+#include <optional>
+
+namespace stillframe::vulkan {
+
+/// What every `Image` is: one of the renderer's own, or a host's.
+class TargetImage final : public Image {
+public:
+    TargetImage(DeviceRef device, Extent size);
+    TargetImage(DeviceRef device, HostImage host);
+
+    [[nodiscard]] static TargetImage& of(Image& image) { return static_cast<TargetImage&>(image); }
+
+    [[nodiscard]] bool belongs_to(const Device& device) const { return device_.get() == &device; }
+    [[nodiscard]] vk::ImageView view() const { return handles_.view; }
+    [[nodiscard]] vk::Format format() const { return static_cast<vk::Format>(handles_.format); }
+    /// Whether what is written must already be in sRGB.
+    [[nodiscard]] bool needs_encoding() const;
+    /// Null for a host's. Between frames it is in `use::copy_source`, unless it is `blank`.
+    [[nodiscard]] const DeviceImage* own() const { return own_ ? &*own_ : nullptr; }
+    /// Whether a frame finds nothing in it worth keeping.
+    [[nodiscard]] bool blank() const { return handles_.layout_before == VK_IMAGE_LAYOUT_UNDEFINED; }
+
+    /// Into `use::color_attachment` before a frame's first view, and out of it after its last.
+    void open(vk::CommandBuffer commands) const;
+    void close(vk::CommandBuffer commands) const;
+    /// The frame has really been submitted.
+    void drawn();
+
+private:
+    DeviceRef device_;
+    std::optional<DeviceImage> own_;
+    HostImage handles_;
+};
+
+} // namespace stillframe::vulkan
