@@ -25,7 +25,7 @@ Backend::Backend(DeviceRef device, const RendererSettings& settings)
     : resources_(std::move(device), settings.samples), queue_(*resources_.device),
       pages_(*resources_.device, queue_), ring_(make_ring(pages_, settings)),
       policy_(settings.upload), readback_capacity_(settings.readback_capacity) {
-    queue_.gate().set_delay(settings.device_delay);
+    queue_.set_delay(settings.device_delay);
     publish_figures();
 }
 
@@ -195,7 +195,7 @@ std::unique_ptr<Submission> Backend::begin_submission() {
     std::unique_ptr<Submission> submission = std::move(spares_.back());
     spares_.pop_back();
     submission->begin(queue_.submitted() + 1);
-    if (queue_.gate().has_held()) {
+    if (queue_.has_gate()) {
         // Memory is reused only after the host has waited for its last writer. Validation layer
         // 1.4.341 loses track of such waits once two submissions have been held together, and
         // crashes in reporting the hazard that it then sees. So the device is told as well.

@@ -75,7 +75,7 @@ void Renderer::set_upload_policy(UploadPolicy policy) {
 }
 
 void Renderer::set_device_delay(std::chrono::milliseconds delay) {
-    backend_->queue().gate().set_delay(delay);
+    backend_->queue().set_delay(delay);
 }
 
 const std::string& Renderer::device_name() const {
@@ -94,7 +94,7 @@ Result<Renderer> create_probed(const RendererSettings& settings, Probes probes) 
 }
 
 void hold_queue_after(Renderer& renderer, std::uint64_t fence) {
-    Backend::of(renderer).queue().gate().hold_after(fence);
+    Backend::of(renderer).queue().hold_after(fence);
 }
 
 void release_queue(Renderer& renderer) {

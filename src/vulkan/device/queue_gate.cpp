@@ -28,6 +28,7 @@ bool QueueGate::holds(std::uint64_t fence) {
     const std::lock_guard lock(mutex_);
     const bool held = delay_.count() > 0 || fence > limit_;
     if (held && !thread_.joinable()) {
+        semaphore_ = make_timeline(device_);
         thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
     }
     return held;
@@ -37,11 +38,6 @@ void QueueGate::submitted(std::uint64_t fence) {
     const std::lock_guard lock(mutex_);
     held_.push_back({fence, Clock::now()});
     changed_.notify_all();
-}
-
-bool QueueGate::has_held() const {
-    const std::lock_guard lock(mutex_);
-    return thread_.joinable();
 }
 
 void QueueGate::wait_until_passed(std::uint64_t fence) const {

@@ -14,13 +14,13 @@ namespace stillframe::vulkan {
 [[nodiscard]] vk::raii::Semaphore make_timeline(const Device& device);
 
 /// Keeps submissions from starting, for a while or until further notice, by having them wait for a
-/// semaphore that a thread of its own signals. Until it first holds one there is no such thread.
-/// Safe on any thread.
+/// semaphore that a thread of its own signals. It makes both when it first holds one. Safe on
+/// any thread.
 class QueueGate {
 public:
     static constexpr std::uint64_t no_limit = std::numeric_limits<std::uint64_t>::max();
 
-    explicit QueueGate(const Device& device) : device_(device), semaphore_(make_timeline(device)) {}
+    explicit QueueGate(const Device& device) : device_(device) {}
 
     void set_delay(std::chrono::milliseconds delay);
     void hold_after(std::uint64_t fence);
@@ -32,9 +32,6 @@ public:
     [[nodiscard]] vk::Semaphore semaphore() const { return *semaphore_; }
     /// Starts the clock for one that it holds.
     void submitted(std::uint64_t fence);
-
-    /// Whether it has ever held one.
-    [[nodiscard]] bool has_held() const;
 
     // The validation layer does not guard a signal from the host against other threads. If one
     // submits or waits meanwhile, 1.3.239 deadlocks and 1.4.341 corrupts its own state. These two
@@ -55,7 +52,7 @@ private:
     void run(const std::stop_token& stop);
 
     const Device& device_;
-    vk::raii::Semaphore semaphore_;
+    vk::raii::Semaphore semaphore_{nullptr};
     mutable std::mutex mutex_;
     mutable std::condition_variable_any changed_;
     std::chrono::milliseconds delay_{0};
