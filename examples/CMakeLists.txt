@@ -45,5 +45,11 @@ if(TARGET stillframe::vulkan AND TARGET stillframe::gltf AND STILLFRAME_STB_INCL
     set_tests_properties(example_check_hello PROPERTIES FIXTURES_REQUIRED hello_picture)
 endif()
 
+find_package(SDL2 QUIET)
+if(TARGET stillframe::vulkan AND TARGET stillframe::gltf AND TARGET SDL2::SDL2)
+    stillframe_add_program(window window.cpp)
+    target_link_libraries(window PRIVATE stillframe::gltf stillframe::vulkan SDL2::SDL2)
+endif()
+
 add_test(NAME example_readme
     COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/check_readme.cmake)

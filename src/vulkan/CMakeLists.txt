@@ -50,6 +50,10 @@ stillframe_add_library(vulkan
     passes/scene_pass.cpp
     passes/shadow_layout.cpp
     passes/shadow_pass.cpp
+    window/image_chain.cpp
+    window/surface_choices.cpp
+    window/swapchain.cpp
+    window/window_device.cpp
     backend.cpp
     interop.cpp
     preflight.cpp

@@ -188,6 +188,10 @@ Result<> Backend::wait_idle() {
     });
 }
 
+void Backend::lose_device(const Error& error) {
+    static_cast<void>(guarded([&] { raise(Failure(error)); }));
+}
+
 std::unique_ptr<Submission> Backend::begin_submission() {
     if (spares_.empty()) {
         spares_.push_back(std::make_unique<Submission>(device(), queue_, resources_.bindings));

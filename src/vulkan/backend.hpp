@@ -41,6 +41,8 @@ public:
     [[nodiscard]] Result<Picture> read(const ImageRef& image);
     [[nodiscard]] Result<> poll();
     [[nodiscard]] Result<> wait_idle();
+    /// For a loss that a call outside the renderer has met.
+    void lose_device(const Error& error);
 
     [[nodiscard]] std::vector<Readback> take_readbacks();
     [[nodiscard]] RendererFigures figures() const;

@@ -7,13 +7,8 @@
 namespace stillframe::vulkan {
 
 Result<Renderer> adopt_device(const HostDevice& host, const RendererSettings& settings) {
-    if (host.instance == VK_NULL_HANDLE || host.physical_device == VK_NULL_HANDLE ||
-        host.device == VK_NULL_HANDLE || host.queue == VK_NULL_HANDLE) {
-        return fail(ErrorCode::InvalidArgument,
-                    "a host's device needs its instance, physical device, device and queue");
-    }
     return attempt([&] {
-        or_raise(check_device(host.physical_device));
+        or_raise(check_host(host));
         return Backend::make_renderer(std::make_shared<Device>(host), settings);
     });
 }

@@ -165,4 +165,15 @@ Result<> hold_targets(const Snapshot& frame, const Outputs& outputs, const Devic
     return {};
 }
 
+Result<> check_preflighted(const Snapshot& frame, const Outputs& outputs,
+                           std::span<const ImageRef> images) {
+    const auto has_view = [&](const Output& output) { return frame.find_view(output.camera); };
+    if (images.size() != outputs.size() || !std::ranges::all_of(outputs, has_view)) {
+        return fail(ErrorCode::InvalidArgument,
+                    "these outputs did not pass preflight with this frame: use draw, which does "
+                    "both steps");
+    }
+    return {};
+}
+
 } // namespace stillframe::vulkan

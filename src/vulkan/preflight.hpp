@@ -14,4 +14,8 @@ namespace stillframe::vulkan {
                                     const Device& device, vk::SampleCountFlagBits samples,
                                     std::size_t readback_room, std::vector<ImageRef>& images);
 
+/// Catches a `consume` whose images cannot have come from a preflight of the same frame.
+[[nodiscard]] Result<> check_preflighted(const Snapshot& frame, const Outputs& outputs,
+                                         std::span<const ImageRef> images);
+
 } // namespace stillframe::vulkan

@@ -1,6 +1,7 @@
 #include <stillframe/vulkan/renderer.hpp>
 
 #include "vulkan/backend.hpp"
+#include "vulkan/preflight.hpp"
 
 namespace stillframe::vulkan {
 
@@ -40,12 +41,7 @@ Result<std::vector<ImageRef>> Renderer::preflight(const Snapshot& frame,
 
 Result<> Renderer::consume(const Snapshot& frame, const Outputs& outputs,
                            const std::vector<ImageRef>& images) {
-    const auto has_view = [&](const Output& output) { return frame.find_view(output.camera); };
-    if (images.size() != outputs.size() || !std::ranges::all_of(outputs, has_view)) {
-        return fail(ErrorCode::InvalidArgument,
-                    "these outputs did not pass preflight with this frame: use draw, which does "
-                    "both steps");
-    }
+    STILLFRAME_TRY(check_preflighted(frame, outputs, images));
     STILLFRAME_TRY(backend_->consume(frame, outputs, images));
     return {};
 }

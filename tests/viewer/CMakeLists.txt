@@ -8,7 +8,7 @@ endif()
 
 stillframe_add_program(test_viewer
     camera_rig_test.cpp director_test.cpp display_pixel.cpp loading_test.cpp sound_test.cpp
-    toolbar_test.cpp window_test.cpp)
+    swapchain_test.cpp toolbar_test.cpp window_system.cpp window_test.cpp)
 # Xlib's macros have everyday names.
 set_source_files_properties(display_pixel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(test_viewer PRIVATE ${PROJECT_SOURCE_DIR}/tests)
@@ -23,3 +23,9 @@ add_test(NAME viewer
 # Two runs of xvfb-run that start together would take the same display.
 set_tests_properties(viewer_units viewer PROPERTIES TIMEOUT 900 RESOURCE_LOCK display
     ENVIRONMENT SDL_AUDIODRIVER=dummy ENVIRONMENT_MODIFICATION WAYLAND_DISPLAY=unset:)
+
+if(TARGET window)
+    add_test(NAME example_window
+        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-example $<TARGET_FILE:window>)
+    set_tests_properties(example_window PROPERTIES TIMEOUT 900 RESOURCE_LOCK display)
+endif()

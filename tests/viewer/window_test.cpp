@@ -5,34 +5,13 @@
 #include "support/stage.hpp"
 #include "viewer/consumers.hpp"
 #include "viewer/input.hpp"
-#include "viewer/queue_families.hpp"
-#include "viewer/swapchain.hpp"
 #include "viewer/theme.hpp"
+#include "window_system.hpp"
 
 #include <stillframe/publish/frame_queue.hpp>
 
 #include <SDL.h>
 #include <gmock/gmock.h>
-
-#include <dlfcn.h>
-
-#include <array>
-
-namespace {
-
-bool devices_can_present = true;
-
-} // namespace
-
-/// Takes the place of the loader's function in this program.
-// NOLINTNEXTLINE(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
-VkResult vkGetPhysicalDeviceSurfaceSupportKHR(VkPhysicalDevice physical, std::uint32_t family,
-                                              VkSurfaceKHR surface, VkBool32* supported) {
-    const auto ask =
-        reinterpret_cast<PFN_vkGetPhysicalDeviceSurfaceSupportKHR>(dlsym(RTLD_NEXT, __func__));
-    *supported = VK_FALSE;
-    return devices_can_present ? ask(physical, family, surface, supported) : VK_SUCCESS;
-}
 
 namespace stillframe::app {
 namespace {
@@ -246,31 +225,11 @@ TEST_F(InAWindow, AFrameThatFailsOnceItsImageIsAcquiredLeavesNoSemaphoreSignalle
 TEST(DeviceChoice, ADeviceThatCannotShowOnTheDisplayIsNoCandidate) {
     const Window window = ok(Window::open({64, 64}));
     const UiContext context{1};
-    devices_can_present = false;
+    const test::WindowSystem system{{.presents = false}};
     const Result<Screen> screen = Screen::open(window, {});
-    devices_can_present = true;
     ASSERT_TRUE(test::fails(screen, ErrorCode::NoDevice));
     EXPECT_THAT(screen.error().message,
                 testing::ContainsRegex("no Vulkan device can be used: .* cannot show on this"));
-}
-
-TEST(TurnedDisplay, TheWindowSystemTurnsThePictureWhereverItCan) {
-    using Turn = vk::SurfaceTransformFlagBitsKHR;
-    EXPECT_EQ(choose_transform({.supportedTransforms = Turn::eIdentity | Turn::eRotate90,
-                                .currentTransform = Turn::eRotate90}),
-              Turn::eIdentity);
-    EXPECT_EQ(choose_transform(
-                  {.supportedTransforms = Turn::eRotate90, .currentTransform = Turn::eRotate90}),
-              Turn::eRotate90);
-}
-
-TEST(QueueChoice, OneFamilyIsPreferredAndASeparateOneForPresentingIsFound) {
-    constexpr FamilyAbilities draws{.draws = true};
-    constexpr FamilyAbilities presents{.presents = true};
-    constexpr FamilyAbilities both{true, true};
-    EXPECT_EQ(choose_families(std::array{draws, presents, both}), (QueueFamilies{2, 2}));
-    EXPECT_EQ(choose_families(std::array{presents, draws}), (QueueFamilies{1, 0}));
-    EXPECT_EQ(choose_families(std::array{draws, draws}), std::nullopt);
 }
 
 } // namespace

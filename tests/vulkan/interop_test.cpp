@@ -109,5 +109,21 @@ TEST(Interop, HandlesAndFormatsThatCannotWorkAreRefused) {
         fails(vulkan::wrap_image(host.renderer, {.size = {1, 1}}), ErrorCode::InvalidArgument));
 }
 
+TEST(Interop, AQueueHasNoGateUntilADelayOrAHoldIsAskedFor) {
+    const vulkan::Device device(validated().device, {});
+    vulkan::Queue delayed(device);
+    delayed.set_delay({});
+    delayed.hold_after(vulkan::QueueGate::no_limit);
+    delayed.wait(0);
+    delayed.settle();
+    EXPECT_FALSE(delayed.has_gate());
+    delayed.set_delay(std::chrono::milliseconds(1));
+    EXPECT_TRUE(delayed.has_gate());
+
+    vulkan::Queue held(device);
+    held.hold_after(0);
+    EXPECT_TRUE(held.has_gate());
+}
+
 } // namespace
 } // namespace stillframe::test

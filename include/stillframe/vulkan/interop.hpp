@@ -1,6 +1,6 @@
 #pragma once
 
-// For a host that uses Vulkan itself. No other public header shows a Vulkan type.
+// For a host that uses Vulkan itself. Only this header and swapchain.hpp show Vulkan's types.
 
 #include <stillframe/vulkan/renderer.hpp>
 

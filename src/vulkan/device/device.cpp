@@ -15,10 +15,10 @@ Device::Device(const DeviceSettings& settings, Probes probes)
     describe();
 }
 
-Device::Device(const HostDevice& host)
-    : loader_(host.instance), physical_(loader_.instance(), host.physical_device),
-      queue_family_(host.queue_family), device_(physical_, host.device), queue_(host.queue),
-      borrowed_(true) {
+Device::Device(const HostDevice& host, std::shared_ptr<const void> owner)
+    : owner_(std::move(owner)), loader_(host.instance),
+      physical_(loader_.instance(), host.physical_device), queue_family_(host.queue_family),
+      device_(physical_, host.device), queue_(host.queue), borrowed_(true) {
     try {
         describe();
     } catch (...) {

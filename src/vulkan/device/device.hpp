@@ -17,7 +17,8 @@ namespace stillframe::vulkan {
 class Device {
 public:
     Device(const DeviceSettings& settings, Probes probes);
-    explicit Device(const HostDevice& host);
+    /// `owner`, if there is one, keeps the host's handles alive.
+    explicit Device(const HostDevice& host, std::shared_ptr<const void> owner = nullptr);
     Device(const Device&) = delete;
     Device& operator=(const Device&) = delete;
     ~Device();
@@ -40,6 +41,7 @@ public:
 private:
     void describe();
 
+    std::shared_ptr<const void> owner_;
     Probes probes_;
     Loader loader_;
     vk::raii::PhysicalDevice physical_;

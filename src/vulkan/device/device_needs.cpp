@@ -91,6 +91,15 @@ Result<> check_device(vk::PhysicalDevice device) {
     return {};
 }
 
+Result<> check_host(const HostDevice& host) {
+    if (host.instance == VK_NULL_HANDLE || host.physical_device == VK_NULL_HANDLE ||
+        host.device == VK_NULL_HANDLE || host.queue == VK_NULL_HANDLE) {
+        return fail(ErrorCode::InvalidArgument,
+                    "a host's device needs its instance, physical device, device and queue");
+    }
+    return check_device(host.physical_device);
+}
+
 std::optional<std::uint32_t> drawing_family(vk::PhysicalDevice device) {
     const vk::QueueFlags needed = vk::QueueFlagBits::eGraphics | vk::QueueFlagBits::eCompute;
     const auto families = device.getQueueFamilyProperties();

@@ -5,6 +5,8 @@
 #include "base/fail.hpp"
 #include "vulkan/device/vk.hpp"
 
+#include <stillframe/vulkan/interop.hpp>
+
 #include <optional>
 #include <span>
 
@@ -12,6 +14,9 @@ namespace stillframe::vulkan {
 
 /// Fails, saying why, if the renderer cannot run on that device.
 [[nodiscard]] Result<> check_device(vk::PhysicalDevice device);
+
+/// The same for a host's device, which must also have all its handles.
+[[nodiscard]] Result<> check_host(const HostDevice& host);
 
 /// The first family that does graphics and compute.
 [[nodiscard]] std::optional<std::uint32_t> drawing_family(vk::PhysicalDevice device);

@@ -18,6 +18,9 @@ Failure driver_failure(const vk::SystemError& error) {
     case vk::Result::eErrorDeviceLost:
         return fail(ErrorCode::DeviceLost, "the Vulkan device was lost ({}): make a new renderer",
                     error.what());
+    case vk::Result::eErrorSurfaceLostKHR:
+        return fail(ErrorCode::NoDevice, "the window's surface is gone ({}): make a new swapchain",
+                    error.what());
     default:
         return fail(ErrorCode::DeviceFailure, "the Vulkan driver failed: {}", error.what());
     }

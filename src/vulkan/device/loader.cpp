@@ -67,7 +67,7 @@ Result<VkInstance> create_instance(const VkInstanceCreateInfo& info) {
     });
 }
 
-Loader::Loader(const DeviceSettings& settings)
+Loader::Loader(const DeviceSettings& settings, std::vector<const char*> extensions)
     : on_message_(settings.on_message ? settings.on_message : print_message) {
     using Severity = vk::DebugUtilsMessageSeverityFlagBitsEXT;
     using Kind = vk::DebugUtilsMessageTypeFlagBitsEXT;
@@ -81,8 +81,6 @@ Loader::Loader(const DeviceSettings& settings)
     const vk::ValidationFeaturesEXT checks{.pNext = &messages,
                                            .enabledValidationFeatureCount = 1,
                                            .pEnabledValidationFeatures = &synchronisation};
-    const std::array extensions{VK_EXT_DEBUG_UTILS_EXTENSION_NAME,
-                                VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
 
     const vk::ApplicationInfo application{.pEngineName = "Stillframe",
                                           .apiVersion = VK_API_VERSION_1_3};
@@ -91,9 +89,11 @@ Loader::Loader(const DeviceSettings& settings)
         info.pNext = &checks;
         info.enabledLayerCount = 1;
         info.ppEnabledLayerNames = &validation_layer;
-        info.enabledExtensionCount = count_of(extensions);
-        info.ppEnabledExtensionNames = extensions.data();
+        add_once(extensions, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+        add_once(extensions, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME);
     }
+    info.enabledExtensionCount = count_of(extensions);
+    info.ppEnabledExtensionNames = extensions.data();
     instance_ = vk::raii::Instance(context_, or_raise(create_instance(info)));
     if (settings.validate) {
         messenger_ = instance_.createDebugUtilsMessengerEXT(messages);

@@ -9,7 +9,7 @@ namespace stillframe::vulkan {
 /// The way to the drivers: a Vulkan instance of the renderer's own, or a host's that is left alive.
 class Loader {
 public:
-    explicit Loader(const DeviceSettings& settings);
+    explicit Loader(const DeviceSettings& settings, std::vector<const char*> extensions = {});
     explicit Loader(VkInstance borrowed);
     Loader(const Loader&) = delete;
     Loader& operator=(const Loader&) = delete;

@@ -58,6 +58,10 @@ bool TargetImage::needs_encoding() const {
 }
 
 void TargetImage::open(vk::CommandBuffer commands) const {
+    if (is_placeholder()) {
+        raise(fail(ErrorCode::InvalidArgument,
+                   "a window is drawn into by its Swapchain, and not by the renderer alone"));
+    }
     const Use before = use::anything(static_cast<vk::ImageLayout>(handles_.layout_before));
     transition(commands, handles_.image, first_level, before, use::color_attachment);
 }

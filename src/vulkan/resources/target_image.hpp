@@ -9,12 +9,18 @@ namespace stillframe::vulkan {
 /// What every `Image` is: one of the renderer's own, or a host's.
 class TargetImage final : public Image {
 public:
+    struct Placeholder {};
+
     TargetImage(DeviceRef device, Extent size);
     TargetImage(DeviceRef device, HostImage host);
+    /// It has no handles, and stands for the images of a window until one has been acquired.
+    TargetImage(DeviceRef device, HostImage like, Placeholder /*tag*/)
+        : Image(like.size), device_(std::move(device)), handles_(std::move(like)) {}
 
     [[nodiscard]] static TargetImage& of(Image& image) { return static_cast<TargetImage&>(image); }
 
     [[nodiscard]] bool belongs_to(const Device& device) const { return device_.get() == &device; }
+    [[nodiscard]] bool is_placeholder() const { return handles_.image == VK_NULL_HANDLE; }
     [[nodiscard]] vk::ImageView view() const { return handles_.view; }
     [[nodiscard]] vk::Format format() const { return static_cast<vk::Format>(handles_.format); }
     /// Whether what is written must already be in sRGB.

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <optional>
+
+namespace stillframe::test {
+
+/// Makes the X server's surfaces behave like another window system's, for as long as it lives.
+struct WindowSystem {
+    struct Quirks {
+        bool presents = true;
+        std::optional<VkExtent2D> extent; ///< What surfaces give as their current one.
+        bool copyable = true;             ///< Whether their images may be copied from.
+        /// What the next call gives. An acquire that fails does not reach the driver.
+        VkResult next_acquire = VK_SUCCESS;
+        VkResult next_present = VK_SUCCESS;
+    };
+
+    explicit WindowSystem(const Quirks& given);
+    WindowSystem(const WindowSystem&) = delete;
+    ~WindowSystem();
+
+    Quirks quirks;
+    int presented = 0;
+    int chains = 0; ///< How many swapchains have been asked for an image.
+    VkSwapchainKHR last_chain = VK_NULL_HANDLE;
+};
+
+} // namespace stillframe::test
