@@ -41,7 +41,7 @@ void find_ranges(const Model& model, std::uint32_t clip, std::vector<Interval>& 
     if (clip == no_index) {
         return;
     }
-    for (const detail::Track& track : rig.clips[clip]->tracks) {
+    for (const detail::Track& track : rig.clips[clip].keys->tracks) {
         for (const detail::TrackBlock& block : track.blocks) {
             for (std::uint32_t lanes = block.driven; lanes != 0; lanes &= lanes - 1) {
                 const int lane = std::countr_zero(lanes);

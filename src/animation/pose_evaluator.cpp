@@ -1,6 +1,8 @@
 #include "animation/pose_evaluator.hpp"
 
 #include "animation/pose_kernels.hpp"
+#include "base/lanes.hpp"
+#include "base/prefetch.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -128,8 +130,8 @@ void PoseEvaluator::plan(const Rig& rig, const Animation& animation, const PoseJ
                          Playing& playing) {
     const auto find = [&](const Playback& playback, std::size_t role) {
         Sample& sample = playing.samples[role];
-        sample.clip = playback.clip == no_index ? nullptr : rig.clips[playback.clip];
-        if (const detail::ClipKeys* clip = sample.clip; clip != nullptr) {
+        sample.clip = playback.clip == no_index ? detail::RigClip{} : rig.clips[playback.clip];
+        if (const detail::ClipKeys* clip = sample.clip.keys; clip != nullptr) {
             sample.moment = {.time = time_in_clip(playback, clip->duration)};
             if (clip->constant_tracks < clip->tracks.size()) {
                 sample.moment.seek(clip->tracks[clip->constant_tracks]);
@@ -144,6 +146,23 @@ void PoseEvaluator::plan(const Rig& rig, const Animation& animation, const PoseJ
     }
 }
 
+/// A crowd's clips seldom fit in the cache, unless all play the same.
+void PoseEvaluator::prefetch_keys(const Playing& playing, const Playing& before) {
+    for (const Sample& sample : std::span(playing.samples).first(playing.fade > 0.0F ? 2 : 1)) {
+        const detail::ClipKeys* clip = sample.clip.keys;
+        if (clip == nullptr || clip == before.samples[0].clip.keys) {
+            continue;
+        }
+        for (const detail::Track& track : clip->tracks) {
+            const std::size_t keys = sample.moment.share > 0.0F ? 2 : 1;
+            if (track.times.data() == sample.moment.times) {
+                prefetch(track.blocks[0]);
+                prefetch_all(std::span(track.key(sample.moment.key), keys * track.key_size));
+            }
+        }
+    }
+}
+
 void PoseEvaluator::play(const Model& model, std::span<const Playing> characters, StepBlend blend) {
     const Rig& rig = model.rig();
     if (std::exchange(posed_model_, model.version()) != model.version()) {
@@ -154,6 +173,9 @@ void PoseEvaluator::play(const Model& model, std::span<const Playing> characters
         const std::size_t count = std::min(composed_together, characters.size() - first);
         for (std::size_t i = 0; i < count; ++i) {
             const Playing& playing = characters[first + i];
+            if (first + i + 1 < characters.size()) {
+                prefetch_keys(characters[first + i + 1], playing);
+            }
             const BlockRow* pose = local_pose(rig, playing.samples[0], 0);
             if (playing.fade > 0.0F) {
                 BlockRow* blended = poses_.data() + blended_pose * rig.rest.size();
@@ -172,20 +194,23 @@ void PoseEvaluator::play(const Model& model, std::span<const Playing> characters
 }
 
 const BlockRow* PoseEvaluator::local_pose(const Rig& rig, const Sample& sample, std::size_t role) {
-    if (sample.clip == nullptr) {
+    const detail::ClipKeys* clip = sample.clip.keys;
+    if (clip == nullptr) {
         return rig.rest.data();
     }
     std::array<const detail::ClipKeys*, kept_poses>& kept = kept_clips_[role];
-    const std::size_t found = place_among(kept, sample.clip);
+    const std::size_t found = place_among(kept, clip);
     const std::size_t index = found < kept_poses ? found : replacements_++ % kept_poses;
     BlockRow* pose = poses_.data() + (role * kept_poses + index) * rig.rest.size();
-    const std::span tracks = sample.clip->tracks;
+    const std::span tracks = clip->tracks;
     if (found == kept_poses) {
-        kept[index] = sample.clip;
+        kept[index] = clip;
         std::ranges::copy(rig.rest, pose);
-        sample_tracks(tracks.first(sample.clip->constant_tracks), {}, pose, rig);
+        for (const std::uint32_t held : EachLane(sample.clip.held_tracks)) {
+            sample_tracks(tracks.subspan(held, 1), {}, pose, rig);
+        }
     }
-    sample_tracks(tracks.subspan(sample.clip->constant_tracks), sample.moment, pose, rig);
+    sample_tracks(tracks.subspan(clip->constant_tracks), sample.moment, pose, rig);
     return pose;
 }
 

@@ -41,7 +41,7 @@ public:
 private:
     /// A clip at a moment, or the rest pose if there is no clip.
     struct Sample {
-        const detail::ClipKeys* clip = nullptr;
+        detail::RigClip clip;
         KeyCursor moment;
     };
     /// A job that plays clips, with its keys found.
@@ -59,6 +59,7 @@ private:
 
     static void plan(const detail::Rig& rig, const Animation& animation, const PoseJob& job,
                      Playing& playing);
+    static void prefetch_keys(const Playing& playing, const Playing& before);
     void play(const Model& model, std::span<const Playing> characters, StepBlend blend);
     [[nodiscard]] const detail::BlockRow* local_pose(const detail::Rig& rig, const Sample& sample,
                                                      std::size_t role);

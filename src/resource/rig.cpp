@@ -1,6 +1,7 @@
 #include "resource/rig.hpp"
 
 #include "base/finite.hpp"
+#include "base/lanes.hpp"
 #include "base/round_up.hpp"
 
 #include <glm/matrix.hpp>
@@ -86,6 +87,31 @@ void write_rest_pose(const ModelDesc& desc, Rig& rig) {
     }
 }
 
+/// For a constant track.
+bool is_at_rest(const Track& track, const Rig& rig) {
+    for (const TrackBlock& block : track.blocks) {
+        for (const std::uint32_t lane : EachLane(block.driven)) {
+            for (std::size_t i = 0; i < track.components(); ++i) {
+                const std::size_t at =
+                    rig.index_of(track.property, block.block * block_lanes + lane, i);
+                if (track.values[block.column + lane + i * track.width] !=
+                    rig.rest[at / block_lanes].lanes[at % block_lanes]) {
+                    return false;
+                }
+            }
+        }
+    }
+    return true;
+}
+
+RigClip fit_clip(const ClipKeys& keys, const Rig& rig) {
+    RigClip clip{&keys};
+    for (std::size_t i = 0; i < keys.constant_tracks; ++i) {
+        clip.held_tracks |= (is_at_rest(keys.tracks[i], rig) ? 0U : 1U) << i;
+    }
+    return clip;
+}
+
 void plan_steps(Rig& rig) {
     const std::span parents = rig.parents;
     std::vector<std::uint32_t> depths(parents.size());
@@ -127,7 +153,7 @@ Rig::Rig(const ModelDesc& desc)
     : joint_blocks(blocks_for(desc.joints.size())), mounts(mounts_of(desc)) {
     write_rest_pose(desc, *this);
     for (const ClipRef& clip : desc.clips) {
-        clips.push_back(&clip->keys());
+        clips.push_back(fit_clip(clip->keys(), *this));
     }
     for (const Joint& joint : desc.joints) {
         parents.push_back(joint.parent);

@@ -35,6 +35,14 @@ struct JointProducts {
     void add(Slot joint, const Matrix3x4& factor);
 };
 
+/// A clip, as one model plays it.
+struct RigClip {
+    const ClipKeys* keys = nullptr;
+    /// A bit for each of its constant tracks that differs from the rest pose. Exporters key every
+    /// property of every joint, so most do not.
+    std::uint32_t held_tracks = 0;
+};
+
 /// A model's skeleton as the kernels want it. A local pose is an array of rows:
 ///
 ///     tx ty tz  qx qy qz qw  sx sy sz     for each block of joints
@@ -70,7 +78,7 @@ struct Rig {
 
     std::size_t joint_blocks;
     std::vector<BlockRow> rest; ///< The local pose at rest. Spare lanes hold the identity.
-    std::vector<const ClipKeys*> clips;
+    std::vector<RigClip> clips;
     std::vector<JointStep> steps;   ///< By depth, so that a step seldom waits for the one before.
     std::uint32_t palette_size = 0; ///< Of the model's palettes laid end to end.
     std::uint32_t mount_count = 0;
