@@ -122,7 +122,7 @@ private:
         peak_ = 0;
     }
 
-    void reallocate(std::size_t capacity) {
+    [[gnu::noinline]] void reallocate(std::size_t capacity) {
         std::vector<T> replacement(capacity);
         std::move(begin(), end(), replacement.begin());
         storage_ = std::move(replacement);

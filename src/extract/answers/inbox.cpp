@@ -112,6 +112,9 @@ void Inbox::deliver(const PendingFrame& pending, Mailbox& mailbox, const Recipie
         return;
     }
     for (std::size_t i = 0; i < pending.tickets.size(); ++i) {
+        if (constexpr std::size_t ahead = 6; i + ahead < pending.tickets.size()) {
+            to.revisions.prefetch_object(pending.tickets[i + ahead].object().id);
+        }
         if (const std::uint64_t* samples = mailbox.samples[i].take()) {
             to.coordinator.complete(pending.tickets[i], *samples, to.revisions);
             note_latency(pending.frame.sequence, to.frame);

@@ -3,6 +3,7 @@
 #include <stillframe/feedback/occlusion_coordinator.hpp>
 
 #include "extract/answers/picks.hpp"
+#include "extract/answers/revisions.hpp"
 #include "feedback/mailbox.hpp"
 
 namespace stillframe {
@@ -11,7 +12,7 @@ namespace stillframe {
 struct Recipients {
     SceneGeneration scene;
     std::uint64_t frame; ///< The first that can act on them.
-    const Revisions& revisions;
+    const SceneRevisions& revisions;
     OcclusionCoordinator& coordinator;
     PickTracker& picks;
     CameraHistories& histories;

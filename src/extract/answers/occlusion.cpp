@@ -1,5 +1,6 @@
 #include "extract/answers/occlusion.hpp"
 
+#include "base/prefetch.hpp"
 #include "extract/answers/proxies.hpp"
 #include "extract/answers/test_subjects.hpp"
 
@@ -27,6 +28,11 @@ std::span<const Deferral> Occlusion::plan_tests(const FrameWork& work, const Inp
     least_promise_ = 0;
     clear_all(candidates_, open_, deferrals_);
     for (std::uint32_t hit = 0; hit < hits.size(); ++hit) {
+        if (constexpr std::size_t ahead = 4; hit + ahead < hits.size()) {
+            const Cluster& coming = *hits[hit + ahead].cluster;
+            prefetch(coming.has_groups, coming.group_count, coming.groups[0], coming.groups[1],
+                     coming.groups[2]);
+        }
         open_.push_back(hits[hit].lanes.empty() ? WideLanes{}
                                                 : consider_groups(inputs, hits[hit], hit));
     }
@@ -34,13 +40,17 @@ std::span<const Deferral> Occlusion::plan_tests(const FrameWork& work, const Inp
         consider_items(inputs, *hits[hit].cluster, hit);
     }
     keep_the_best();
-    std::ranges::sort(candidates_, {}, &Candidate::order);
+    Candidate* items = std::ranges::partition_point(candidates_, &Candidate::is_group);
+    chosen_.resize(candidates_.size());
+    std::merge(candidates_.begin(), items, items, candidates_.end(), chosen_.begin(),
+               [](const Candidate& a, const Candidate& b) { return a.order() < b.order(); });
 
     auto& tests = work.frame.occlusion_tests;
     const std::uint32_t first_test = tests.count();
     const ProxyMaker proxies(camera);
     std::uint64_t saved = 0;
-    for (const Candidate& candidate : candidates_) {
+    for (const Candidate& candidate : chosen_) {
+        prefetch_for_boxes({&candidate, chosen_.end()}, hits, inputs.batches);
         Cluster& cluster = *hits[candidate.hit].cluster;
         const std::uint32_t group = candidate.number - Cluster::capacity;
         const std::optional<Box> proxy = proxies.around(
@@ -92,13 +102,13 @@ WideLanes Occlusion::consider_groups(const Inputs& inputs, const Selection::Hit&
             continue;
         }
         const WideLanes selected = group.lanes & hit.lanes;
-        const Candidate candidate{.triangles = selected == group.lanes
-                                                   ? group.triangles
-                                                   : group.triangles * selected.count() / members,
-                                  .hit = index,
-                                  .number = static_cast<std::uint16_t>(Cluster::capacity + i)};
-        if (candidate.triangles >= least_worth_a_test &&
-            consider(inputs, candidate, inputs.revisions.in_cell(cluster.cell, candidate.number))) {
+        const std::uint64_t triangles = selected == group.lanes
+                                            ? group.triangles
+                                            : group.triangles * selected.count() / members;
+        const std::uint32_t number = Cluster::capacity + i;
+        if (triangles >= least_worth_a_test &&
+            consider(inputs, inputs.revisions.in_cell(cluster.cell, number), triangles, index,
+                     number)) {
             open = open & ~group.lanes;
         }
     }
@@ -119,37 +129,61 @@ void Occlusion::consider_items(const Inputs& inputs, const Cluster& cluster, std
         if (is_worth_it(cluster.triangles[lane]) &&
             (item.part == no_index || cluster.is_shared())) {
             consider(inputs,
-                     {.triangles = cluster.triangles[lane],
-                      .hit = index,
-                      .number = static_cast<std::uint16_t>(lane)},
                      item.part == no_index ? inputs.revisions.object(item.object)
-                                           : inputs.revisions.in_cell(cluster.cell, lane));
+                                           : inputs.revisions.in_cell(cluster.cell, lane),
+                     cluster.triangles[lane], index, lane);
         }
     });
 }
 
-bool Occlusion::consider(const Inputs& inputs, Candidate candidate, Revised subject) {
-    candidate.subject = subject.id;
-    candidate.hidden = inputs.coordinator.hidden(view_, subject);
-    if (candidate.promise() > least_promise_) {
-        candidates_.push_back(candidate);
+bool Occlusion::consider(const Inputs& inputs, Revised subject, std::uint64_t triangles,
+                         std::uint32_t hit, std::uint32_t number) {
+    const bool hidden = inputs.coordinator.hidden(view_, subject);
+    if (Candidate{.triangles = triangles, .hidden = hidden}.promise() > least_promise_) {
+        *candidates_.extend(1) = {triangles, subject.id, hit, static_cast<std::uint16_t>(number),
+                                  hidden};
         if (candidates_.size() > 2 * budget_) {
             keep_the_best();
         }
     }
-    return candidate.hidden;
+    return hidden;
 }
 
-/// Of two that promise alike, the earlier is kept.
+/// It leaves them in the order that they were in.
 void Occlusion::keep_the_best() {
-    if (candidates_.size() > budget_) {
-        std::ranges::nth_element(candidates_, candidates_.begin() + budget_, std::greater{},
-                                 [](const Candidate& candidate) {
-                                     return std::pair{candidate.promise(), ~candidate.order()};
-                                 });
-        least_promise_ = candidates_[budget_].promise();
-        candidates_.resize(budget_);
+    if (candidates_.size() <= budget_) {
+        return;
     }
+    standings_.resize(candidates_.size());
+    std::ranges::transform(candidates_, standings_.begin(), &Candidate::standing);
+    std::ranges::nth_element(standings_, standings_.begin() + budget_, std::greater{});
+    const Standing best_dropped = standings_[budget_];
+    least_promise_ = best_dropped.first;
+    const Candidate* end =
+        std::remove_if(candidates_.begin(), candidates_.end(),
+                       [&](const Candidate& each) { return each.standing() <= best_dropped; });
+    candidates_.resize(end - candidates_.begin());
+}
+
+/// Each of an item's look-ups needs the one before it, so each is started at its own distance.
+void Occlusion::prefetch_for_boxes(std::span<const Candidate> coming,
+                                   std::span<const Selection::Hit> hits,
+                                   const BatchTable& batches) {
+    const auto with_item = [&](std::size_t ahead, const auto& fetch) {
+        if (ahead < coming.size() && !coming[ahead].is_group()) {
+            const Cluster& cluster = *hits[coming[ahead].hit].cluster;
+            if (!cluster.is_posed) {
+                fetch(cluster.columns, cluster.first[coming[ahead].number]);
+            }
+        }
+    };
+    with_item(8, [](const InstanceColumns&, const std::uint32_t& first) { prefetch(first); });
+    with_item(6, [](const InstanceColumns& columns, std::uint32_t first) {
+        prefetch(columns.placements[first], columns.keys[first]);
+    });
+    with_item(2, [&](const InstanceColumns& columns, std::uint32_t first) {
+        prefetch(batches.level(columns.keys[first]).finest->bounds());
+    });
 }
 
 } // namespace stillframe

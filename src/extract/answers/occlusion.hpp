@@ -23,7 +23,8 @@ public:
     };
 
     explicit Occlusion(ArrayLedger& ledger)
-        : candidates_(ledger), open_(ledger), deferrals_(ledger) {}
+        : candidates_(ledger), standings_(ledger), chosen_(ledger), open_(ledger),
+          deferrals_(ledger) {}
 
     /// Adds the camera's tests to the frame. The result is in the order of its hits, and is good
     /// until the next call.
@@ -33,6 +34,8 @@ public:
                                                        OcclusionGovernor& governor);
 
 private:
+    using Standing = std::pair<std::uint64_t, std::uint64_t>;
+
     struct Candidate {
         std::uint64_t triangles = 0;
         std::uint64_t subject = 0;
@@ -44,20 +47,27 @@ private:
         [[nodiscard]] std::uint64_t order() const { return std::uint64_t{hit} << 16 | number; }
         /// What was hidden will most likely save again, and what was seen will most likely not.
         [[nodiscard]] std::uint64_t promise() const { return triangles * (hidden ? 4 : 1); }
+        /// Of two that promise alike, the earlier stands higher.
+        [[nodiscard]] Standing standing() const { return {promise(), ~order()}; }
     };
 
     /// Returns the lanes that are in no hidden group.
     WideLanes consider_groups(const Inputs& inputs, const Selection::Hit& hit, std::uint32_t index);
     void consider_items(const Inputs& inputs, const Cluster& cluster, std::uint32_t index);
     /// Returns whether it is hidden.
-    bool consider(const Inputs& inputs, Candidate candidate, Revised subject);
+    bool consider(const Inputs& inputs, Revised subject, std::uint64_t triangles, std::uint32_t hit,
+                  std::uint32_t number);
     void keep_the_best();
+    static void prefetch_for_boxes(std::span<const Candidate> coming,
+                                   std::span<const Selection::Hit> hits, const BatchTable& batches);
 
     Revised view_;
     std::size_t budget_ = 0;
-    std::uint64_t least_promise_ = 0; ///< No less than this can be among the best.
-    ReusedArray<Candidate> candidates_;
-    ReusedArray<WideLanes> open_; ///< By hit: what is in no hidden group.
+    std::uint64_t least_promise_ = 0;   ///< No less than this can be among the best.
+    ReusedArray<Candidate> candidates_; ///< The groups in order, and then the items.
+    ReusedArray<Standing> standings_;
+    ReusedArray<Candidate> chosen_; ///< All in order.
+    ReusedArray<WideLanes> open_;   ///< By hit: what is in no hidden group.
     ReusedArray<Deferral> deferrals_;
 };
 

@@ -25,6 +25,21 @@ public:
         return {cell_flag | ObjectId{cell, number}.bits(), index_.cells()[cell].revision};
     }
 
+    /// Asks for what `of_object` reads.
+    void prefetch_object(std::uint64_t id) const {
+        const std::uint32_t index = ObjectId::from_bits(id & ~cell_flag).index;
+        if ((id & cell_flag) != 0) {
+            if (index < index_.cells().size()) {
+                prefetch(index_.cells()[index]);
+            }
+        } else if (index < objects_.generations().size()) {
+            if (const Page* page = objects_.pages()[index / page_capacity].get()) {
+                prefetch(objects_.generations()[index], page->jumped,
+                         page->revisions[index % page_capacity]);
+            }
+        }
+    }
+
     [[nodiscard]] std::optional<std::uint64_t> of_object(std::uint64_t id) const override {
         const auto handle = ObjectId::from_bits(id & ~cell_flag);
         if ((id & cell_flag) != 0) {
