@@ -103,6 +103,20 @@ struct WideLanes : BitsIn<std::array<Lanes, 4>> {
         return word * 64 + std::countr_zero(words[word]);
     }
 
+    /// Calls `visit(first, end)` for ranges of consecutive numbers that make up the set, in rising
+    /// order. One range may start where another ends.
+    template <class Visit>
+    void for_each_range(const Visit& visit) const {
+        for (std::uint32_t word = 0; word < words.size(); ++word) {
+            const Lanes lanes = words[word];
+            EachLane last(lanes & ~(lanes >> 1));
+            for (const std::uint32_t first : EachLane(lanes & ~(lanes << 1))) {
+                visit(word * 64 + first, word * 64 + *last + 1);
+                ++last;
+            }
+        }
+    }
+
     WideLanes operator~() const { return {{{~words[0], ~words[1], ~words[2], ~words[3]}}}; }
     friend WideLanes operator&(const WideLanes& a, const WideLanes& b) {
         return {{{a.words[0] & b.words[0], a.words[1] & b.words[1], a.words[2] & b.words[2],

@@ -59,14 +59,9 @@ std::uint64_t World::settle(std::uint64_t tick_seen) {
     // Nothing that is in the index has moved by now.
     const SpatialIndex::Locate locate = [this](Item item) { return resting_sphere_of(item); };
     list_changed_pages();
-    for (std::size_t i = 0; i < changed_.size(); ++i) {
-        prefetch_for_indexing(objects, std::span(changed_).subspan(i));
-        const std::uint32_t number = changed_[i];
+    index_resting(locate);
+    for (const std::uint32_t number : changed_) {
         Page& page = objects.page(number);
-        for (const std::uint32_t lane : EachLane(page.unindexed & page.drawable)) {
-            add_to_index(number * page_capacity + lane, locate);
-            page.unindexed &= ~lane_bit(lane);
-        }
         page.unindexed = 0;
         objects.changed_pages.set(number, page.on_trial != 0);
         objects.awake_pages.set(number, page.alive != page.resting);
@@ -241,30 +236,65 @@ void World::rest(std::uint32_t number, Lanes lanes) {
     }
 }
 
-void World::add_to_index(std::uint32_t object, const SpatialIndex::Locate& locate) {
-    const Slot slot = objects.slot(object);
-    const Shape& shape = shapes[slot.record().shape];
-    const auto insert = [&](Item item, std::uint32_t parts, bool is_posed) {
-        const Sphere sphere = resting_sphere_of(item);
-        const SpatialIndex::Tree tree = is_posed ? SpatialIndex::PosedTree
-                                        : sphere.radius > SpatialIndex::max_radius
-                                            ? SpatialIndex::LargeTree
-                                        : slot.is(&Page::still) ? SpatialIndex::StillTree
-                                                                : SpatialIndex::IdleTree;
-        // A posed item weighs enough to keep its cells small, since they are selected whole.
-        index.insert(tree, item, is_posed ? 4 : parts, sphere, locate);
+void World::index_resting(const SpatialIndex::Locate& locate) {
+    std::array<SpatialIndex::Arrival, SpatialIndex::arrivals_at_once> arrivals;
+    std::size_t count = 0;
+    const auto add_all = [&] {
+        const std::span some(arrivals.data(), std::exchange(count, 0));
+        index.look_ahead(some);
+        for (const SpatialIndex::Arrival& whole : some) {
+            add_to_index(whole, locate);
+        }
     };
-    Rollback inserted([&] { index.remove(object); });
-    const std::uint32_t separate = shape.separate_in(slot.record());
-    if (separate > 0 && !index.has_parts_of(object)) {
-        for (std::uint32_t part = 0; part < separate; ++part) {
-            insert({object, part}, 1, false);
+    for (std::size_t i = 0; i < changed_.size(); ++i) {
+        prefetch_for_indexing(objects, std::span(changed_).subspan(i));
+        const Page& page = objects.page(changed_[i]);
+        for (const std::uint32_t lane : EachLane(page.unindexed & page.drawable)) {
+            describe({changed_[i] * page_capacity + lane}, arrivals[count++]);
+            if (count == arrivals.size()) {
+                add_all();
+            }
         }
     }
-    if (separate < shape.part_count) {
-        insert({object}, shape.part_count - separate, slot.is(&Page::posed));
+    add_all();
+}
+
+void World::describe(Item item, SpatialIndex::Arrival& arrival) const {
+    // A posed item weighs enough to keep its cells small, since they are selected whole.
+    constexpr std::uint32_t posed_weight = 4;
+    const ConstSlot slot = objects.slot(item.object);
+    const Shape& shape = shapes[slot.record().shape];
+    const std::uint32_t parts =
+        item.part != no_index ? 1 : shape.part_count - shape.separate_in(slot.record());
+    const bool is_posed = item.part == no_index && parts > 0 && slot.is(&Page::posed);
+    arrival.item = item;
+    arrival.weight = is_posed ? posed_weight : parts;
+    arrival.sphere = resting_sphere_of(item);
+    arrival.tree = is_posed                                           ? SpatialIndex::PosedTree
+                   : arrival.sphere.radius > SpatialIndex::max_radius ? SpatialIndex::LargeTree
+                   : slot.is(&Page::still)                            ? SpatialIndex::StillTree
+                                                                      : SpatialIndex::IdleTree;
+    arrival.reshapings = 0;
+}
+
+/// `whole` weighs nothing if all of the object's parts are items of their own.
+void World::add_to_index(const SpatialIndex::Arrival& whole, const SpatialIndex::Locate& locate) {
+    const std::uint32_t object = whole.item.object;
+    const Slot slot = objects.slot(object);
+    Rollback inserted([&] { index.remove(object); });
+    const std::uint32_t separate = shapes[slot.record().shape].separate_in(slot.record());
+    if (separate > 0 && !index.has_parts_of(object)) {
+        SpatialIndex::Arrival arrival;
+        for (std::uint32_t part = 0; part < separate; ++part) {
+            describe({object, part}, arrival);
+            index.insert(arrival, locate);
+        }
+    }
+    if (whole.weight > 0) {
+        index.insert(whole, locate);
     }
     inserted.commit();
+    slot.set(&Page::unindexed, false);
 }
 
 Sphere World::resting_sphere_of(Item item) const {

@@ -18,17 +18,20 @@ World::World()
     : objects(first_generation_of(generation)), batches(first_generation_of(generation)) {}
 
 void World::create(std::span<const ObjectDesc> descs, std::span<ObjectId> created) {
+    constexpr std::size_t ahead = 6;
     std::size_t count = 0;
     Rollback made([&] { destroy(created.first(count)); });
-    for (const ObjectDesc& desc : descs) {
-        const ObjectId id = objects.open(desc.transform);
-        created[count++] = id;
-        set_up(id.index, desc);
+    for (std::size_t i = 0; i < descs.size(); ++i) {
+        for (; count < std::min(i + ahead, descs.size()); ++count) {
+            created[count] = objects.open();
+        }
+        set_up(created[i].index, descs[i]);
     }
     made.commit();
 }
 
 void World::set_up(std::uint32_t object, const ObjectDesc& desc) {
+    objects.start(object, desc.transform);
     objects.slot(object).set(&Page::still, desc.mobility == Mobility::Still);
     set_settings(object, desc.settings);
     set_appearance(object, desc.appearance);

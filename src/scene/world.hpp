@@ -96,7 +96,9 @@ private:
     void sweep_for_idle();
     void rest_drowsy(std::uint32_t number);
     void rest(std::uint32_t number, Lanes lanes);
-    void add_to_index(std::uint32_t object, const SpatialIndex::Locate& locate);
+    void index_resting(const SpatialIndex::Locate& locate);
+    void describe(Item item, SpatialIndex::Arrival& arrival) const;
+    void add_to_index(const SpatialIndex::Arrival& whole, const SpatialIndex::Locate& locate);
     [[nodiscard]] Sphere resting_sphere_of(Item item) const;
 
     /// Most scenes never replace a mesh, so it is made when one first does.

@@ -97,6 +97,60 @@ TEST_F(Field, IsSortedTheSameWhetherOrNotItsBlocksHaveBeenKept) {
     }
 }
 
+TEST_F(Field, IsTheSameAfterAnyFewEditsAsIfItsBlocksWereBuiltAfresh) {
+    Dice dice(2);
+    Scene& scene = stage.scene;
+    const PreparerSettings settings{.detail_hysteresis = 0, .occlusion = OcclusionMode::Off};
+    stage.preparer.set_settings(settings);
+    stage.add_sun();
+    MeshDesc detailed = cube_desc(2);
+    detailed.coarser = {{cube_mesh(), 1000}};
+    const Part part{.mesh = ok(Mesh::create(detailed))};
+    const std::array looks{stage.cube_at({}).appearance,
+                           Appearance{ok(Model::create({.parts = {part}}))},
+                           Appearance{ok(Model::create({.parts = {part, part, part}}))}};
+    const auto edit = [&](ObjectId& id) {
+        switch (dice.below(4)) {
+        case 0:
+            ok(scene.destroy(id));
+            id = ok(scene.create(
+                {.appearance = looks[dice.below(3)],
+                 .transform = {dice.within(25) * glm::vec3{1, 1, 0} - glm::vec3{0, 0, 200},
+                               dice.rotation(), dice.scale()},
+                 .mobility = Mobility::Still}));
+            return Result<>{};
+        case 1:
+            return scene.set_appearance(id, looks[dice.below(3)]);
+        case 2:
+            return scene.set_settings(id, {.layers = 1U << dice.below(2),
+                                           .visible = !dice.one_in(3),
+                                           .casts_shadows = !dice.one_in(3)});
+        default:
+            return scene.set_tint(id, glm::vec4{dice.within(1), 1});
+        }
+    };
+    ok(scene.set_camera(stage.camera, {.layers = 1, .cascades = {.count = 1, .distance = 300}}));
+
+    std::optional<Snapshot> held;
+    FrameContents held_contents;
+    for (int frame = 0; frame < 25; ++frame) {
+        for (int i = 0; i < 40; ++i) {
+            ok(edit(ids[dice.below(ids.size())]));
+        }
+        const Snapshot patched = stage.seal();
+        const FrameContents contents = contents_of(patched);
+        const Snapshot afresh = ok(Preparer(settings).prepare(scene));
+        ASSERT_TRUE(std::ranges::equal(patched.tints(), afresh.tints())) << "in frame " << frame;
+        for (const auto& [name, bytes] : contents_of(afresh)) {
+            // A patched block keeps a column that its last user has left.
+            ASSERT_TRUE(name == "blocks" || bytes == contents.at(name)) << name << ", " << frame;
+        }
+        ASSERT_TRUE(!held || have_same(contents_of(*held), held_contents));
+        held = frame % 2 == 0 ? std::optional(patched) : std::nullopt;
+        held_contents = contents;
+    }
+}
+
 TEST_F(Field, LetsAnObjectWakeAndComeToRestAgainWithoutShiftingIt) {
     Dice dice(1);
     const ObjectId id = ids[0];

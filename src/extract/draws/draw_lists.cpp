@@ -51,8 +51,7 @@ void prefetch_for_gathering(std::span<const Selection::Hit> coming) {
     if (cluster.is_shared() && cluster.runs.state != Cluster::Runs::Made &&
         !coming[nearer].lanes.empty()) {
         prefetch_all(std::span(cluster.columns.keys, cluster.instance_count));
-        prefetch_all(std::span(cluster.first)
-                         .first(cluster.instance_count > cluster.count ? cluster.count : 0));
+        prefetch_all(std::span(cluster.first).first(cluster.count + 1));
     }
 }
 
@@ -106,7 +105,6 @@ Result<> DrawLists::build(const FrameWork& work, View& view, std::span<const Sel
 
 void DrawLists::gather(const FrameWork& work, std::span<const Selection::Hit> hits,
                        std::span<const Deferral> deferrals) {
-
     expected_.clear();
     deferred_.clear();
     tests_.clear();
@@ -178,8 +176,11 @@ Slice<Draw> DrawLists::sort_deferred(FrameStorage& frame, const Tables& tables) 
         const std::uint32_t* test = sorted_tests_.data();
         for (const auto [rank, count] : buckets) {
             const Draw like = draw_of(rank, tables);
-            for (const std::uint32_t* end = test + count; test != end; ++test) {
-                writer.add(like, 1, *test);
+            for (const std::uint32_t* end = test + count; test != end;) {
+                const std::uint32_t* first = test;
+                while (++test != end && *test == *first) {
+                }
+                writer.add(like, static_cast<std::uint32_t>(test - first), *first);
             }
         }
     }

@@ -50,19 +50,13 @@ void EntryList::clear() {
 }
 
 void EntryList::add(Cluster& cluster, const WideLanes& lanes, std::uint64_t frame) {
-    if (lanes != WideLanes::below(cluster.count)) {
-        add_singly(cluster, lanes);
-        return;
-    }
-    if (cluster.runs.state == Cluster::Runs::Unknown &&
+    const bool is_whole = lanes == WideLanes::below(cluster.count);
+    if (is_whole && cluster.runs.state == Cluster::Runs::Unknown &&
         cluster.keys_changed_in + frames_before_runs <= frame) {
         make_runs(cluster);
     }
-    if (cluster.runs.state != Cluster::Runs::Made) {
-        const std::uint32_t count = cluster.instance_count;
-        std::copy_n(cluster.columns.keys, count, keys.extend(count));
-        std::uint32_t* added = entries.extend(count);
-        std::iota(added, added + count, cluster.first_entry);
+    if (!is_whole || cluster.runs.state != Cluster::Runs::Made) {
+        add_singly(cluster, lanes);
         return;
     }
     const std::uint8_t* order = cluster.runs.order.data();
@@ -76,37 +70,33 @@ void EntryList::add(Cluster& cluster, const WideLanes& lanes, std::uint64_t fram
 }
 
 void EntryList::add_singly(const Cluster& cluster, const WideLanes& lanes) {
-    // Four are written whatever an item's count, which spares most a branch that cannot be
-    // foreseen.
-    constexpr std::uint32_t at_once = InstanceColumns::key_padding;
+    // Neighbouring lanes have neighbouring instances, and are copied together. Eight are written
+    // however few they have, which spares most a branch that cannot be foreseen.
+    constexpr std::uint32_t at_once = InstanceColumns::padding;
     const std::size_t before = entries.size();
     DrawKey* key = keys.extend(cluster.instance_count + at_once);
     std::uint32_t* entry = entries.extend(cluster.instance_count + at_once);
     const DrawKey* from = cluster.columns.keys;
     const std::uint32_t first_entry = cluster.first_entry;
-    if (cluster.instance_count == cluster.count && !cluster.is_posed) {
-        lanes.for_each([&](std::uint32_t lane) {
-            *key++ = from[lane];
-            *entry++ = first_entry + lane;
-        });
-    } else {
-        lanes.for_each([&](std::uint32_t lane) {
-            const std::uint32_t first = cluster.first[lane];
-            const std::uint32_t count = cluster.first[lane + 1] - first;
-            std::uint32_t done = 0;
-            do {
-                std::memcpy(key + done, from + first + done, at_once * sizeof(DrawKey));
-                for (std::uint32_t i = 0; i < at_once; ++i) {
-                    entry[done + i] = first_entry + first + done + i;
-                }
-                done += at_once;
-            } while (done < count);
-            key += count;
-            entry += count;
-        });
-    }
-    keys.resize(before + (entry - &entries[before]));
-    entries.resize(keys.size());
+    std::size_t added = 0;
+    lanes.for_each_range([&](std::uint32_t first_lane, std::uint32_t end_lane) {
+        const std::uint32_t first = cluster.first[first_lane];
+        const std::uint32_t count = cluster.first[end_lane] - first;
+        std::size_t done = 0;
+        do {
+            std::memcpy(key + added + done, from + first + done, at_once * sizeof(DrawKey));
+            const auto name = static_cast<std::uint32_t>(first_entry + first + done);
+            // GCC makes vector code of this only if it has not unrolled it first.
+#pragma GCC unroll 1
+            for (std::uint32_t i = 0; i < at_once; ++i) {
+                entry[added + done + i] = name + i;
+            }
+            done += at_once;
+        } while (done < count);
+        added += count;
+    });
+    keys.resize(before + added);
+    entries.resize(before + added);
 }
 
 } // namespace stillframe

@@ -181,12 +181,7 @@ void Lods::choose_in(const FrameWork& work, const SceneObjects& scene, const Pla
 void Lods::choose_finest(const FrameWork& work, const BatchTable& batches,
                          const Selection& selection) {
     for (Cluster* cluster : selection.clusters()) {
-        if (std::exchange(cluster->lod_chooser, 0) != 0) {
-            for (DrawKey& key : std::span(cluster->columns.keys, cluster->instance_count)) {
-                key -= batches.level(key).lod * keys_per_level;
-            }
-            cluster->note_new_keys(work.sequence());
-        }
+        cluster->choose_finest(batches, work.sequence());
     }
 }
 

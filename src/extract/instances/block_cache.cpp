@@ -1,5 +1,7 @@
 #include "extract/instances/block_cache.hpp"
 
+#include "extract/instances/cluster_edits.hpp"
+
 namespace stillframe {
 namespace {
 
@@ -13,6 +15,8 @@ constexpr std::uint64_t frames_between_shrinks = 64;
 constexpr std::size_t spare_rooms = 32;
 /// How far a search for a retired block goes before it allocates instead.
 constexpr std::size_t most_tried = 64;
+/// A change may shift half a cluster along, which costs about as much as placing this many items.
+constexpr std::uint32_t items_for_a_change = 12;
 
 } // namespace
 
@@ -25,6 +29,8 @@ struct BlockCache::SharedBlock final : detail::Counted {
     Column<Instance> instances;
     std::array<std::unique_ptr<Column<glm::vec4>>, all_columns.size()> optional;
 };
+
+BlockCache::BlockCache(ArrayLedger& ledger) : stale_(ledger), changes_(make_header()) {}
 
 void BlockCache::start(std::uint64_t frame, const SpatialIndex& index) {
     frame_ = frame;
@@ -39,7 +45,8 @@ void BlockCache::start(std::uint64_t frame, const SpatialIndex& index) {
 }
 
 Cluster& BlockCache::refresh(std::uint32_t cell, const SpatialIndex& index) {
-    if (slot_of_cell_[cell] == no_index) {
+    const bool is_kept = slot_of_cell_[cell] != no_index;
+    if (!is_kept) {
         slot_of_cell_[cell] = take_slot();
         headers_[slot_of_cell_[cell]].cell = cell;
     }
@@ -50,6 +57,7 @@ Cluster& BlockCache::refresh(std::uint32_t cell, const SpatialIndex& index) {
         const bool goes_on = std::exchange(header.revised_in, frame_) + 1 == frame_;
         header.revisions_in_a_row = (goes_on ? header.revisions_in_a_row : 0) + 1;
     }
+    header.is_one_behind = is_kept && header.version == now.version_before;
     header.version = now.version;
     header.needed_in = frame_;
     return header.room->cluster;
@@ -68,12 +76,12 @@ std::uint32_t BlockCache::take_slot() {
         }
     }
     is_growing_ = true;
-    add_slot();
+    headers_.push_back(make_header());
     return static_cast<std::uint32_t>(headers_.size() - 1);
 }
 
-void BlockCache::add_slot() {
-    headers_.push_back({std::make_unique<Room>(), detail::Shared(new SharedBlock)});
+BlockCache::Header BlockCache::make_header() {
+    return {std::make_unique<Room>(), detail::Shared(new SharedBlock)};
 }
 
 Result<> BlockCache::build(const FrameWork& work, const SceneObjects& scene, const Spaces& spaces,
@@ -83,34 +91,97 @@ Result<> BlockCache::build(const FrameWork& work, const SceneObjects& scene, con
         next_to_take_ = headers_.size();
         const std::size_t roomy = headers_.size() + headers_.size() / 8 + spare_rooms;
         while (headers_.size() < std::min(roomy, index.cells().count())) {
-            add_slot();
+            headers_.push_back(make_header());
         }
     }
     std::uint64_t instances = 0;
+    std::size_t afresh = 0;
     for (const std::uint32_t slot : stale_) {
         Header& header = headers_[slot];
         const SpatialIndex::Cell& cell = index.cells()[header.cell];
+        if (header.is_one_behind && patch(header, cell, scene, spaces)) {
+            continue;
+        }
         Cluster& cluster = header.room->cluster;
         // A sparse cell may be vast, and its spheres are most exact where they are nearest.
         const Box& bounds = index.node(cell.leaf).bounds;
         cluster.start(glm::clamp(work.first_origin(), bounds.min, bounds.max), frame_);
         cluster.cell = header.cell;
-        std::uint32_t count = 0;
-        std::uint32_t weight = 0;
-        cell.occupied.for_each([&](std::uint32_t place) {
-            cluster.items[count] = cell.members->items[place];
-            cluster.first[++count] = weight += cell.members->weights[place];
-        });
-        cluster.count = count;
-        cluster.instance_count = weight;
-        instances += weight;
         give_writable_block(header);
-        bind_columns(header, scene.objects);
+        list_items(header, cell, cell.occupied, scene.objects);
+        instances += cluster.instance_count;
+        stale_[afresh++] = slot;
     }
-    return work.run_each(stale_.size(), instances * nanoseconds_for_an_instance,
-                         [&](std::size_t i) {
-                             place_items(scene, spaces, headers_[stale_[i]].room->cluster, nullptr);
-                         });
+    return work.run_each(afresh, instances * nanoseconds_for_an_instance, [&](std::size_t i) {
+        place_items(scene, spaces, headers_[stale_[i]].room->cluster, nullptr);
+    });
+}
+
+bool BlockCache::patch(Header& header, const SpatialIndex::Cell& cell, const SceneObjects& scene,
+                       const Spaces& spaces) {
+    Cluster& cluster = header.room->cluster;
+    if (cell.changed.count() * items_for_a_change > cluster.count) {
+        return false;
+    }
+    Cluster& changes = changes_.room->cluster;
+    changes.start(cluster.origin, frame_);
+    list_items(changes_, cell, cell.occupied & cell.changed, scene.objects);
+    const InstanceColumns old = cluster.columns;
+    const auto has = [&](Column column) { return old.optional[column] != nullptr; };
+    if (std::ranges::any_of(all_columns, [&](Column column) {
+            return changes.columns.optional[column] != nullptr && !has(column);
+        })) {
+        return false;
+    }
+    if (changes.count > 0) {
+        place_items(scene, spaces, changes, nullptr);
+    }
+    give_writable_block(header);
+    bind_columns(header, has);
+    if (cluster.columns.placements != old.placements) {
+        copy_instances(old, cluster.instance_count, cluster.columns);
+    }
+
+    // All that leaves goes first, so that there is room for what comes.
+    WideLanes& places = header.room->places;
+    const auto lane_of = [&](std::uint32_t place) {
+        return (places & WideLanes::below(place)).count();
+    };
+    (places & cell.changed).for_each([&](std::uint32_t place) {
+        if (const std::uint32_t lane = lane_of(place);
+            !cell.occupied.has(place) ||
+            cell.members->weights[place] != cluster.keys_of(lane).size()) {
+            erase_item(cluster, lane);
+            places.remove(place);
+        }
+    });
+    std::uint32_t next = 0;
+    changes_.room->places.for_each([&](std::uint32_t place) {
+        const std::uint32_t lane = lane_of(place);
+        if (!places.has(place)) {
+            insert_item(cluster, lane, cell.members->weights[place]);
+            places.add(place);
+        }
+        replace_item(cluster, lane, changes, next++);
+    });
+    cluster.choose_finest(scene.batches, frame_);
+    cluster.note_new_items(frame_);
+    return true;
+}
+
+void BlockCache::list_items(Header& header, const SpatialIndex::Cell& cell, const WideLanes& places,
+                            const ObjectStore& objects) {
+    Cluster& cluster = header.room->cluster;
+    std::uint32_t count = 0;
+    std::uint32_t weight = 0;
+    places.for_each([&](std::uint32_t place) {
+        cluster.items[count] = cell.members->items[place];
+        cluster.first[++count] = weight += cell.members->weights[place];
+    });
+    cluster.count = count;
+    cluster.instance_count = weight;
+    header.room->places = places;
+    bind_columns(header, [&](Column column) { return cluster.needs(column, objects); });
 }
 
 void BlockCache::give_writable_block(Header& header) {
@@ -133,7 +204,8 @@ void BlockCache::give_writable_block(Header& header) {
     std::swap(header.block, retired_[next_retired_++]);
 }
 
-void BlockCache::bind_columns(Header& header, const ObjectStore& objects) {
+template <class IsWanted>
+void BlockCache::bind_columns(Header& header, const IsWanted& is_wanted) {
     auto& block = header.block.as<SharedBlock>();
     Room& room = *header.room;
     room.cluster.columns = {block.placements.data(),
@@ -142,7 +214,7 @@ void BlockCache::bind_columns(Header& header, const ObjectStore& objects) {
                             room.keys.data(),
                             room.diameters.data()};
     for (const Column column : all_columns) {
-        if (room.cluster.needs(column, objects)) {
+        if (is_wanted(column)) {
             if (!block.optional[column]) {
                 block.optional[column] = std::make_unique<SharedBlock::Column<glm::vec4>>();
             }
@@ -186,7 +258,7 @@ void BlockCache::forget() {
 }
 
 std::size_t BlockCache::bytes() const {
-    return headers_.size() * (sizeof(Header) + sizeof(Room) + sizeof(SharedBlock)) +
+    return (headers_.size() + 1) * (sizeof(Header) + sizeof(Room) + sizeof(SharedBlock)) +
            retired_.size() * sizeof(SharedBlock) + slot_of_cell_.size() * sizeof(std::uint32_t);
 }
 

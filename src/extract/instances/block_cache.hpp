@@ -10,11 +10,12 @@
 namespace stillframe {
 
 /// The clusters and shared blocks of the cells that views have lately needed. A cell is built when
-/// it is first needed, and again only if it changes. Memory follows what is in view: a cell that
-/// has been out of sight for a while gives its room to one that has come into sight.
+/// it is first needed. If a few of its items then change, only those are placed again. Memory
+/// follows what is in view: a cell that has been out of sight for a while gives its room to one
+/// that has come into sight.
 class BlockCache {
 public:
-    explicit BlockCache(ArrayLedger& ledger) : stale_(ledger) {}
+    explicit BlockCache(ArrayLedger& ledger);
 
     void start(std::uint64_t frame, const SpatialIndex& index);
     /// The cell's cluster, which may be read only after `build`.
@@ -54,7 +55,8 @@ private:
     struct Room {
         Room() {} // NOLINT(modernize-use-equals-default): value-initialising would fill it all.
         Cluster cluster;
-        std::array<DrawKey, InstanceBlock::capacity + InstanceColumns::key_padding> keys;
+        WideLanes places; ///< Those of its cell that the cluster's lanes stand for.
+        std::array<DrawKey, InstanceBlock::capacity + InstanceColumns::padding> keys;
         std::array<float, InstanceBlock::capacity> diameters;
     };
 
@@ -63,6 +65,8 @@ private:
         detail::Shared block;
         Version block_version;
         std::uint64_t version = 0; ///< Of the cell, as it was built.
+        /// The cluster is out of date only in the places that its cell lists as changed.
+        bool is_one_behind = false;
         std::uint64_t needed_in = 0;
         std::uint32_t cell = no_index;
         std::uint32_t revisions_in_a_row = 0;
@@ -72,9 +76,17 @@ private:
 
     [[nodiscard]] Cluster& refresh(std::uint32_t cell, const SpatialIndex& index);
     [[nodiscard]] std::uint32_t take_slot();
-    void add_slot();
+    [[nodiscard]] static Header make_header();
+    /// Returns false, and leaves the cluster alone, if it is better built afresh.
+    [[nodiscard]] bool patch(Header& header, const SpatialIndex::Cell& cell,
+                             const SceneObjects& scene, const Spaces& spaces);
+    /// Readies a cluster for `place_items`, with the items in those places of a cell.
+    static void list_items(Header& header, const SpatialIndex::Cell& cell, const WideLanes& places,
+                           const ObjectStore& objects);
     void give_writable_block(Header& header);
-    void bind_columns(Header& header, const ObjectStore& objects);
+    /// `is_wanted` is asked about each optional column.
+    template <class IsWanted>
+    static void bind_columns(Header& header, const IsWanted& is_wanted);
     void shrink();
 
     std::uint64_t frame_ = 0;
@@ -86,6 +98,7 @@ private:
     std::vector<detail::Shared> retired_;
     std::size_t next_retired_ = 0;
     ReusedArray<std::uint32_t> stale_; ///< The slots that `build` must fill.
+    Header changes_;                   ///< Where a patch's items are placed.
 };
 
 } // namespace stillframe

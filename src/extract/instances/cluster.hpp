@@ -10,14 +10,14 @@ namespace stillframe {
 
 /// Where a cluster's instances are, as parallel columns.
 struct InstanceColumns {
-    static constexpr std::uint32_t key_padding = 4;
+    /// Vector code may read this many keys past the last, and write placements up to a multiple of
+    /// it.
+    static constexpr std::uint32_t padding = 8;
 
     InstancePlacement* placements = nullptr;
     Instance* instances = nullptr;
     std::array<glm::vec4*, all_columns.size()> optional{}; ///< Each may be null.
-    /// With the level of detail that was last chosen. Up to `key_padding` past the last may be
-    /// read.
-    DrawKey* keys = nullptr;
+    DrawKey* keys = nullptr;    ///< With the level of detail that was last chosen.
     float* diameters = nullptr; ///< For those that have levels: in metres, times their bias.
 
     [[nodiscard]] InstanceColumns from(std::size_t first) const {
@@ -112,15 +112,28 @@ struct alignas(64) Cluster {
 
     void start(const glm::dvec3& at, std::uint64_t frame) {
         count = instance_count = first[0] = 0;
-        lod_chooser = order_epoch = 0;
-        has_groups = false;
+        lod_chooser = 0;
         origin = at;
+        note_new_items(frame);
+    }
+    void note_new_items(std::uint64_t frame) {
+        order_epoch = 0;
+        has_groups = false;
         note_new_keys(frame);
     }
     void note_new_keys(std::uint64_t frame) {
         keys_changed_in = frame;
         runs.state = Runs::Unknown;
         has_weights = false;
+    }
+
+    void choose_finest(const BatchTable& batches, std::uint64_t frame) {
+        if (std::exchange(lod_chooser, 0) != 0) {
+            for (DrawKey& key : std::span(columns.keys, instance_count)) {
+                key -= batches.level(key).lod * keys_per_level;
+            }
+            note_new_keys(frame);
+        }
     }
 
     /// Whether any of its objects has a value of its own in an optional column.

@@ -1,9 +1,10 @@
 #include "extract/instances/instance_kernels.hpp"
 
-#include "base/find_then_use.hpp"
 #include "base/prefetch.hpp"
 #include "base/simd.hpp"
 #include "extract/plan/volume.hpp"
+
+#include <optional>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "extract/instances/instance_kernels.cpp"
@@ -24,6 +25,20 @@ HWY_INLINE Instance instance_of(Item item, const Record& record, std::uint32_t p
             .user_data = record.user_data,
             .part = part,
             .layers = record.layers};
+}
+
+/// The same for part zero, as two blocks of the record with some words replaced.
+HWY_INLINE void write_bare_instance(std::uint32_t object, const Record& record, Instance& out) {
+    static_assert(offsetof(Record, generation) == offsetof(ObjectId, generation) &&
+                  offsetof(Record, user_data) == offsetof(Instance, user_data) &&
+                  offsetof(Record, layers) == 28 && offsetof(Instance, layers) == 28);
+    constexpr RebindToUnsigned<decltype(block)> words;
+    static constexpr std::array<std::uint32_t, 4> unposed{0, no_index, no_index, 0};
+    const auto* from = reinterpret_cast<const std::uint32_t*>(&record);
+    auto* to = reinterpret_cast<std::uint32_t*>(&out);
+    StoreU(IfThenElse(FirstN(words, 1), Set(words, object), LoadU(words, from)), words, to);
+    StoreU(IfThenElse(FirstN(words, 3), LoadU(words, unposed.data()), LoadU(words, from + 4)),
+           words, to + 4);
 }
 
 /// The length of the longest axis. Unlike a product of stretches, it is never too large.
@@ -110,249 +125,265 @@ void write_optional_columns(const SceneObjects& scene, const Cluster& cluster, s
     }
 }
 
-/// Places a cluster's items, a group at a time. While one group is placed, the shapes of the next
-/// are looked up and the objects of a later one are fetched, so that little waits on memory.
+/// Places a cluster's items. It makes several short passes, in each of which the processor can work
+/// on many items at once, and writes by lane until the last, so that no store waits for a look-up.
 class Placer {
 public:
     Placer(const SceneObjects& scene, const Spaces& spaces, Cluster& cluster,
            InstancePlacement* out)
-        : scene_(scene), spaces_(spaces), cluster_(cluster), out_(out), count_(cluster.count),
-          is_posed_(cluster.is_posed), slerp_(scene.blend.share),
-          origin_(Point::at(&cluster.origin.x)) {}
+        : scene_(scene), spaces_(spaces), cluster_(cluster), out_(out), count_(cluster.count) {}
 
     HWY_INLINE void place() {
-        cluster_.visible = cluster_.casters = WideLanes::below(count_);
-        cluster_.with_levels = cluster_.mirrored = {};
-        cluster_.common_layers = ~0U;
-        cluster_.used_layers = 0;
         find_objects();
-        fetch_objects(0, fetched_ahead);
-        find_shapes(0);
-        constexpr float infinity = std::numeric_limits<float>::infinity();
-        Quad least{Set(group, infinity), Set(group, infinity), Set(group, infinity), Zero(group)};
-        Quad most{Neg(least.x), Neg(least.x), Neg(least.x), Zero(group)};
-        for (std::uint32_t first = 0; first < count_; first += group_size) {
-            fetch_objects(first + fetched_ahead, group_size);
-            find_shapes(first + group_size);
-            place_group(first, least, most);
+        read_records();
+        write_placements();
+        if (!cluster_.is_posed) {
+            make_way_for_parts();
         }
-        set_bounds(least, most);
         finish_items();
     }
 
 private:
-    static constexpr std::uint32_t fetched_ahead = 40;
+    static_assert(group_size <= InstanceColumns::padding);
 
-    /// With room to repeat the last item, which fills up the last group.
+    static constexpr std::size_t fetched_ahead = 32;
+
+    /// With room to repeat the last item, which fills up the last group and what is fetched ahead.
     template <class T>
-    using PerItem = std::array<T, Cluster::capacity + group_size>;
+    using PerItem = std::array<T, Cluster::capacity + fetched_ahead>;
+
+    /// Room for a placement, which costs nothing until it is used.
+    union alignas(64) Shown {
+        Shown() {} // NOLINT(modernize-use-equals-default): that would be deleted.
+        Placement placement;
+    };
 
     template <class T>
     HWY_INLINE void repeat_last(PerItem<T>& values) const {
-        std::fill_n(&values[count_], group_size, values[count_ - 1]);
+        std::fill_n(&values[count_], fetched_ahead, values[count_ - 1]);
+    }
+
+    [[nodiscard]] static HWY_INLINE Lanes group_of(const WideLanes& set, std::size_t first) {
+        return set.words[first / 64] >> first % 64 & (lane_bit(group_size) - 1);
     }
 
     HWY_INLINE void find_objects() {
         const std::unique_ptr<Page>* pages = scene_.objects.pages().data();
         const Item* items = cluster_.items.data();
         const StepBlend blend = scene_.blend;
-        const Lanes may_blend = blend.share < 1.0F ? ~Lanes{0} : 0;
-        for (std::uint32_t i = 0, count = count_; i < count; ++i) {
-            const Page& page = *pages[items[i].object / page_capacity];
-            const std::uint32_t lane = items[i].object % page_capacity;
-            current_[i] = previous_[i] = &page.current(lane);
-            records_[i] = &page.records[lane];
-
-            if (!has_lane(~(page.visible & page.casters) | page.children |
-                              (page.stepped & may_blend),
-                          lane)) {
-                continue;
-            }
-            if (!has_lane(page.visible & page.casters, lane)) {
-                cluster_.visible.set(i, has_lane(page.visible, lane));
-                cluster_.casters.set(i, has_lane(page.casters, lane));
-            }
-            if (has_lane(page.children, lane)) {
-                children_.add(i);
-                parents_[i] = &spaces_.of_node(page.links->parents[lane]);
-            }
-            if (has_lane(page.blending(blend.step) & may_blend, lane)) {
-                blending_.add(i);
-                previous_[i] = &page.previous(lane);
+        cluster_.visible = cluster_.casters = WideLanes::below(cluster_.count);
+        for (std::size_t i = 0, count = count_; i < count;) {
+            const std::uint32_t number = items[i].object / page_capacity;
+            const Page& page = *pages[number];
+            const Lanes blending = blend.share < 1.0F ? page.blending(blend.step) : 0;
+            const Lanes unusual =
+                ~(page.visible & page.casters) | page.children | page.flipped | blending;
+            for (std::size_t lane = items[i].object % page_capacity; lane < page_capacity;
+                 lane = ++i < count ? items[i].object - number * page_capacity : page_capacity) {
+                current_[i] = &page.first.placements[lane];
+                records_[i] = &page.records[lane];
+                if (has_lane(unusual, static_cast<std::uint32_t>(lane))) [[unlikely]] {
+                    look_closer(static_cast<std::uint32_t>(i), page, blending);
+                }
             }
         }
         repeat_last(current_);
-        repeat_last(previous_);
         repeat_last(records_);
-        std::fill_n(&spheres_[count_], group_size, CullSphere{});
-    }
-
-    /// A posed item has no instances yet, and its place is kept by lane.
-    [[nodiscard]] HWY_INLINE std::size_t first_instance(std::size_t item) const {
-        return is_posed_ ? item : cluster_.first[item];
-    }
-
-    HWY_INLINE void fetch_objects(std::uint32_t first, std::uint32_t count) const {
-        for (std::uint32_t i = first; i < std::min(first + count, count_); ++i) {
-            prefetch(*current_[i], *previous_[i], *records_[i]);
+        for (std::size_t i = 0; i < fetched_ahead; ++i) {
+            prefetch(*records_[i]);
+        }
+        for (std::size_t first = 0; first < fetched_ahead; first += group_size) {
+            fetch_group(first);
         }
     }
 
-    /// For one group. It also writes all but the placement of each bare item's instance.
-    HWY_INLINE void find_shapes(std::uint32_t first) {
+    HWY_INLINE void look_closer(std::uint32_t i, const Page& page, Lanes blending) {
+        const std::uint32_t lane = cluster_.items[i].object % page_capacity;
+        current_[i] = &page.current(lane);
+        if (!has_lane(page.visible & page.casters, lane)) {
+            cluster_.visible.set(i, has_lane(page.visible, lane));
+            cluster_.casters.set(i, has_lane(page.casters, lane));
+        }
+        if (has_lane(page.children, lane)) {
+            children_.add(i);
+            parents_[i] = &spaces_.of_node(page.links->parents[lane]);
+        }
+        if (has_lane(blending, lane)) {
+            blending_.add(i);
+            previous_[i] = &page.previous(lane);
+        }
+    }
+
+    /// It takes every rigid item to be bare, and notes those that must be put right.
+    HWY_INLINE void read_records() {
         const ShapeSummary* summaries = scene_.shapes.summaries().data();
+        const Item* items = cluster_.items.data();
         DrawKey* keys = cluster_.columns.keys;
         Instance* instances = cluster_.columns.instances;
-        std::uint32_t common_layers = cluster_.common_layers;
-        std::uint32_t used_layers = cluster_.used_layers;
-        const std::uint32_t* starts = &cluster_.first[std::min(first, count_)];
-        const std::uint32_t count =
-            std::min<std::uint32_t>(count_ - std::min(first, count_), group_size);
-        const bool is_posed = is_posed_;
-        find_then_use<4>(
-            count, [=](std::size_t i) { return starts[i]; },
-            [&](std::size_t i, std::uint32_t at) {
-                const Item item = cluster_.items[first + i];
-                const Record& record = *records_[first + i];
-                const ShapeSummary& summary = summaries[record.shape];
-                common_layers &= record.layers;
-                used_layers |= record.layers;
-                if (is_posed || summary.bare_key == no_index) {
-                    unfinished_.add(static_cast<std::uint32_t>(first + i));
-                    spheres_[first + i] =
-                        local_sphere_of(item, record, scene_.shapes[record.shape], scene_.poses);
-                } else {
-                    spheres_[first + i] = summary.sphere;
-                    keys[at] = summary.bare_key;
-                    instances[at] = instance_of(item, record, 0);
-                }
-            });
-        cluster_.common_layers = common_layers;
-        cluster_.used_layers = used_layers;
-    }
-
-    HWY_INLINE void place_group(std::uint32_t first, Quad& least, Quad& most) {
-        const auto lanes_in = [&](const WideLanes& set) {
-            return set.words[first / 64] >> first % 64 & (lane_bit(group_size) - 1);
-        };
-        Lanes blending = lanes_in(blending_);
-        for (const std::uint32_t i : EachLane(blending)) {
-            if (previous_[first + i]->is_affine() || current_[first + i]->is_affine())
-                [[unlikely]] {
-                blended_[i] = blend_placements(*previous_[first + i], *current_[first + i],
-                                               scene_.blend.share);
-                current_[first + i] = &blended_[i];
-                blending &= ~lane_bit(i);
+        const bool is_posed = cluster_.is_posed;
+        std::uint32_t common_layers = ~0U;
+        std::uint32_t used_layers = 0;
+        for (std::size_t i = 0, count = count_; i < count; ++i) {
+            const Record& record = *records_[i];
+            const ShapeSummary& summary = summaries[record.shape];
+            const DrawKey key = summary.bare_key;
+            prefetch(*records_[i + fetched_ahead]);
+            common_layers &= record.layers;
+            used_layers |= record.layers;
+            continuities_[i] = record.continuity;
+            spheres_[i] = summary.sphere;
+            if (!is_posed) {
+                keys[i] = key;
+                write_bare_instance(items[i].object, record, instances[i]);
+            }
+            if (is_posed || key == no_index) [[unlikely]] {
+                unfinished_.add(static_cast<std::uint32_t>(i));
             }
         }
-        const Placements current = &current_[first];
-        std::array<const double*, group_size> positions;
-        for (std::size_t i = 0; i < group_size; ++i) {
-            positions[i] = &current[i]->position().x;
-        }
-        Quad turns = block_of_each(current, 2);
-        Quad scales = block_of_each(current, 3);
-        if (blending != 0) {
-            blend(&previous_[first], blending, turns, scales, positions);
-        }
-        Bases bases = bases_of(current, turns, scales);
-        if (const Lanes children = lanes_in(children_); children != 0) {
-            carry(&parents_[first], children, bases, positions);
-        }
-        write_group(first, bases, positions, least, most);
-    }
-
-    HWY_INLINE void blend(Placements previous, Lanes lanes, Quad& turns, Quad& scales,
-                          std::array<const double*, group_size>& positions) {
-        const std::array<std::uint8_t, 8> bits{static_cast<std::uint8_t>(lanes)};
-        const auto blends = LoadMaskBits(group, bits.data());
-        const Quad turned = slerp_(block_of_each(previous, 2), turns);
-        const Quad from = block_of_each(previous, 3);
-        const float share = scene_.blend.share;
-        const auto mixed = [&](Group a, Group b) HWY_ATTR {
-            return IfThenElse(blends, MulAdd(b - a, Set(group, share), a), b);
-        };
-        turns = {IfThenElse(blends, turned.x, turns.x), IfThenElse(blends, turned.y, turns.y),
-                 IfThenElse(blends, turned.z, turns.z), IfThenElse(blends, turned.w, turns.w)};
-        scales = {mixed(from.x, scales.x), mixed(from.y, scales.y), mixed(from.z, scales.z),
-                  scales.w};
-        for (const std::uint32_t i : EachLane(lanes)) {
-            const Point start = Point::at(&previous[i]->position().x);
-            positions[i] = keep(i, start.plus(Point::at(positions[i]).minus(start), share));
-        }
-    }
-
-    HWY_INLINE void carry(const Space* const* spaces, Lanes lanes, Bases& bases,
-                          std::array<const double*, group_size>& positions) {
-        std::array<const Space*, group_size> parents;
-        parents.fill(&world_);
-        for (const std::uint32_t i : EachLane(lanes)) {
-            parents[i] = spaces[i];
-            const auto column = [&](glm::length_t number)
-                                    HWY_ATTR { return Point::at(&spaces[i]->to_world[number].x); };
-            const double* local = positions[i];
-            positions[i] = keep(i, column(3)
-                                       .plus(column(0), local[0])
-                                       .plus(column(1), local[1])
-                                       .plus(column(2), local[2]));
-        }
-        bases.carry(parents);
-    }
-
-    /// Until the next group.
-    HWY_INLINE const double* keep(std::uint32_t i, const Point& position) {
-        StoreU(position.xy, pair, &positions_[i].x);
-        StoreU(position.z, pair, &positions_[i].z);
-        return &positions_[i].x;
-    }
-
-    HWY_INLINE void write_group(std::uint32_t first, const Bases& bases,
-                                const std::array<const double*, group_size>& positions, Quad& least,
-                                Quad& most) {
-        const auto& [a, b, c] = bases.rows;
-        const Quad offset = gather_blocks([&](std::size_t i) HWY_ATTR {
-            return Point::at(positions[i]).minus(origin_).rounded();
+        cluster_.common_layers = common_layers;
+        cluster_.used_layers = used_layers;
+        unfinished_.for_each([&](std::uint32_t i) {
+            const Record& record = *records_[i];
+            spheres_[i] =
+                local_sphere_of(items[i], record, scene_.shapes[record.shape], scene_.poses);
         });
-        const Quad local = gather_blocks(
-            [&](std::size_t i) HWY_ATTR { return LoadU(block, &spheres_[first + i].center.x); });
-        const auto along = [&](const auto& row, Group from) HWY_ATTR {
-            return MulAdd(row[0], local.x, MulAdd(row[1], local.y, MulAdd(row[2], local.z, from)));
-        };
-        // An unbounded object with a scale of zero has NaN for a radius.
-        const Group infinity = Set(group, std::numeric_limits<float>::infinity());
-        const Group radius = local.w * bases.stretch;
-        const Quad sphere{along(a, offset.x), along(b, offset.y), along(c, offset.z),
-                          IfThenElse(radius < infinity, radius, infinity)};
-        scatter_blocks(sphere,
-                       [&](std::size_t i) { return &cluster_.spheres[first + i].center.x; });
-        // What fills up the last group is not blended or carried, so it must not count.
-        const Group reach = IfThenElse(FirstN(group, count_ - first), sphere.w, Neg(infinity));
-        least = {Min(sphere.x - reach, least.x), Min(sphere.y - reach, least.y),
-                 Min(sphere.z - reach, least.z), least.w};
-        most = {Max(sphere.x + reach, most.x), Max(sphere.y + reach, most.y),
-                Max(sphere.z + reach, most.z), most.w};
+        repeat_last(continuities_);
+        repeat_last(spheres_);
+    }
 
-        static_assert(offsetof(InstancePlacement, linear) == 24);
-        std::array<InstancePlacement*, group_size> targets;
-        HWY_UNROLL(8)
-        for (std::size_t i = 0; i < group_size; ++i) {
-            targets[i] = first + i < count_ ? out_ + first_instance(first + i) : &spare_;
+    HWY_INLINE void fetch_group(std::size_t first) const {
+        if (first >= count_) {
+            return;
         }
+        HWY_UNROLL(8)
+        for (std::size_t i = first; i < first + group_size; ++i) {
+            prefetch(*current_[i], out_[i]);
+        }
+        for (const std::uint32_t i : EachLane(group_of(blending_, first))) {
+            prefetch(*previous_[first + i]);
+        }
+    }
+
+    /// Works out the placements of a group that are not shown as they were given.
+    HWY_INLINE void show_group(std::size_t first) {
+        if (const Lanes blending = group_of(blending_, first); blending != 0) {
+            blend_group(first, blending);
+        }
+        for (const std::uint32_t i : EachLane(group_of(children_, first))) {
+            carry_position(first + i);
+        }
+    }
+
+    HWY_INLINE void blend_group(std::size_t first, Lanes lanes) {
+        const float share = scene_.blend.share;
+        const Slerp& slerp = slerp_ ? *slerp_ : slerp_.emplace(share);
+        for (const std::uint32_t i : EachLane(~lanes & (lane_bit(group_size) - 1))) {
+            previous_[first + i] = current_[first + i];
+        }
+        const Placements previous = &previous_[first];
+        const Placements current = &current_[first];
         const auto write_block = [&](std::size_t number, const Quad& words) HWY_ATTR {
             scatter_blocks(words, [&](std::size_t i) {
-                return reinterpret_cast<float*>(targets[i]) + 4 * number;
+                return reinterpret_cast<float*>(&shown_[first + i]) + 4 * number;
             });
         };
-        write_block(1, {a[0], a[0], a[0], b[0]});
+        const auto mixed = [&](Group a, Group b)
+                               HWY_ATTR { return MulAdd(b - a, Set(group, share), a); };
+        const Quad from = block_of_each(previous, 3);
+        const Quad to = block_of_each(current, 3);
+        write_block(2, slerp(block_of_each(previous, 2), block_of_each(current, 2)));
+        write_block(3,
+                    {mixed(from.x, to.x), mixed(from.y, to.y), mixed(from.z, to.z), Zero(group)});
+        for (const std::uint32_t i : EachLane(lanes)) {
+            Placement& shown = shown_[first + i].placement;
+            if (previous[i]->is_affine() || current[i]->is_affine()) [[unlikely]] {
+                shown = blend_placements(*previous[i], *current[i], share);
+            } else {
+                const Point start = Point::at(&previous[i]->position().x);
+                const Point position =
+                    start.plus(Point::at(&current[i]->position().x).minus(start), share);
+                StoreU(position.xy, pair, reinterpret_cast<double*>(&shown));
+                StoreU(position.z, pair, reinterpret_cast<double*>(&shown) + 2);
+            }
+            current_[first + i] = &shown;
+        }
+    }
+
+    /// Its basis stays in its parent's space, and is carried with those of its group.
+    HWY_INLINE void carry_position(std::size_t i) {
+        const auto column = [&](glm::length_t number)
+                                HWY_ATTR { return Point::at(&parents_[i]->to_world[number].x); };
+        const glm::dvec3& local = current_[i]->position();
+        const Point position =
+            column(3).plus(column(0), local.x).plus(column(1), local.y).plus(column(2), local.z);
+        shown_[i].placement = *current_[i];
+        position.store(*reinterpret_cast<glm::dvec3*>(&shown_[i]));
+        current_[i] = &shown_[i].placement;
+    }
+
+    HWY_INLINE void write_placements() {
+        const glm::dvec4 origin{cluster_.origin, 0.0};
+        const Group infinity = Set(group, std::numeric_limits<float>::infinity());
+        Quad least{infinity, infinity, infinity, infinity};
+        Quad most{Neg(infinity), Neg(infinity), Neg(infinity), infinity};
+        WideLanes mirrored;
+        const bool shows_others = !(blending_ | children_).empty();
+        if (shows_others) {
+            show_group(0);
+        }
+        for (std::size_t first = 0; first < count_; first += group_size) {
+            fetch_group(first + fetched_ahead);
+            if (shows_others && first + group_size < count_) {
+                show_group(first + group_size);
+            }
+            const Placements current = &current_[first];
+            Bases bases = bases_of(current);
+            if (const Lanes children = group_of(children_, first); children != 0) {
+                static const Space world;
+                std::array<const Space*, group_size> parents;
+                for (std::uint32_t i = 0; i < group_size; ++i) {
+                    parents[i] = has_lane(children, i) ? parents_[first + i] : &world;
+                }
+                bases.carry(parents);
+            }
+            mirrored.words[first / 64] |= Lanes{bits_of(group, bases.handedness < Zero(group))}
+                                          << first % 64;
+
+            const Quad offsets = gather_blocks([&](std::size_t i) HWY_ATTR {
+                return rounded_offset(&current[i]->position().x, &origin.x);
+            });
+            const Quad sphere = bases.around(&spheres_[first], offsets);
+            scatter_blocks(sphere,
+                           [&](std::size_t i) { return &cluster_.spheres[first + i].center.x; });
+            // What fills up the last group is not blended or carried, so it must not count.
+            const Group reach = IfThenElse(FirstN(group, count_ - first), sphere.w, Neg(infinity));
+            least = {Min(sphere.x - reach, least.x), Min(sphere.y - reach, least.y),
+                     Min(sphere.z - reach, least.z), least.w};
+            most = {Max(sphere.x + reach, most.x), Max(sphere.y + reach, most.y),
+                    Max(sphere.z + reach, most.z), most.w};
+            write_group(first, bases.rows);
+        }
+        cluster_.mirrored = mirrored & WideLanes::below(cluster_.count);
+        set_bounds(least, most);
+    }
+
+    HWY_INLINE void write_group(std::size_t first, const Basis& rows) {
+        static_assert(offsetof(InstancePlacement, linear) == 24);
+        InstancePlacement* out = out_ + first;
+        const auto write_block = [&](std::size_t number, const Quad& words) HWY_ATTR {
+            scatter_blocks(words, [&](std::size_t i) {
+                return reinterpret_cast<float*>(out + i) + 4 * number;
+            });
+        };
+        constexpr RebindToUnsigned<decltype(group)> numbers;
+        const auto& [a, b, c] = rows;
+        write_block(1, {a[0], b[0], a[0], b[0]});
         write_block(2, {c[0], a[1], b[1], c[1]});
-        write_block(3, {a[2], b[2], c[2], c[2]});
+        write_block(3, {a[2], b[2], c[2], BitCast(group, LoadU(numbers, &continuities_[first]))});
         HWY_UNROLL(8)
         for (std::size_t i = 0; i < group_size; ++i) {
-            Point::at(positions[i]).store(targets[i]->position);
-            targets[i]->continuity = records_[first + i]->continuity;
+            out[i].position = current_[first + i]->position();
         }
-        cluster_.mirrored.words[first / 64] |= Lanes{bits_of(group, bases.handedness < Zero(group))}
-                                               << first % 64;
     }
 
     HWY_INLINE void set_bounds(const Quad& least, const Quad& most) {
@@ -364,52 +395,57 @@ private:
         cluster_.bounds = {cluster_.origin + min - room, cluster_.origin + max + room};
     }
 
-    HWY_INLINE void finish_items() {
-        if (!is_posed_) {
-            (cluster_.mirrored & ~unfinished_ & WideLanes::below(count_))
-                .for_each([&](std::uint32_t i) { ++cluster_.columns.keys[cluster_.first[i]]; });
+    /// Moves what was written for each lane to that item's first instance.
+    HWY_INLINE void make_way_for_parts() {
+        const InstanceColumns columns = cluster_.columns;
+        for (std::size_t i = count_ - 1; cluster_.first[i] != i; --i) {
+            const std::size_t to = cluster_.first[i];
+            columns.placements[to] = columns.placements[i];
+            columns.instances[to] = columns.instances[i];
+            columns.keys[to] = columns.keys[i];
         }
+        (cluster_.mirrored & ~unfinished_).for_each([&](std::uint32_t i) {
+            ++columns.keys[cluster_.first[i]];
+        });
+    }
+
+    HWY_INLINE void finish_items() {
+        cluster_.with_levels = {};
         cluster_.has_separate_parts = false;
         unfinished_.for_each([&](std::uint32_t i) HWY_ATTR {
             const Shape& shape = scene_.shapes[records_[i]->shape];
             cluster_.has_separate_parts |= shape.separate[0] > 0;
             if (shape.has_levels) {
                 const float radius = cluster_.spheres[i].radius;
-                const float spread = is_posed_                            ? 1.0F
+                const float spread = cluster_.is_posed                    ? 1.0F
                                      : cluster_.items[i].part == no_index ? shape.spread
                                                                           : 0.0F;
                 cluster_.with_levels.add(i);
                 cluster_.spreads[i] = std::min(radius, radius * spread);
             }
-            if (!is_posed_) {
+            if (!cluster_.is_posed) {
                 write_parts(scene_, cluster_, i, out_[cluster_.first[i]], nullptr);
             }
         });
     }
 
-    InstancePlacement spare_;
     const SceneObjects& scene_;
     const Spaces& spaces_;
     Cluster& cluster_;
     InstancePlacement* out_;
-    std::uint32_t count_;
-    bool is_posed_;
-    Slerp slerp_;
-    Point origin_;
-    const Space world_;
+    std::size_t count_;
 
+    std::optional<Slerp> slerp_;
     WideLanes blending_;
     WideLanes children_;
-    WideLanes unfinished_; ///< Those that are not bare.
-    PerItem<const Placement*> current_;
+    WideLanes unfinished_;              ///< Those that are not bare.
+    PerItem<const Placement*> current_; ///< In their pages, or else in `shown_`.
     PerItem<const Placement*> previous_;
     PerItem<const Record*> records_;
     PerItem<const Space*> parents_;
-    PerItem<CullSphere> spheres_; ///< In their objects' spaces.
-
-    // Of the group at hand.
-    std::array<Placement, group_size> blended_;
-    std::array<glm::dvec4, group_size> positions_;
+    PerItem<std::uint32_t> continuities_;
+    PerItem<CullSphere> spheres_;   ///< In their objects' spaces.
+    Cluster::PerItem<Shown> shown_; ///< For those that are blended or carried.
 };
 
 } // namespace

@@ -20,30 +20,20 @@ Result<> check_count(std::uint64_t count, std::string_view what) {
     return {};
 }
 
-std::uint64_t instances_of(std::span<const Candidate> candidates) {
-    std::uint64_t count = 0;
-    for (const Candidate& candidate : candidates) {
-        count += candidate.instance_count;
-    }
-    return count;
-}
-
 } // namespace
 
 Result<> OwnInstances::place(const FrameWork& work, const SceneObjects& scene, const Spaces& spaces,
                              std::span<const Candidate> rigid, std::span<const Candidate> posed) {
-    const std::uint64_t rigid_instances = instances_of(rigid);
-    const std::uint64_t most_instances = rigid_instances + instances_of(posed);
-    STILLFRAME_TRY(check_count(most_instances, "instances"));
     const auto clusters_for = [](std::span<const Candidate> list) {
         return (list.size() + Cluster::capacity - 1) / Cluster::capacity;
     };
     clusters_.clear();
     clusters_.resize(clusters_for(rigid) + clusters_for(posed));
     clusters_.clear();
-    cut_into_clusters(work, rigid, false);
+    const std::uint64_t rigid_instances = cut_into_clusters(work, rigid, false);
     first_posed_ = clusters_.count();
-    cut_into_clusters(work, posed, true);
+    const std::uint64_t most_instances = rigid_instances + cut_into_clusters(work, posed, true);
+    STILLFRAME_TRY(check_count(most_instances, "instances"));
     placed_.resize(clusters_for(posed) * Cluster::capacity);
 
     columns_ = make_columns(work, scene.objects, most_instances);
@@ -60,22 +50,27 @@ Result<> OwnInstances::place(const FrameWork& work, const SceneObjects& scene, c
     });
 }
 
-void OwnInstances::cut_into_clusters(const FrameWork& work, std::span<const Candidate> candidates,
-                                     bool are_posed) {
+std::uint64_t OwnInstances::cut_into_clusters(const FrameWork& work,
+                                              std::span<const Candidate> candidates,
+                                              bool are_posed) {
+    std::uint64_t total = 0;
     while (!candidates.empty()) {
         const std::size_t count = std::min<std::size_t>(candidates.size(), Cluster::capacity);
         Cluster& cluster = *clusters_.extend(1);
         cluster.start(work.first_origin(), work.sequence());
         cluster.is_posed = are_posed;
-        std::uint32_t instances = 0;
+        std::uint64_t instances = 0;
         for (std::size_t i = 0; i < count; ++i) {
+            instances += candidates[i].instance_count;
             cluster.items[i] = candidates[i].item;
-            cluster.first[i + 1] = instances += candidates[i].instance_count;
+            cluster.first[i + 1] = static_cast<std::uint32_t>(instances);
         }
         cluster.count = static_cast<std::uint32_t>(count);
-        cluster.instance_count = instances;
+        cluster.instance_count = cluster.first[count];
+        total += instances;
         candidates = candidates.subspan(count);
     }
+    return total;
 }
 
 InstanceColumns OwnInstances::make_columns(const FrameWork& work, const ObjectStore& objects,
@@ -86,10 +81,10 @@ InstanceColumns OwnInstances::make_columns(const FrameWork& work, const ObjectSt
         return std::ranges::any_of(clusters_, has_it) ? values.extend(count) : nullptr;
     };
     clear_all(keys_, diameters_);
-    return {storage.placements.extend(count),
+    return {storage.placements.extend(count + InstanceColumns::padding),
             storage.instances.extend(count),
             {optional(TintColumn, storage.tints), optional(ValuesColumn, storage.values)},
-            keys_.extend(count + InstanceColumns::key_padding),
+            keys_.extend(count + InstanceColumns::padding),
             diameters_.extend(count)};
 }
 

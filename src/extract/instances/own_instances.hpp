@@ -57,8 +57,9 @@ private:
         std::uint32_t most_mounts = 0;
     };
 
-    void cut_into_clusters(const FrameWork& work, std::span<const Candidate> candidates,
-                           bool are_posed);
+    /// Returns their instances.
+    std::uint64_t cut_into_clusters(const FrameWork& work, std::span<const Candidate> candidates,
+                                    bool are_posed);
     [[nodiscard]] InstanceColumns make_columns(const FrameWork& work, const ObjectStore& objects,
                                                std::size_t count);
     /// Returns the item's instances.

@@ -8,7 +8,7 @@
 #define STILLFRAME_PLACEMENT_VECTORS
 #endif
 
-#include "scene/objects/placement.hpp"
+#include "scene/objects/page.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace stillframe::HWY_NAMESPACE {
@@ -111,11 +111,26 @@ struct Bases {
         stretch = stretch * x.w;
         handedness = handedness * y.w;
     }
+
+    /// Where a sphere in each one's space lies, given where their pivots do.
+    [[nodiscard]] HWY_INLINE Quad around(const CullSphere* spheres, const Quad& pivots) const {
+        const Quad local = gather_blocks(
+            [&](std::size_t i) HWY_ATTR { return LoadU(block, &spheres[i].center.x); });
+        const auto along = [&](const auto& row, Group from) HWY_ATTR {
+            return MulAdd(row[0], local.x, MulAdd(row[1], local.y, MulAdd(row[2], local.z, from)));
+        };
+        // An unbounded object with a scale of zero has NaN for a radius.
+        const Group infinity = Set(group, std::numeric_limits<float>::infinity());
+        const Group radius = local.w * stretch;
+        return {along(rows[0], pivots.x), along(rows[1], pivots.y), along(rows[2], pivots.z),
+                IfThenElse(radius < infinity, radius, infinity)};
+    }
 };
 
-/// `turns` and `scales` are the last two blocks of each placement, perhaps blended.
-HWY_INLINE Bases bases_of(Placements placements, const Quad& turns, const Quad& scales) {
+HWY_INLINE Bases bases_of(Placements placements) {
     static_assert(Placement::rotation_at == 2 && Placement::scale_at == 6);
+    const Quad turns = block_of_each(placements, 2);
+    const Quad scales = block_of_each(placements, 3);
     Group stretch = Max(Abs(scales.x), Max(Abs(scales.y), Abs(scales.z)));
     // A flat object keeps a sliver of depth, so that a renderer can tell its front from its back.
     const auto kept = [&, sliver = stretch * Set(group, 0x1p-40F)](Group scale)
@@ -156,10 +171,6 @@ struct Point {
         constexpr Half<decltype(block)> half;
         return {PromoteTo(pair, LowerHalf(floats)), PromoteTo(pair, UpperHalf(half, floats))};
     }
-    [[nodiscard]] HWY_INLINE Block rounded() const {
-        constexpr Half<decltype(block)> half;
-        return Combine(block, DemoteTo(half, z), DemoteTo(half, xy));
-    }
     [[nodiscard]] HWY_INLINE Point minus(const Point& other) const {
         return {xy - other.xy, z - other.z};
     }
@@ -189,9 +200,7 @@ struct Placed {
                     .plus(Point::from(y), offset.position.y)
                     .plus(Point::from(z), offset.position.z),
                 turned(m[0].x, m[0].y, m[0].z), turned(m[1].x, m[1].y, m[1].z),
-                turned(m[2].x, m[2].y, m[2].z),
-
-                mirrored != mirrors};
+                turned(m[2].x, m[2].y, m[2].z), mirrored != mirrors};
     }
     /// The space of a part on a joint.
     [[nodiscard]] HWY_INLINE Placed inner(const Matrix3x4& mount) const {

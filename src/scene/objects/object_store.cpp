@@ -22,7 +22,7 @@ bool starts_with_whole_page(std::span<const ObjectId> ids) {
 
 } // namespace
 
-ObjectId ObjectStore::open(const Transform& transform) {
+ObjectId ObjectStore::open() {
     const std::vector<Lanes>& roomy = roomy_pages_.words;
     while (first_roomy_word_ < roomy.size() && roomy[first_roomy_word_] == 0) {
         ++first_roomy_word_;
@@ -43,14 +43,21 @@ ObjectId ObjectStore::open(const Transform& transform) {
     for (Lanes* set : {&held.alive, &held.born, &held.cut}) {
         *set |= lane_bit(lane);
     }
-    held.records[lane] = {.generation = ++generations_[object]};
-    held.revisions[lane] = 0;
-    held.first.placements[lane].assign(transform);
+    prefetch(held.records[lane], held.revisions[lane], held.radii[lane], held.first.spheres[lane],
+             held.first.placements[lane]);
+    ++generations_[object];
     ++count_;
     roomy_pages_.set(number, held.alive != ~Lanes{0});
     changed_pages.add(number);
     awake_pages.add(number);
     return handle(object);
+}
+
+void ObjectStore::start(std::uint32_t object, const Transform& transform) {
+    const auto [held, lane] = slot(object);
+    held.records[lane] = {.generation = generations_[object]};
+    held.revisions[lane] = 0;
+    held.first.placements[lane].assign(transform);
 }
 
 void ObjectStore::add_page_number() {

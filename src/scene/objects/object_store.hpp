@@ -41,8 +41,10 @@ public:
         return {page(object / page_capacity), object % page_capacity};
     }
 
-    /// Makes an awake object that draws nothing, at the lowest free index.
-    [[nodiscard]] ObjectId open(const Transform& transform);
+    /// Makes an awake object that draws nothing, at the lowest free index, and fetches its memory.
+    /// It must then be started or closed.
+    [[nodiscard]] ObjectId open();
+    void start(std::uint32_t object, const Transform& transform);
     void close(std::uint32_t object);
     /// Frees a page that is empty, unless the scene is likely to need it again.
     void release_if_spare(std::uint32_t number);

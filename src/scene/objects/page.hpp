@@ -34,15 +34,16 @@ struct CullSphere {
     }
 };
 
-/// What a frame reads of an object beside its placement.
+/// What a frame reads of an object beside its placement. The fields that an `Instance` has too lie
+/// where they do there.
 struct Record {
+    std::uint32_t continuity = 0; ///< See `InstancePlacement::continuity`.
     std::uint32_t generation = 0;
-    std::uint32_t layers = 0;
     std::uint64_t user_data = 0;
     std::uint32_t shape = no_index; ///< In the `ResourceRegistry`.
     std::uint32_t pose = no_index;  ///< In `World::poses`.
-    std::uint32_t continuity = 0;   ///< See `InstancePlacement::continuity`.
     float lod_bias = 1.0F;
+    std::uint32_t layers = 0;
 };
 
 /// The optional columns of per-instance values.

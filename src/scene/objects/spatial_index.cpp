@@ -14,7 +14,7 @@ constexpr std::uint32_t merge_below = SpatialIndex::cell_capacity * 5 / 8;
 /// Enough that items coming and going at a steady rate do not allocate.
 constexpr std::size_t max_spare_members = 64;
 
-Key key_of(const glm::dvec3& center, Item item) {
+inline Key key_of(const glm::dvec3& center, Item item) {
     const auto step = [](double metres) {
         const double steps = std::clamp(metres * 1024.0, -0x1p62, 0x1p62);
         return static_cast<std::uint64_t>(static_cast<std::int64_t>(steps)) ^ lane_bit(63);
@@ -24,12 +24,18 @@ Key key_of(const glm::dvec3& center, Item item) {
 }
 
 /// 256 if they are the same.
-unsigned first_difference(const Key& a, const Key& b) {
+inline unsigned first_difference(const Key& a, const Key& b) {
     const auto agreed = [&](std::size_t word) -> unsigned {
         return std::countl_zero(a[word] ^ b[word]);
     };
     const unsigned in_position = std::min({3 * agreed(0), 3 * agreed(1) + 1, 3 * agreed(2) + 2});
     return in_position < position_bits ? in_position : position_bits + agreed(3);
+}
+
+/// One that has just been left if there is any, since then no other item's lane shifts.
+std::uint32_t free_place(const SpatialIndex::Cell& cell) {
+    const WideLanes left = cell.changed & ~cell.occupied;
+    return (left.empty() ? ~cell.occupied : left).first();
 }
 
 Box joined(Box a, const Box& b) {
@@ -39,16 +45,45 @@ Box joined(Box a, const Box& b) {
 
 } // namespace
 
-void SpatialIndex::insert(Tree tree, Item item, std::uint32_t weight, const Sphere& sphere,
-                          const Locate& locate) {
+void SpatialIndex::look_ahead(std::span<Arrival> arrivals) const {
+    std::array<Key, arrivals_at_once> keys;
+    std::array<std::uint32_t, arrivals_at_once> at;
+    for (std::size_t i = 0; i < arrivals.size(); ++i) {
+        keys[i] = key_of(arrivals[i].sphere.center, arrivals[i].item);
+        at[i] = roots_[arrivals[i].tree];
+        if (at[i] == no_index) {
+            return;
+        }
+    }
+    for (std::uint32_t moved = 1; std::exchange(moved, 0) != 0;) {
+        for (std::size_t i = 0; i < arrivals.size(); ++i) {
+            const Node& node = nodes_[at[i]];
+            const std::uint32_t next = node.children[node.side_of(keys[i])];
+            moved |= next ^ std::exchange(at[i], next);
+        }
+    }
+    for (std::size_t i = 0; i < arrivals.size(); ++i) {
+        const Node& leaf = nodes_[at[i]];
+        const Cell& cell = cells_[leaf.cell];
+        const std::uint32_t place = cell.weight < cell_capacity ? free_place(cell) : 0;
+        prefetch(cell.members->items[place], cell.members->weights[place],
+                 nodes_[leaf.parent == no_index ? at[i] : leaf.parent].prefix);
+        arrivals[i].leaf = at[i];
+        arrivals[i].reshapings = reshapings_;
+    }
+}
+
+void SpatialIndex::insert(const Arrival& arrival, const Locate& locate) {
+    const Item item = arrival.item;
+    const Sphere& sphere = arrival.sphere;
     std::vector<std::uint32_t>& locations =
         item.part == no_index ? locations_ : part_locations_[item.object];
     if (const std::size_t at = item.part == no_index ? item.object : item.part;
         at >= locations.size()) {
         locations.resize(at + 1, no_index);
     }
-    const std::uint32_t leaf = leaf_with_room(tree, key_of(sphere.center, item), weight, locate);
-    put(nodes_[leaf].cell, item, weight);
+    const std::uint32_t leaf = leaf_with_room(arrival, locate);
+    put(nodes_[leaf].cell, item, arrival.weight);
 
     const Box added{sphere.center - sphere.radius, sphere.center + sphere.radius};
     for (std::uint32_t at = leaf; at != no_index; at = nodes_[at].parent) {
@@ -60,12 +95,13 @@ void SpatialIndex::insert(Tree tree, Item item, std::uint32_t weight, const Sphe
     }
 }
 
-std::uint32_t SpatialIndex::leaf_with_room(Tree tree, const Key& key, std::uint32_t weight,
-                                           const Locate& locate) {
+std::uint32_t SpatialIndex::leaf_with_room(const Arrival& arrival, const Locate& locate) {
+    const Tree tree = arrival.tree;
+    const Key key = key_of(arrival.sphere.center, arrival.item);
     if (roots_[tree] == no_index) {
         roots_[tree] = add_leaf(tree);
     }
-    for (std::uint32_t at = roots_[tree];;) {
+    for (std::uint32_t at = arrival.reshapings == reshapings_ ? arrival.leaf : roots_[tree];;) {
         while (!nodes_[at].is_leaf()) {
             at = nodes_[at].children[nodes_[at].side_of(key)];
         }
@@ -79,7 +115,7 @@ std::uint32_t SpatialIndex::leaf_with_room(Tree tree, const Key& key, std::uint3
             }
             return branch(tree, at, key, bit);
         }
-        if (cells_[nodes_[at].cell].weight + weight <= cell_capacity) {
+        if (cells_[nodes_[at].cell].weight + arrival.weight <= cell_capacity) {
             return at;
         }
         at = split(at, key, locate);
@@ -127,7 +163,9 @@ std::uint32_t SpatialIndex::add_leaf(Tree tree) {
         spare_members_.reserve(max_spare_members);
         spare_members_.push_back(std::make_unique<Members>());
     }
+    ++reshapings_;
     const std::uint32_t leaf = nodes_.add({});
+    nodes_[leaf].children = {leaf, leaf};
     nodes_[leaf].cell =
         cells_.add({.members = std::move(spare_members_.back()), .leaf = leaf, .tree = tree});
     spare_members_.pop_back();
@@ -151,14 +189,24 @@ std::uint32_t SpatialIndex::branch(Tree tree, std::uint32_t sibling, const Key& 
     return leaf;
 }
 
+inline void SpatialIndex::note_change(Cell& cell, std::uint32_t place, bool is_revised) {
+    if (cell.version <= tidied_at_) {
+        cell.version_before = cell.version;
+        cell.changed = {};
+    }
+    cell.changed.add(place);
+    cell.version = ++clock_;
+    cell.revision = is_revised ? cell.version : cell.revision;
+}
+
 void SpatialIndex::put(std::uint32_t cell, Item item, std::uint32_t weight) {
     Cell& into = cells_[cell];
-    const std::uint32_t place = (~into.occupied).first();
+    const std::uint32_t place = free_place(into);
     into.occupied.add(place);
     into.members->items[place] = item;
     into.members->weights[place] = static_cast<std::uint8_t>(weight);
     into.weight = static_cast<std::uint16_t>(into.weight + weight);
-    into.version = into.revision = ++clock_;
+    note_change(into, place, true);
     (item.part == no_index ? locations_[item.object] : part_locations_.at(item.object)[item.part]) =
         cell * cell_capacity + place;
 }
@@ -169,7 +217,7 @@ void SpatialIndex::take(std::uint32_t cell, std::uint32_t place) {
     from.occupied.remove(place);
     from.weight = static_cast<std::uint16_t>(from.weight - weight);
     from.removed_weight = static_cast<std::uint16_t>(from.removed_weight + weight);
-    from.version = from.revision = ++clock_;
+    note_change(from, place, true);
 }
 
 void SpatialIndex::transfer(std::uint32_t from, std::uint32_t place, std::uint32_t to) {
@@ -233,15 +281,13 @@ void SpatialIndex::touch(Item item) {
         location = part_locations_.at(item.object)[item.part];
     }
     if (location != no_index) {
-        cells_[location / cell_capacity].version = ++clock_;
+        note_change(cells_[location / cell_capacity], location % cell_capacity, false);
     }
 }
 
 void SpatialIndex::touch(std::uint32_t object, bool is_revised) {
     for_each_location(object, [&](std::uint32_t location) {
-        Cell& cell = cells_[location / cell_capacity];
-        cell.version = ++clock_;
-        cell.revision = is_revised ? cell.version : cell.revision;
+        note_change(cells_[location / cell_capacity], location % cell_capacity, is_revised);
     });
 }
 
@@ -265,6 +311,7 @@ void SpatialIndex::tidy(const Locate& locate) {
             refit_above(cell.leaf);
         }
     });
+    tidied_at_ = clock_;
 }
 
 std::uint32_t SpatialIndex::merge_into_sibling(std::uint32_t cell) {
@@ -292,6 +339,7 @@ void SpatialIndex::drop_leaf(std::uint32_t leaf) {
     if (spare_members_.size() < max_spare_members) {
         spare_members_.push_back(std::move(cells_[cell].members));
     }
+    ++reshapings_;
     cells_.remove(cell);
     nodes_.remove(leaf);
     if (parent == no_index) {

@@ -42,10 +42,10 @@ public:
 
     struct alignas(64) Node {
         Box bounds; ///< Around all below. After removals it may be larger than it needs to be.
-        std::array<std::uint32_t, 2> children{no_index, no_index};
-        std::uint32_t cell = no_index; ///< For a leaf.
-        std::uint16_t bit = 0;         ///< The bit of the key at which the two children differ,
-        std::uint8_t word = 0;         ///< and where it lies in a key.
+        std::array<std::uint32_t, 2> children{no_index, no_index}; ///< A leaf's are itself.
+        std::uint32_t cell = no_index;                             ///< For a leaf.
+        std::uint16_t bit = 0; ///< The bit of the key at which the two children differ,
+        std::uint8_t word = 0; ///< and where it lies in a key.
         std::uint8_t shift = 0;
         std::uint32_t parent = no_index;
         Key prefix{}; ///< Every key below agrees with this up to `bit`.
@@ -71,11 +71,28 @@ public:
         std::uint16_t weight = 0;
         std::uint16_t removed_weight = 0; ///< Since its box was last fitted.
         Tree tree = StillTree;
+        /// Its version at the last `tidy` before it changed, and the places that have since.
+        std::uint64_t version_before = 0;
+        WideLanes changed;
     };
 
-    /// `weight` is from 1 to 16. If it throws, the item is not in the index, which is sound.
-    void insert(Tree tree, Item item, std::uint32_t weight, const Sphere& sphere,
-                const Locate& locate);
+    /// An item on its way in.
+    struct Arrival {
+        Item item;
+        Tree tree = StillTree;
+        std::uint32_t weight = 0; ///< From 1 to 16.
+        Sphere sphere;
+        // What `look_ahead` finds. The leaf holds until a tree next changes its shape.
+        std::uint32_t leaf = no_index;
+        std::uint64_t reshapings = 0;
+    };
+    static constexpr std::size_t arrivals_at_once = 16;
+
+    /// Speeds up the insertion of up to `arrivals_at_once` items. Their descents overlap, so that
+    /// many cost little more than one.
+    void look_ahead(std::span<Arrival> arrivals) const;
+    /// If it throws, the item is not in the index, which is sound.
+    void insert(const Arrival& arrival, const Locate& locate);
     /// Removes whatever items the object has.
     void remove(std::uint32_t object);
     /// Removes the item that is not a separate part, if the object has one.
@@ -99,7 +116,8 @@ public:
     void prefetch_cell(std::uint32_t object) const {
         if (object < locations_.size() && locations_[object] != no_index) {
             const Cell& cell = cells_[locations_[object] / cell_capacity];
-            prefetch(cell.version, cell.members->weights[locations_[object] % cell_capacity]);
+            prefetch(cell.version, cell.changed,
+                     cell.members->weights[locations_[object] % cell_capacity]);
         }
     }
 
@@ -108,8 +126,7 @@ public:
     [[nodiscard]] const Pool<Cell>& cells() const { return cells_; }
 
 private:
-    [[nodiscard]] std::uint32_t leaf_with_room(Tree tree, const Key& key, std::uint32_t weight,
-                                               const Locate& locate);
+    [[nodiscard]] std::uint32_t leaf_with_room(const Arrival& arrival, const Locate& locate);
     /// Returns the node from which to look again.
     [[nodiscard]] std::uint32_t split(std::uint32_t leaf, const Key& key, const Locate& locate);
     [[nodiscard]] std::uint32_t add_leaf(Tree tree);
@@ -121,6 +138,7 @@ private:
     /// Returns the cell that it has become part of, or `no_index`.
     [[nodiscard]] std::uint32_t merge_into_sibling(std::uint32_t cell);
 
+    void note_change(Cell& cell, std::uint32_t place, bool is_revised);
     void put(std::uint32_t cell, Item item, std::uint32_t weight);
     void take(std::uint32_t cell, std::uint32_t place);
     void remove_at(std::uint32_t& location);
@@ -137,6 +155,8 @@ private:
     std::vector<std::unique_ptr<Members>> spare_members_;
     BitSet untidy_cells_;
     std::uint64_t clock_ = 0;
+    std::uint64_t tidied_at_ = 0;  ///< By that clock.
+    std::uint64_t reshapings_ = 1; ///< Rises when a leaf is added or dropped.
 };
 
 } // namespace stillframe
