@@ -30,6 +30,10 @@ install(FILES
     ${PROJECT_BINARY_DIR}/stillframe-config.cmake
     ${PROJECT_BINARY_DIR}/stillframe-config-version.cmake
     DESTINATION ${package_dir})
+if(TARGET stillframe_vulkan)
+    install(FILES cmake/Shaders.cmake DESTINATION ${package_dir})
+    install(DIRECTORY src/vulkan/shaders/stillframe DESTINATION ${package_dir}/glsl)
+endif()
 if(TARGET stillframe_gltf)
     install(FILES cmake/modules/FindSPNG.cmake cmake/modules/FindWebP.cmake
         DESTINATION ${package_dir}/modules)

@@ -37,18 +37,3 @@ function(stillframe_add_program name)
     endif()
     stillframe_configure(${name})
 endfunction()
-
-# Compiles each GLSL file to a list of SPIR-V words, which the target includes as "<file name>.inc".
-function(stillframe_add_shaders target)
-    foreach(shader IN LISTS ARGN)
-        cmake_path(GET shader FILENAME name)
-        add_custom_command(OUTPUT ${name}.inc DEPENDS ${shader} VERBATIM
-            COMMAND Vulkan::glslc -Werror -mfmt=num -o ${name}.inc
-                ${CMAKE_CURRENT_SOURCE_DIR}/${shader})
-        list(APPEND outputs ${name}.inc)
-    endforeach()
-    # A target of their own lets the lint make them without building what `target` links.
-    add_custom_target(${target}_shaders DEPENDS ${outputs})
-    add_dependencies(${target} ${target}_shaders)
-    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-endfunction()

@@ -18,6 +18,7 @@ if(TARGET OpenGL::OpenGL AND TARGET OpenGL::EGL)
 endif()
 
 if(TARGET stillframe::vulkan)
+    add_subdirectory(shaders)
     add_subdirectory(vulkan_host)
 endif()
 

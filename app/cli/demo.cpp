@@ -69,7 +69,7 @@ Result<> run_demo(DemoOptions options) {
     auto outputs = RunOutputs::open(play);
     STILLFRAME_TRY(outputs);
 
-    Show show{.prints_figures = true};
+    Show show{.prints_figures = true, .warms_up = true};
     auto town = Town::build(show.scene, options.town);
     STILLFRAME_TRY(town);
     // A sequence that starts late finds the town as the frames before it would have left it.

@@ -52,6 +52,7 @@ public:
 
     Result<Report> run() {
         STILLFRAME_TRY(choose_outputs());
+        STILLFRAME_TRY(show_.warms_up ? warm_up() : Result<>());
         last_finish_ = Clock::now();
         STILLFRAME_TRY(options_.pipeline ? run_pipelined() : run_in_step());
         STILLFRAME_TRY(renderer_.wait_idle());
@@ -65,6 +66,8 @@ public:
         report_.device_figures = preparer_.device_figures(show_.camera).value_or(CameraFigures{});
         report_.occlusion = preparer_.occlusion_counts();
         report_.device_times = renderer_.figures().times;
+        report_.pipelines = renderer_.figures().pipelines;
+        report_.pipelines_in_frames = renderer_.figures().pipelines_in_frames;
         report_.upload = renderer_.figures().upload;
         report_.memory_high_water = memory_.high_water();
         return report_;
@@ -79,6 +82,13 @@ private:
         return renderer_.create_image(options_.size).map([&](const vulkan::ImageRef& image) {
             outputs_ = {{.camera = show_.camera, .target = image}};
         });
+    }
+
+    Result<> warm_up() {
+        Preparer everything({.detail = DetailPolicy::Off});
+        return everything.prepare(show_.scene, {.whole_scene = true})
+            .and_then(
+                [&](const Snapshot& all) { return renderer_.warm_up(all, outputs_, &executor_); });
     }
 
     Result<> run_in_step() {

@@ -34,7 +34,8 @@ Json device_times_json(const vulkan::DeviceTimes& times) {
     return {{"submission", times.submission / frames}, {"upload", times.upload / frames},
             {"shadow", times.shadow / frames},         {"scene", times.scene / frames},
             {"occlusion", times.occlusion / frames},   {"decal", times.decal / frames},
-            {"finish", times.finish / frames},         {"inspect", times.inspect / frames}};
+            {"finish", times.finish / frames},         {"inspect", times.inspect / frames},
+            {"passes", times.passes / frames}};
 }
 
 Json report_json(const Report& report) {
@@ -63,6 +64,9 @@ Json report_json(const Report& report) {
           {"palettes_reused", report.upload.palettes_reused},
           {"overflows", report.upload.overflows},
           {"wait_ms", percentiles(report.upload.wait_milliseconds)}}},
+        {"pipelines",
+         {{"warm_up", report.pipelines - report.pipelines_in_frames},
+          {"in_frames", report.pipelines_in_frames}}},
         {"occlusion", occlusion_json(report.occlusion)},
         {"memory_high_water",
          {{"total", memory.total()},

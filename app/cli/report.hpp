@@ -37,6 +37,8 @@ struct Report {
     RunFigures publication;
     CameraFigures device_figures;
     vulkan::DeviceTimes device_times;
+    std::size_t pipelines = 0;
+    std::size_t pipelines_in_frames = 0;
     OcclusionCounts occlusion;
     UploadFigures upload;
     Distribution upload_bytes; ///< What each drawn frame sent to the device.

@@ -18,6 +18,8 @@ struct Show {
     /// What to call the thing that a pick found.
     std::function<std::string(const Pick&)> name_of;
     bool prints_figures = false;
+    /// Whether to compile and upload all of the scene first, for a camera that sees little at once.
+    bool warms_up = false;
 
     /// Makes `camera`, for `advance` to place.
     [[nodiscard]] Result<> add_camera(const Camera& lens);

@@ -84,6 +84,7 @@ Result<> check_camera(const Camera& camera) {
     STILLFRAME_TRY(check_amount("the background colour", camera.style.background_color));
     STILLFRAME_TRY(check_amount("the exposure", camera.style.post.exposure));
     STILLFRAME_TRY(check_amount("the saturation", camera.style.post.saturation));
+    STILLFRAME_TRY(check_amount("the bloom", camera.style.post.bloom));
     return check_amount("the vignette", camera.style.post.vignette);
 }
 

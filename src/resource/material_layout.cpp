@@ -44,6 +44,11 @@ MaterialLayout::MaterialLayout(Key /*key*/, MaterialLayoutDesc desc) : desc_(std
 }
 
 Result<MaterialLayoutRef> MaterialLayout::create(MaterialLayoutDesc desc) {
+    if (!is_finite(desc.max_displacement) || desc.max_displacement < 0.0F) {
+        return fail(ErrorCode::InvalidArgument,
+                    "layout {}: its greatest displacement is {}, and must be a number from 0 up",
+                    in_quotes(desc.name), desc.max_displacement);
+    }
     std::multiset<std::string_view> names(desc.textures.begin(), desc.textures.end());
     for (const Parameter& parameter : desc.parameters) {
         names.insert(parameter.name);

@@ -107,8 +107,13 @@ void World::set_appearance(std::uint32_t object, const Appearance& appearance) {
 
 void World::set_material(std::uint32_t object, std::uint32_t part, std::uint32_t material) {
     const Record& held = objects.slot(object).record();
+    const bool had_margin = shapes[held.shape].margin > 0.0F;
     swap_shape(object, shapes.acquire_variant(held.shape, part, material));
     const Shape& shape = shapes[held.shape];
+    if (had_margin || shape.margin > 0.0F) {
+        refit(object);
+        return;
+    }
     const std::uint32_t record = shape.record_of(part);
     index.touch(record < shape.separate_in(held) ? Item{object, record} : Item{object});
 }
@@ -222,6 +227,29 @@ Result<> World::replace_mesh(std::uint32_t slot, MeshRef mesh) {
         refit(at);
     }
     return {};
+}
+
+void World::replace_material(std::uint32_t slot, const Material& material) {
+    const auto margins_of = [](const Material& one) {
+        return std::pair(one.layout()->desc().max_displacement, one.surface().billboard);
+    };
+    const bool same_margins = margins_of(batches.materials[slot].material) == margins_of(material);
+    batches.materials.replace(slot, material);
+    if (same_margins) {
+        return;
+    }
+    shapes.follow_margins();
+    for (std::uint32_t number = 0; number < objects.pages().size(); ++number) {
+        const Page* page = objects.pages()[number].get();
+        for (const std::uint32_t lane : EachLane(page != nullptr ? page->drawable : 0)) {
+            const Shape& shape = shapes[page->records[lane].shape];
+            if (std::ranges::any_of(std::span(shape.keys(), shape.part_count), [&](DrawKey key) {
+                    return batches.batch_of(key).material == slot;
+                })) {
+                refit(number * page_capacity + lane);
+            }
+        }
+    }
 }
 
 void World::list_mesh_users() {

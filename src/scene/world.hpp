@@ -53,6 +53,8 @@ public:
                     std::span<const glm::vec4> values);
     /// Fails if the pose of one of its users would not fit the new mesh.
     [[nodiscard]] Result<> replace_mesh(std::uint32_t slot, MeshRef mesh);
+    /// If the new one moves vertices otherwise than the old, it looks at every object.
+    void replace_material(std::uint32_t slot, const Material& material);
 
     /// For an object that has a shape.
     [[nodiscard]] const Shape& shape_of(std::uint32_t object) const {

@@ -15,7 +15,10 @@ stillframe_add_library(vulkan
     device/queue_gate.cpp
     pipelines/bindings.cpp
     pipelines/descriptor_sets.cpp
+    pipelines/material_program.cpp
+    pipelines/pipeline_cache.cpp
     pipelines/pipelines.cpp
+    pipelines/spirv.cpp
     pipelines/vertex_input.cpp
     resources/attachments.cpp
     resources/device_array.cpp
@@ -30,6 +33,7 @@ stillframe_add_library(vulkan
     frame/draw_table.cpp
     frame/frame_arena.cpp
     frame/frame_instances.cpp
+    frame/frame_materials.cpp
     frame/frame_plan.cpp
     frame/frame_tables.cpp
     frame/frame_upload.cpp
@@ -38,18 +42,24 @@ stillframe_add_library(vulkan
     frame/recorder.cpp
     frame/submission.cpp
     frame/view_block.cpp
+    passes/camera_canvas.cpp
+    passes/canvas_steps.cpp
     passes/debug_pass.cpp
     passes/decal_pass.cpp
+    passes/effects.cpp
     passes/finish_pass.cpp
     passes/frame_passes.cpp
     passes/inspect_pass.cpp
     passes/light_grid.cpp
     passes/lights.cpp
     passes/occlusion_pass.cpp
+    passes/output_order.cpp
     passes/scene_draws.cpp
     passes/scene_pass.cpp
+    passes/shadow_digest.cpp
     passes/shadow_layout.cpp
     passes/shadow_pass.cpp
+    passes/warm_up.cpp
     window/image_chain.cpp
     window/surface_choices.cpp
     window/swapchain.cpp
@@ -64,4 +74,11 @@ target_link_libraries(stillframe_vulkan
 # Vulkan-Hpp takes longer to compile than all of these files together, so it is compiled once.
 set_target_properties(stillframe_vulkan PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
-include(Shaders.cmake)
+set_property(GLOBAL PROPERTY STILLFRAME_GLSL_DIR ${CMAKE_CURRENT_SOURCE_DIR}/shaders)
+include(${PROJECT_SOURCE_DIR}/cmake/Shaders.cmake)
+set(shaders
+    bloom_down.frag bloom_up.frag debug.frag debug.vert decal.vert deliver.frag depth.vert
+    expand.comp finish.frag finish_multisampled.frag fxaa.frag gate.comp pbr.glsl resolve.frag
+    resolve_multisampled.frag screen.vert)
+list(TRANSFORM shaders PREPEND shaders/)
+stillframe_add_shaders(stillframe_vulkan ${shaders})

@@ -1,6 +1,7 @@
 #include "vulkan/backend.hpp"
 
 #include "vulkan/passes/frame_passes.hpp"
+#include "vulkan/passes/warm_up.hpp"
 #include "vulkan/preflight.hpp"
 #include "vulkan/resources/target_image.hpp"
 
@@ -22,9 +23,10 @@ Renderer Backend::make_renderer(DeviceRef device, const RendererSettings& settin
 }
 
 Backend::Backend(DeviceRef device, const RendererSettings& settings)
-    : resources_(std::move(device), settings.samples), queue_(*resources_.device),
+    : resources_(std::move(device), settings), queue_(*resources_.device),
       pages_(*resources_.device, queue_), ring_(make_ring(pages_, settings)),
-      policy_(settings.upload), readback_capacity_(settings.readback_capacity) {
+      policy_(settings.upload), readback_capacity_(settings.readback_capacity),
+      upload_budget_(settings.upload_budget) {
     queue_.set_delay(settings.device_delay);
     publish_figures();
 }
@@ -89,7 +91,8 @@ Result<std::vector<Readback>> Backend::consume(const Snapshot& frame, const Outp
         std::unique_ptr<Submission> submission = begin_submission();
         ring_.set_policy(policy_);
         Recording uploads = or_raise(ring_.begin({.value = submission->id.fence}));
-        record(*submission, uploads, frame, outputs, images);
+        record(*submission, uploads, frame, outputs, images,
+               handover == Handover::Later ? PlanSettings{upload_budget_} : PlanSettings{});
         auto returned =
             handover == Handover::Returned ? submission->readbacks.take() : std::vector<Readback>();
         // The ring may have waited for an earlier frame, whose answers are now due. Collecting
@@ -111,11 +114,12 @@ Result<std::vector<Readback>> Backend::consume(const Snapshot& frame, const Outp
 }
 
 void Backend::record(Submission& submission, Recording& uploads, const Snapshot& frame,
-                     const Outputs& outputs, std::span<const ImageRef> images) {
+                     const Outputs& outputs, std::span<const ImageRef> images,
+                     const PlanSettings& settings) {
     arena_.reset();
     submission.timer.start(submission.commands);
-    FramePlan plan(frame, resources_, submission, arena_);
-    const FramePasses passes(plan, outputs, images);
+    FramePlan plan(frame, resources_, submission, arena_, settings);
+    FramePasses passes(plan, outputs, images);
     FrameUpload upload(uploads, ring_.settings().policy, device()->limits());
     Recorder recorder(plan, plan.upload(upload));
 
@@ -125,16 +129,42 @@ void Backend::record(Submission& submission, Recording& uploads, const Snapshot&
     passes.record(recorder);
     submission.timer.finish(submission.commands);
 
-    submission.kept.assign(images.begin(), images.end());
+    submission.kept.insert(submission.kept.end(), images.begin(), images.end());
     submission.reply = frame.reply();
     submission.id = {frame.id().sequence, submission.id.fence, upload.latest().slot(),
                      upload.latest().generation()};
     running_.upload_bytes = upload.byte_size() + submission.staging.byte_size();
     running_.draws = recorder.draws();
     running_.draw_calls = recorder.draw_calls();
+    running_.uploads_postponed = plan.postponed;
+    running_.shadow_maps_drawn = plan.shadow_maps_drawn;
 }
 
-Result<ImageRef> Backend::create_image(Extent size) {
+Result<> Backend::warm_up(const Snapshot& frame, const Outputs& outputs, Executor* executor) {
+    std::vector<ImageRef> images;
+    STILLFRAME_TRY(preflight(frame, outputs, images));
+    return guarded([&] {
+        collect();
+        release_unwanted();
+        std::unique_ptr<Submission> submission = begin_submission();
+        arena_.reset();
+        FramePlan plan(frame, resources_, *submission, arena_, {.warms_up = true});
+        const FramePasses planned(plan, outputs, images);
+        warm_frame(plan);
+
+        // Only the uploads go to the device, and it works on them while the pipelines compile.
+        resources_.shadows.forget();
+        submission->queries.clear();
+        submission->readbacks.clear();
+        submission->staging.finish();
+        submit(std::move(submission), {});
+        resources_.pipelines.compile_wanted(executor);
+        queue_.wait(queue_.submitted());
+        collect();
+    });
+}
+
+Result<ImageRef> Backend::create_image(Extent size, std::string name) {
     return attempt([&]() -> ImageRef {
         const std::unique_lock lock(work_mutex_, std::try_to_lock);
         std::optional<Allocator::Reclaiming> reclaiming;
@@ -142,7 +172,7 @@ Result<ImageRef> Backend::create_image(Extent size) {
             reclaiming.emplace(device()->memory(), static_cast<Reclaimer&>(*this));
             may_wait_ = false;
         }
-        return std::make_shared<TargetImage>(device(), size);
+        return std::make_shared<TargetImage>(device(), size, std::move(name));
     });
 }
 
@@ -211,7 +241,7 @@ std::unique_ptr<Submission> Backend::begin_submission() {
 void Backend::submit(std::unique_ptr<Submission> submission, const HostSemaphores& semaphores) {
     submission->end();
     // Its place is made first: once the device has it, nothing may fail and let it go.
-    const Submission& pending = *in_flight_.emplace_back(std::move(submission));
+    Submission& pending = *in_flight_.emplace_back(std::move(submission));
     try {
         queue_.submit(pending.commands, semaphores);
     } catch (...) {
@@ -221,6 +251,7 @@ void Backend::submit(std::unique_ptr<Submission> submission, const HostSemaphore
         throw;
     }
     running_.staged_bytes += pending.staging.copied_bytes();
+    running_.descriptor_sets_written += pending.sets.take_write_count();
 }
 
 void Backend::collect() {
@@ -338,7 +369,10 @@ void Backend::publish_figures() {
     }
     running_.resident_meshes = resources_.scene.meshes.count();
     running_.resident_textures = resources_.scene.textures.count();
-    running_.pipelines = resources_.pipelines.count();
+    running_.pipelines_in_frames = resources_.pipelines.compiled_on_demand();
+    running_.pipelines = resources_.pipelines.compiled_ahead() + running_.pipelines_in_frames;
+    running_.pipeline_cache_used = pipeline_cache().restored();
+    running_.device_allocations = allocated.ever_allocated;
 
     const std::lock_guard lock(shared_mutex_);
     published_ = running_;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "vulkan/frame/frame_arena.hpp"
-#include "vulkan/frame/submission.hpp"
+#include "vulkan/frame/frame_plan.hpp"
 #include "vulkan/resources/resources.hpp"
 #include "vulkan/resources/upload_pages.hpp"
 
@@ -37,7 +37,12 @@ public:
     [[nodiscard]] Result<std::vector<Readback>>
     consume(const Snapshot& frame, const Outputs& outputs, std::span<const ImageRef> images,
             const HostSemaphores& semaphores = {}, Handover handover = Handover::Later);
-    [[nodiscard]] Result<ImageRef> create_image(Extent size);
+    [[nodiscard]] Result<> warm_up(const Snapshot& frame, const Outputs& outputs,
+                                   Executor* executor);
+    [[nodiscard]] const PipelineCache& pipeline_cache() const {
+        return resources_.pipelines.cache();
+    }
+    [[nodiscard]] Result<ImageRef> create_image(Extent size, std::string name);
     [[nodiscard]] Result<Picture> read(const ImageRef& image);
     [[nodiscard]] Result<> poll();
     [[nodiscard]] Result<> wait_idle();
@@ -53,7 +58,8 @@ private:
     auto guarded(const Work& work);
     [[nodiscard]] std::unique_ptr<Submission> begin_submission();
     void record(Submission& submission, Recording& uploads, const Snapshot& frame,
-                const Outputs& outputs, std::span<const ImageRef> images);
+                const Outputs& outputs, std::span<const ImageRef> images,
+                const PlanSettings& settings);
     void submit(std::unique_ptr<Submission> submission, const HostSemaphores& semaphores);
     void collect();
     /// The part of collecting that leaves the ring alone, which may itself be allocating.
@@ -71,6 +77,7 @@ private:
     UploadRing ring_;
     std::atomic<UploadPolicy> policy_;
     std::size_t readback_capacity_;
+    std::size_t upload_budget_;
 
     FrameArena arena_;
     std::vector<ImageRef> held_images_;                  ///< Between the two steps of `draw`.

@@ -1,13 +1,13 @@
 #include "vulkan/preflight.hpp"
 
-#include "base/fail.hpp"
+#include "vulkan/device/errors.hpp"
 #include "vulkan/frame/readbacks.hpp"
+#include "vulkan/passes/output_order.hpp"
+#include "vulkan/pipelines/material_program.hpp"
 #include "vulkan/resources/device_mesh.hpp"
 #include "vulkan/resources/device_texture.hpp"
 #include "vulkan/resources/mesh_packing.hpp"
 #include "vulkan/resources/target_image.hpp"
-
-#include <stillframe/resource/pbr.hpp>
 
 namespace stillframe::vulkan {
 namespace {
@@ -34,21 +34,6 @@ Result<> check_mesh(const Mesh& mesh, const Limits& limits) {
         return fail(ErrorCode::LimitExceeded,
                     "the mesh '{}' takes {} bytes in one piece, and the device allows {}: split it",
                     mesh.desc().name, size, limits.buffer_bytes);
-    }
-    return {};
-}
-
-Result<> check_texture(const Texture& texture, const Limits& limits) {
-    const TextureDesc& desc = texture.desc();
-    if (texture.host_handle()) {
-        return fail(ErrorCode::Unsupported,
-                    "the texture '{}' is a host's handle, which only the host's own renderer can "
-                    "draw",
-                    desc.name);
-    }
-    if (const Result<> fits = check_image(image_for(desc, desc.color_space), limits); !fits) {
-        return fail(fits.error().code, "the texture '{}' {}: scale it down", desc.name,
-                    fits.error().message);
     }
     return {};
 }
@@ -105,10 +90,10 @@ Result<> check_contents(const Snapshot& frame, const Limits& limits,
                     "reversed depth with y up, the default of PreparerSettings::clip_space");
     }
     for (const FrameLayout& used : frame.layouts()) {
-        if (used.layout->version() != pbr_layout()->version()) {
+        if (program_of(*used.layout) == nullptr) {
             return fail(ErrorCode::Unsupported,
-                        "the material layout '{}' is not the built-in one, which is all that the "
-                        "Vulkan renderer draws: use make_material, or a renderer of your own",
+                        "the material layout '{}' has no shader that fits it: use make_material or "
+                        "vulkan::make_layout, or a renderer of your own",
                         used.layout->desc().name);
         }
     }
@@ -117,9 +102,6 @@ Result<> check_contents(const Snapshot& frame, const Limits& limits,
     }
     for (const DebugMesh& debug : frame.debug_meshes()) {
         STILLFRAME_TRY(check_mesh(*debug.mesh, limits));
-    }
-    for (const TextureRef& texture : frame.textures()) {
-        STILLFRAME_TRY(check_texture(*texture, limits));
     }
     if (const std::size_t most = limits.storage_range / sizeof(Matrix3x4);
         frame.palettes().size() > most) {
@@ -140,6 +122,9 @@ Result<> hold_targets(const Snapshot& frame, const Outputs& outputs, const Devic
                       vk::SampleCountFlagBits samples, std::size_t readback_room,
                       std::vector<ImageRef>& images) {
     images.clear();
+    for (const TextureRef& texture : frame.textures()) {
+        STILLFRAME_TRY(check_texture(texture, device));
+    }
     std::size_t readback_bytes = 0;
     for (const Output& output : outputs) {
         const View* view = frame.find_view(output.camera);
@@ -162,7 +147,14 @@ Result<> hold_targets(const Snapshot& frame, const Outputs& outputs, const Devic
                     "capacity: take the earlier ones, or raise it",
                     readback_bytes, readback_room);
     }
-    return {};
+    if (!shows_images(frame)) {
+        return {};
+    }
+    return attempt([&] {
+        std::array<std::byte, 2048> room;
+        std::pmr::monotonic_buffer_resource memory(room.data(), room.size());
+        static_cast<void>(order_outputs(frame, outputs, images, memory));
+    });
 }
 
 Result<> check_preflighted(const Snapshot& frame, const Outputs& outputs,

@@ -46,6 +46,14 @@ Result<> Renderer::consume(const Snapshot& frame, const Outputs& outputs,
     return {};
 }
 
+Result<> Renderer::warm_up(const Snapshot& frame, const Outputs& outputs, Executor* executor) {
+    return backend_->warm_up(frame, outputs, executor);
+}
+
+Result<std::vector<std::byte>> Renderer::pipeline_cache() const {
+    return attempt([&] { return backend_->pipeline_cache().save(); });
+}
+
 Result<> Renderer::poll() {
     return backend_->poll();
 }
@@ -58,8 +66,8 @@ std::vector<Readback> Renderer::take_readbacks() {
     return backend_->take_readbacks();
 }
 
-Result<ImageRef> Renderer::create_image(Extent size) {
-    return backend_->create_image(size);
+Result<ImageRef> Renderer::create_image(Extent size, std::string name) {
+    return backend_->create_image(size, std::move(name));
 }
 
 Result<Picture> Renderer::read(const ImageRef& image) {

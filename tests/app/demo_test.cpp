@@ -106,6 +106,13 @@ TEST_F(Demo, ExactOcclusionChangesNoPixel) {
     }
 }
 
+TEST_F(Demo, CompilesNothingInAFrameThroughCutsRebuildsAndAPick) {
+    const nlohmann::json pipelines =
+        film(22, "--path cuts --rebuild 5 --pick 80,45").stats["pipelines"];
+    EXPECT_GT(pipelines["warm_up"], 0);
+    EXPECT_EQ(pipelines["in_frames"], 0);
+}
+
 TEST_F(Demo, EveryFootstepIsDeliveredWhateverBecomesOfItsFrame) {
     for (const std::string pipeline : {"off", "wait", "replace", "drop"}) {
         succeed(fmt::format("{} --frames 8 --device-delay 20 --upload reuse --pipeline {}",

@@ -1,6 +1,7 @@
 stillframe_add_tests(vulkan
     SOURCES
         attachments_test.cpp
+        compositing_test.cpp
         device_choice_test.cpp
         failure_test.cpp
         finish_test.cpp
@@ -10,26 +11,32 @@ stillframe_add_tests(vulkan
         in_flight_test.cpp
         instances_test.cpp
         interop_test.cpp
+        material_test.cpp
         memory_test.cpp
         occlusion_test.cpp
         outputs_test.cpp
         overlay_test.cpp
+        pass_test.cpp
         picking_test.cpp
         refusal_test.cpp
         residency_test.cpp
         shading_test.cpp
         shadow_test.cpp
         slow_device.cpp
+        stall_test.cpp
         texture_test.cpp
         timing_test.cpp
         video_memory_test.cpp
         window_test.cpp
         ../support/allocations.cpp
     LIBRARIES stillframe::vulkan)
+set(shaders flat.frag probe.glsl show.frag shove.glsl unsigned.glsl words.vert)
+list(TRANSFORM shaders PREPEND shaders/)
+stillframe_add_shaders(test_vulkan ${shaders})
 
 # The tests again, on devices that the probes simulate. Left out are those that choose their own
 # device or use none, and the long runs, which try the renderer's bookkeeping and not the device.
-set(own_device "Choosing.*:Hosts.*:Interop.*:Residents.*:Timing.*:VideoMemory.*")
+set(own_device "Choosing.*:Hosts.*:Interop.*:Residents.*:Stalls.*:Timing.*:VideoMemory.*")
 set(long_runs "Failures.*:LateResults.*:Memory.*:Outputs.AHundredCameras*")
 foreach(device small_card minimal)
     add_test(NAME vulkan_${device} COMMAND test_vulkan --gtest_filter=-${own_device}:${long_runs})

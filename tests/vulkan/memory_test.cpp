@@ -46,14 +46,15 @@ TEST(Memory, IsFlatOverFiveThousandFramesOfNewMeshesTexturesAndMaterials) {
 
     // The long run has no validation layer, since version 1.3.239 itself keeps 1.6 KB a frame.
     vulkan::Renderer bare = ok(vulkan::Renderer::create({.samples = 1}));
-    const vulkan::RendererFigures early = play(bare, 200);
+    // SwiftShader remembers the last thousand images that it sampled, so those come first.
+    const vulkan::RendererFigures early = play(bare, 1200);
     const std::size_t early_heap = heap_in_use();
     const vulkan::RendererFigures late = play(bare, 4800);
     EXPECT_EQ(late.resident_meshes, 32U);
     EXPECT_EQ(late.resident_textures, 1U);
     EXPECT_EQ(late.memory.allocated, early.memory.allocated);
     EXPECT_EQ(late.upload.page_bytes, early.upload.page_bytes);
-    EXPECT_GT(late.staged_bytes, 24 * early.staged_bytes);
+    EXPECT_GT(late.staged_bytes, 4 * early.staged_bytes);
     // The driver's heap is in it too. A leak of 64 bytes a frame would exceed this.
     EXPECT_LT(heap_in_use(), early_heap + std::size_t{4800} * 64);
 }
@@ -78,7 +79,7 @@ TEST(Memory, ShrinksBackByItselfAfterHalfAMillionObjects) {
     };
 
     add(1000);
-    const vulkan::RendererFigures before = play(3);
+    const vulkan::RendererFigures before = play(70); // By then the spare blocks have gone.
     const std::vector<ObjectId> crowd = add(499'000);
     const vulkan::RendererFigures spike = play(1);
     const std::size_t retained = studio.preparer.retained_bytes();

@@ -69,7 +69,7 @@ struct View {
     /// From back to front for a camera. In other views they are grouped like the opaque ones.
     Slice<Draw> blended;
 
-    // The rest is for cameras only.
+    // The rest is for cameras only, except that the whole scene has every decal.
 
     OcclusionMode occlusion = OcclusionMode::Off;
     Slice<OcclusionTest> tests;

@@ -71,6 +71,9 @@ struct PostProcess {
     ToneMapping tone_mapping = ToneMapping::Neutral;
     float saturation = 1.0F;
     float vignette = 0.0F; ///< How much darker the corners are, from 0 to 1.
+    /// The share of the light beyond white that spreads into a glow. About 0.3 suits most scenes.
+    float bloom = 0.0F;
+    bool fxaa = false; ///< Smooths edges in the finished picture, for a renderer with one sample.
 };
 
 /// How a camera's picture is finished.

@@ -6,6 +6,7 @@
 #include <stillframe/base/shared.hpp>
 #include <stillframe/resource/texture.hpp>
 
+#include <any>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -31,6 +32,11 @@ struct MaterialLayoutDesc {
     std::vector<Parameter> parameters;
     /// A texture's slot is its position in this list.
     std::vector<std::string> textures;
+    /// The farthest that its shader moves a vertex, in the units of the mesh. Culling allows for
+    /// it.
+    float max_displacement = 0.0F;
+    /// What a renderer draws its materials with. The core does not look inside.
+    std::any shader;
 };
 
 /// A parameter that has been looked up, so that an edit need not compare names.
@@ -47,7 +53,7 @@ class MaterialLayout {
     struct Key {};
 
 public:
-    /// Fails on a repeated name, or an initial value that is not finite.
+    /// Fails on a repeated name, a number that is not finite, or a negative displacement.
     [[nodiscard]] static Result<MaterialLayoutRef> create(MaterialLayoutDesc desc);
 
     MaterialLayout(Key /*key*/, MaterialLayoutDesc desc);
@@ -71,12 +77,27 @@ private:
     std::uint32_t block_size_ = 0;
 };
 
-enum class AlphaMode : std::uint8_t { Opaque, Mask, Blend };
+/// From `Blend` on, surfaces are blended: they are drawn last, from back to front, and hide
+/// nothing.
+enum class AlphaMode : std::uint8_t {
+    Opaque,
+    Mask,
+    Blend,
+    /// The colour has already been multiplied by the alpha, which only dims what lies behind.
+    Premultiplied,
+    /// The colour, times the alpha, is added to what lies behind. It is light and not matter, so it
+    /// casts no shadow, and picks and depth pass through it.
+    Additive,
+};
 
 /// What sorting and rasterising need to know about a material, whatever its layout.
 struct Surface {
     AlphaMode alpha = AlphaMode::Opaque;
     bool double_sided = false;
+    /// The mesh turns about its origin, so that +Z faces each camera and +Y is up in its picture.
+    /// It keeps its scale, and casts no shadow. A mesh with a skin or morph targets is not turned.
+    bool billboard = false;
+    bool fog = true; ///< Whether it fades into the sky's haze.
 
     friend constexpr auto operator<=>(const Surface&, const Surface&) = default;
 };

@@ -40,6 +40,7 @@ struct DeviceTimes {
     double decal = 0.0;
     double finish = 0.0; ///< With the targets' clears and the copies of colour read-backs.
     double inspect = 0.0;
+    double passes = 0.0; ///< The host's own, with the bloom and FXAA.
 };
 
 struct RendererFigures {
@@ -55,13 +56,21 @@ struct RendererFigures {
     std::size_t resident_textures = 0;
     std::uint64_t staged_bytes = 0;  ///< Of meshes and textures, since the renderer was made.
     std::uint64_t evicted_bytes = 0; ///< Of those, let go to make room while still alive.
-    std::size_t pipelines = 0;       ///< Compiled so far. Each is made when it is first needed.
+
+    // Since the renderer was made.
+    std::size_t pipelines = 0;
+    std::size_t pipelines_in_frames = 0; ///< Those that a frame had to wait for.
+    bool pipeline_cache_used = false;    ///< Whether the settings had one that fits.
+    std::uint64_t device_allocations = 0;
+    std::uint64_t descriptor_sets_written = 0;
 
     // Of the latest frame.
     std::size_t draws = 0;      ///< Instanced draws of the scene, in all of its views.
     std::size_t draw_calls = 0; ///< The calls that carried them.
     /// All that went to the device: its tables and entries, and what the device did not have yet.
     std::size_t upload_bytes = 0;
+    std::size_t uploads_postponed = 0; ///< Meshes and materials that the upload budget left out.
+    std::size_t shadow_maps_drawn = 0; ///< The rest had not changed.
 };
 
 } // namespace stillframe::vulkan

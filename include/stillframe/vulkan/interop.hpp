@@ -72,6 +72,9 @@ struct HostImage {
     VkImageLayout layout_after = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
     /// Released once the wrapper has gone and the device has finished every frame drawn into it.
     std::shared_ptr<const void> owner;
+    /// Whether it has `VK_IMAGE_USAGE_TRANSFER_SRC_BIT`. If not, `Output::over` takes it to be
+    /// opaque, and blends its values as they are, which for a UNORM format is in sRGB.
+    bool copyable = false;
 };
 
 /// Fails if the device cannot draw to that format. Safe on any thread.

@@ -4,6 +4,7 @@
 #include <stillframe/base/ids.hpp>
 #include <stillframe/base/math.hpp>
 #include <stillframe/publish/target.hpp>
+#include <stillframe/vulkan/pass.hpp>
 
 #include <memory>
 #include <utility>
@@ -31,6 +32,12 @@ private:
 };
 
 using ImageRef = std::shared_ptr<Image>;
+
+/// A texture for materials and passes that shows the image, and keeps it alive. A camera that sees
+/// it is drawn after those that draw into the image, in the same frame. Fails unless the image is
+/// from `Renderer::create_image`. Safe on any thread.
+[[nodiscard]] Result<TextureRef> texture_of(const ImageRef& image);
+
 /// The place of an image that is replaced now and then, as when a window is resized.
 using ImageSlot = TargetSlot<Image>;
 
@@ -71,9 +78,14 @@ struct Output {
     /// view replaces those pixels and leaves the others, so several can share an image.
     glm::uvec2 offset{0};
     Channels read;
+    /// Lays the view over those pixels instead, with no background of its own, as for a HUD.
+    bool over = false;
+    /// Those of one point run in this order. They reach the target and a colour read-back alike.
+    std::vector<Pass> passes;
 };
 
-/// They are drawn in this order, in one submission.
+/// They are drawn in one submission and in this order, except that one which draws into an image
+/// goes before those that see it as a texture.
 using Outputs = std::vector<Output>;
 
 } // namespace stillframe::vulkan

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stillframe/base/executor.hpp>
 #include <stillframe/frame/snapshot.hpp>
 #include <stillframe/vulkan/figures.hpp>
 #include <stillframe/vulkan/output.hpp>
@@ -41,12 +42,23 @@ public:
     /// it returns.
     [[nodiscard]] Result<> draw(const Snapshot& frame, const Outputs& outputs);
 
+    /// Compiles every pipeline and uploads every mesh and texture that those outputs could need for
+    /// what the frame holds, under any of its lights and for picks too, and waits. It draws nothing
+    /// and answers nothing. For a whole scene, prepare the frame with `FrameRequest::whole_scene`
+    /// and `DetailPolicy::Off`. The executor, if there is one, shares out the compiling.
+    [[nodiscard]] Result<> warm_up(const Snapshot& frame, const Outputs& outputs,
+                                   Executor* executor = nullptr);
+    /// What the driver has compiled, to be saved for `RendererSettings::pipeline_cache`. Safe on
+    /// any thread.
+    [[nodiscard]] Result<std::vector<std::byte>> pipeline_cache() const;
+
     // A renderer is a consumer for a `Publisher`.
 
     using Payload = Outputs;
-    /// Gives each output's image. Refuses, by name, a material layout other than the built-in one,
-    /// a host's mesh or texture, another clip space, a camera that the frame lacks, a target that
-    /// is stale or too small, and whatever is past the device's limits or the read-back capacity.
+    /// Gives each output's image. Refuses, by name, a material layout with no shader, a host's mesh
+    /// or texture, another clip space, a camera that the frame lacks, a target that is stale or too
+    /// small, images that show each other, and whatever is past the device's limits or the
+    /// read-back capacity.
     [[nodiscard]] Result<std::vector<ImageRef>> preflight(const Snapshot& frame,
                                                           const Outputs& outputs) const;
     /// `images` is what `preflight` gave for the same frame and outputs.
@@ -61,8 +73,8 @@ public:
     /// Those that have been collected, oldest first. Safe on any thread.
     [[nodiscard]] std::vector<Readback> take_readbacks();
 
-    /// A transparent 8-bit sRGB image. Safe on any thread.
-    [[nodiscard]] Result<ImageRef> create_image(Extent size);
+    /// A transparent 8-bit sRGB image. Errors call it by the name. Safe on any thread.
+    [[nodiscard]] Result<ImageRef> create_image(Extent size, std::string name = {});
     /// Waits for what has been drawn into an image that `create_image` made.
     [[nodiscard]] Result<Picture> read(const ImageRef& image);
 

@@ -6,8 +6,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace stillframe::vulkan {
 
@@ -40,6 +42,14 @@ struct RendererSettings {
     /// The most that read-backs may hold between being asked for and being taken. A frame that
     /// would pass it fails preflight.
     std::size_t readback_capacity = std::size_t{2} << 30;
+
+    /// Once a frame has uploaded this many bytes of meshes and textures, it leaves out the draws
+    /// that need more, and later frames bring those in. It always uploads one. `render` and
+    /// `warm_up` have no budget.
+    std::size_t upload_budget = std::numeric_limits<std::size_t>::max();
+    /// What `Renderer::pipeline_cache` gave in an earlier run. If it is damaged, or from another
+    /// device or driver, it is ignored.
+    std::vector<std::byte> pipeline_cache;
 };
 
 } // namespace stillframe::vulkan

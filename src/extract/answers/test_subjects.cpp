@@ -94,9 +94,11 @@ Box box_of_item(const Cluster& cluster, std::uint32_t lane, const BatchTable& ba
     Box box;
     for (std::uint32_t i = cluster.first[lane]; i < cluster.first[lane + 1]; ++i) {
         const InstancePlacement& placement = cluster.columns.placements[i];
-        box.add(batches.level(cluster.columns.keys[i])
-                    .finest->bounds()
-                    .transformed({placement.linear, placement.position}));
+        const Level& level = batches.level(cluster.columns.keys[i]);
+        const Affine to_world{placement.linear, placement.position};
+        const Box bounds = level.finest->bounds().transformed(to_world);
+        const double margin = level.margin > 0.0F ? level.margin * stretch_of(to_world) : 0.0;
+        box.add(Box{bounds.min - margin, bounds.max + margin});
     }
     return box;
 }

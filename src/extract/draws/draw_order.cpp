@@ -159,7 +159,7 @@ void DrawOrder::number(const BatchTable& batches) {
             Drawn& mirrored = drawn_[rank + count] = drawn_[rank];
             ranks_[++mirrored.key] = rank + count;
         }
-        first_blended_ = alpha == AlphaMode::Blend ? first : drawn_.count();
+        first_blended_ = alpha < AlphaMode::Blend ? drawn_.count() : first_blended_;
     }
 }
 

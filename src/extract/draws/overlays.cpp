@@ -29,16 +29,20 @@ void Decals::gather(const Attachments<Decal>& decals, const ObjectStore& objects
 
 void Decals::select(const FrameWork& work, const Plan& plan, Retention& retention) const {
     FrameStorage& frame = work.frame;
-    for (std::uint32_t camera = 0; camera < plan.cameras.count(); ++camera) {
+    for (std::uint32_t index = 0; index < frame.views.count(); ++index) {
+        View& view = frame.views[index];
+        if (view.kind != ViewKind::Camera && view.kind != ViewKind::WholeScene) {
+            continue;
+        }
         const std::uint32_t first = frame.decals.count();
         for (const Candidate& candidate : candidates_) {
-            if ((candidate.decal->layers & frame.views[camera].layers) != 0 &&
-                plan.views[camera].volume.may_touch(candidate.sphere)) {
+            if ((candidate.decal->layers & view.layers) != 0 &&
+                plan.views[index].volume.may_touch(candidate.sphere)) {
                 frame.decals.push_back({candidate.id, candidate.box,
                                         retention.material(candidate.decal->material.index)});
             }
         }
-        frame.views[camera].decals = {first, frame.decals.count() - first};
+        view.decals = {first, frame.decals.count() - first};
     }
 }
 

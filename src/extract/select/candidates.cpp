@@ -222,7 +222,10 @@ void Candidates::list_separate_parts(std::uint32_t object, const Shape& shape, s
     const CullSphere* spheres = shape.compiled->parts.spheres.data();
     part_lanes_.assign((count + page_capacity - 1) / page_capacity, 0);
     for (const Reach& reach : volumes_) {
-        const Planes local = reach.volume.within(space.to_world);
+        Planes local = reach.volume.within(space.to_world);
+        for (glm::vec4& plane : std::span(local.equations).first(local.count)) {
+            plane.w += shape.margin;
+        }
         for (std::size_t word = 0; word < part_lanes_.size(); ++word) {
             part_lanes_[word] |=
                 cull_spheres(spheres + word * page_capacity, ~part_lanes_[word], local);

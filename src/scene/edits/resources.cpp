@@ -54,7 +54,7 @@ Result<> Scene::replace_mesh(MeshId id, MeshRef mesh) {
 Result<> Scene::replace_material(MaterialId id, const Material& material) {
     return editing(*world_, [&] {
         return check_material_handle(*world_, id).map([&] {
-            world_->batches.materials.replace(id.index, material);
+            world_->replace_material(id.index, material);
         });
     });
 }

@@ -20,6 +20,14 @@ std::uint32_t leading_joint_of(const Mesh& mesh) {
     return first == bounds.end() ? 0 : static_cast<std::uint32_t>(first - bounds.begin());
 }
 
+/// However a billboard turns, it stays within reach of its mesh's centre, which its bounds hold.
+float margin_of(const Mesh& mesh, const Material& material) {
+    const Sphere& sphere = mesh.sphere();
+    const double swing =
+        material.surface().billboard ? 2.0 * glm::length(sphere.center) + sphere.radius : 0.0;
+    return material.layout()->desc().max_displacement + static_cast<float>(std::max(swing, 0.0));
+}
+
 } // namespace
 
 BatchTable::BatchTable(std::uint32_t first_generation)
@@ -71,6 +79,14 @@ void BatchTable::renumber(std::uint32_t batch) {
     number_levels(batch);
 }
 
+void BatchTable::follow_material(DrawKey key) {
+    const Batch& batch = batch_of(key);
+    for (Level& level :
+         std::span(levels_).subspan(batch.first_key / keys_per_level, batch.level_count)) {
+        level.margin = margin_of(*level.finest, materials[batch.material].material);
+    }
+}
+
 void BatchTable::number_levels(std::uint32_t batch) {
     Batch& numbered = batches_[batch];
     const Mesh& finest = *meshes[numbered.mesh];
@@ -92,6 +108,7 @@ void BatchTable::number_levels(std::uint32_t batch) {
                       .leading_joint = leading_joint_of(finest),
                       .center = finest.sphere().center,
                       .diameter = static_cast<float>(2.0 * finest.sphere().radius),
+                      .margin = margin_of(finest, materials[numbered.material].material),
                       .finest = &finest};
     for (std::uint32_t lod = 1; lod < count; ++lod) {
         const DetailLevel& coarser = finest.desc().coarser[lod - 1];

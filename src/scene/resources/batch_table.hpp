@@ -39,6 +39,8 @@ struct Level {
     std::uint32_t leading_joint = 0;
     glm::vec3 center{0.0F}; ///< Of the finest mesh's sphere,
     float diameter = 0.0F;  ///< and the same.
+    /// How far beyond the mesh's bounds its material may put a vertex, in the mesh's units.
+    float margin = 0.0F;
     const Mesh* finest = nullptr;
 };
 
@@ -83,6 +85,8 @@ public:
     void reserve_levels(const Mesh& mesh, std::size_t batches);
     /// For a batch whose mesh has been replaced. Its keys may change.
     void renumber(std::uint32_t batch);
+    /// For the batch of that key, whose material has been replaced by one with other margins.
+    void follow_material(DrawKey key);
 
 private:
     [[nodiscard]] std::uint32_t look_up(std::uint32_t mesh, std::uint32_t material) const;

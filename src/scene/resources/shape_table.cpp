@@ -36,12 +36,11 @@ private:
     std::map<Version, std::uint32_t> slots_;
 };
 
-/// All but its keys.
+/// All but its keys, and what depends on them.
 Shape shape_of(Shape::Compiled& compiled) {
     const ModelDesc& model = compiled.model->desc();
-    const Sphere sphere = compiled.bounds.at_rest(*compiled.model);
-    Shape shape{.sphere = CullSphere::around(sphere),
-                .records = compiled.parts.records.data(),
+    const Sphere sphere = compiled.at_rest = compiled.bounds.at_rest(*compiled.model);
+    Shape shape{.records = compiled.parts.records.data(),
                 .part_count = static_cast<std::uint32_t>(model.parts.size()),
                 .separate = compiled.parts.separate,
                 .deforms = compiled.parts.deforms,
@@ -85,11 +84,11 @@ std::uint32_t ShapeTable::acquire_variant(std::uint32_t shape, std::uint32_t par
         variant.base = base;
         variant.is_restless = shapes_[base].is_restless;
         reserve_one();
-        shape = add(std::move(variant));
-        for (std::uint32_t each = 0; each < shapes_[base].part_count; ++each) {
-            const DrawKey key = shapes_[shape].key(each) = shapes_[base].key(each);
-            batches_.retain(batches_.level(key).batch);
+        for (std::uint32_t each = 0; each < variant.part_count; ++each) {
+            variant.key(each) = shapes_[base].key(each);
+            batches_.retain(batches_.level(variant.key(each)).batch);
         }
+        shape = add(std::move(variant));
         ++shapes_[base].users;
     }
     acquired.commit();
@@ -136,14 +135,29 @@ std::uint32_t ShapeTable::add(Shape&& shape) {
 }
 
 void ShapeTable::summarise(std::uint32_t shape) {
-    const Shape& whole = shapes_[shape];
+    Shape& whole = shapes_[shape];
+    whole.margin = whole.posed_margin = 0.0F;
+    for (std::uint32_t index = 0; index < whole.part_count; ++index) {
+        const PartRecord& record = whole.records[index];
+        if (const Level& level = batches_.level(whole.keys()[index]); level.margin > 0.0F) {
+            whole.margin = std::max(whole.margin, level.margin * stretch_of(record.offset));
+            if (record.mount != no_index && level.diameter > 0.0F) {
+                whole.posed_margin =
+                    std::max(whole.posed_margin, 2 * level.margin / level.diameter);
+            }
+        }
+    }
+    whole.sphere = CullSphere::around(whole.compiled != nullptr
+                                          ? whole.compiled->at_rest
+                                          : batches_.level(whole.only_key).finest->sphere());
+    whole.sphere.radius += whole.margin;
+
     const bool is_bare = whole.part_count == 1 && !whole.records[0].has_offset && !whole.has_levels;
     summaries_[shape] = {whole.sphere, is_bare ? whole.only_key : no_index};
 }
 
 void ShapeTable::measure_lone(Shape& shape, std::uint32_t batch) const {
     shape.only_key = batches_[batch].first_key;
-    shape.sphere = CullSphere::around(batches_.level(shape.only_key).finest->sphere());
     shape.has_levels = batches_[batch].level_count > 1;
 }
 
@@ -154,6 +168,17 @@ void ShapeTable::follow_mesh(std::uint32_t shape) {
         batches_.renumber(batch);
         measure_lone(shapes_[shape], batch);
         summarise(shape);
+    }
+}
+
+void ShapeTable::follow_margins() {
+    for (std::uint32_t index = 0; index < shapes_.size(); ++index) {
+        if (const Shape& shape = shapes_[index]; shape.part_count > 0) {
+            for (const DrawKey key : std::span(shape.keys(), shape.part_count)) {
+                batches_.follow_material(key);
+            }
+            summarise(index);
+        }
     }
 }
 

@@ -22,16 +22,21 @@ struct alignas(64) Shape {
         Version version;
         PartTable parts;
         AnimatedBounds bounds;
+        Sphere at_rest;
     };
 
     // A frame reads these.
-    CullSphere sphere{}; ///< At rest.
+    CullSphere sphere{}; ///< At rest, with the margin.
     const PartRecord* records = nullptr;
     std::uint32_t part_count = 0;
     std::array<std::uint32_t, 2> separate{}; ///< As in `PartTable`.
     DrawKey only_key = 0;                    ///< For a shape of one part.
     /// How far the centre of a part may lie from that of `sphere`, as a share of its radius.
     float spread = 0.0F;
+    /// How far its materials may put a vertex beyond the bounds of its meshes.
+    float margin = 0.0F;
+    /// A joint may scale what rides on it, so a pose's bounds grow by this share of themselves too.
+    float posed_margin = 0.0F;
     bool has_levels = false;
     bool deforms = false;
     bool has_lights = false;
@@ -74,10 +79,15 @@ struct ShapeSummary {
 /// Around one of an object's items, in the object's own space.
 inline CullSphere local_sphere_of(Item item, const Record& record, const Shape& shape,
                                   const Pool<PoseState>& poses) {
-    if (item.part != no_index) {
-        return shape.compiled->parts.spheres[item.part];
+    if (item.part == no_index && record.pose == no_index) {
+        return shape.sphere;
     }
-    return record.pose == no_index ? shape.sphere : CullSphere::around(poses[record.pose].bounds());
+    CullSphere sphere = item.part != no_index ? shape.compiled->parts.spheres[item.part]
+                                              : CullSphere::around(poses[record.pose].bounds());
+    if (shape.margin > 0.0F) [[unlikely]] {
+        sphere.radius = sphere.radius * (1.0F + shape.posed_margin) + shape.margin;
+    }
+    return sphere;
 }
 
 /// A scene's shapes, each once, counted by their users. An `acquire` that throws changes nothing,
@@ -105,6 +115,8 @@ public:
 
     /// For a lone shape whose mesh has been replaced, unless it has heard already.
     void follow_mesh(std::uint32_t shape);
+    /// After a material has been replaced by one with other margins. It visits every shape.
+    void follow_margins();
     /// Drops the shapes of models that have no object. Until then they can be spawned at no cost.
     void collect();
 
@@ -115,6 +127,7 @@ private:
     /// After this, `add` does not throw.
     void reserve_one();
     std::uint32_t add(Shape&& shape);
+    /// Once its keys are known. It works out the margins, and with them the sphere.
     void summarise(std::uint32_t shape);
     void measure_lone(Shape& shape, std::uint32_t batch) const;
     [[nodiscard]] bool has_edits(const Shape& shape) const;

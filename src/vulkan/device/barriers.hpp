@@ -25,7 +25,7 @@ inline constexpr Use depth_attachment{Stage::eEarlyFragmentTests | Stage::eLateF
                                       Access::eDepthStencilAttachmentRead |
                                           Access::eDepthStencilAttachmentWrite,
                                       vk::ImageLayout::eDepthStencilAttachmentOptimal};
-inline constexpr Use sampled{Stage::eFragmentShader, Access::eShaderRead,
+inline constexpr Use sampled{Stage::eVertexShader | Stage::eFragmentShader, Access::eShaderRead,
                              vk::ImageLayout::eShaderReadOnlyOptimal};
 inline constexpr Use copy_source{Stage::eAllTransfer, Access::eTransferRead,
                                  vk::ImageLayout::eTransferSrcOptimal};
@@ -44,7 +44,8 @@ inline constexpr Use any_buffer =
     Use{Stage::eFragmentShader, Access::eShaderRead | Access::eUniformRead};
 
 /// A shared attachment whose contents are not wanted, whatever an earlier view did with it.
-inline constexpr Use discarded = color_attachment | depth_attachment | sampled | copy_source;
+inline constexpr Use discarded =
+    color_attachment | depth_attachment | sampled | copy_source | copy_destination;
 
 /// Work that is not the renderer's.
 [[nodiscard]] constexpr Use anything(vk::ImageLayout layout) {

@@ -36,7 +36,7 @@ DeviceImage::DeviceImage(const Device& device, const ImageDesc& desc) : desc_(de
         .samples = desc.samples,
         .usage = desc.usage,
     });
-    memory_ = device.memory().allocate_image(image_.getMemoryRequirements());
+    memory_ = device.memory().allocate_image(*image_);
     image_.bindMemory(memory_.memory(), memory_.offset());
     view_ = device.allocating().createImageView({.image = *image_,
                                                  .viewType = vk::ImageViewType::e2D,

@@ -41,6 +41,7 @@ public:
     [[nodiscard]] const ImageDesc& desc() const { return desc_; }
     [[nodiscard]] vk::Image image() const { return *image_; }
     [[nodiscard]] vk::ImageView view() const { return *view_; }
+    [[nodiscard]] std::uint64_t serial() const { return serial_; }
     [[nodiscard]] std::size_t byte_size() const { return memory_.size(); }
     [[nodiscard]] Descriptor sampled_by(vk::Sampler sampler) const {
         return {.serial = serial_, .image = *view_, .sampler = sampler};

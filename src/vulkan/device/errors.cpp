@@ -39,6 +39,8 @@ Failure current_failure() {
         return fail(ErrorCode::OutOfMemory, "the renderer ran out of host memory");
     } catch (const std::exception& error) {
         return fail(ErrorCode::DeviceFailure, "the renderer failed: {}", error.what());
+    } catch (...) {
+        return fail(ErrorCode::DeviceFailure, "the renderer failed: something unknown was thrown");
     }
 }
 

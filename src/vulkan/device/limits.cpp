@@ -23,7 +23,7 @@ void read_memory(vk::PhysicalDevice device, Limits& limits) {
     }
 }
 
-/// Each real type serves both of the card's heaps.
+/// Each real type serves all of the card's heaps.
 void simulate(const SimulatedCard& card, Limits& limits) {
     const vk::MemoryPropertyFlags local = vk::MemoryPropertyFlagBits::eDeviceLocal;
     for (const MemoryKind& real : std::exchange(limits.memory_kinds, {})) {
@@ -31,8 +31,11 @@ void simulate(const SimulatedCard& card, Limits& limits) {
             limits.memory_kinds.push_back({real.type, 0, local});
         }
         limits.memory_kinds.push_back({real.type, 1, real.flags & ~local});
+        if (real.flags & local && card.mappable_memory > 0) {
+            limits.memory_kinds.push_back({real.type, 2, real.flags});
+        }
     }
-    limits.heap_budgets = {card.video_memory, card.system_memory};
+    limits.heap_budgets = {card.video_memory, card.system_memory, card.mappable_memory};
 }
 
 void tighten(Limits& limits) {
@@ -53,6 +56,8 @@ void suit_software(Limits& limits) {
     limits.anisotropy = 1.0F;
     // It gathers texels for all its lanes at once, and reads a storage buffer lane by lane.
     limits.texel_tables = limits.texel_elements >= limits.storage_range / sizeof(std::uint32_t);
+    // It runs both sides of every branch.
+    limits.branches = false;
     // Its heap is the host's, of a size that it makes up.
     std::ranges::fill(limits.heap_budgets, std::numeric_limits<std::size_t>::max());
 }

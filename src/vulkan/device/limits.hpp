@@ -31,6 +31,8 @@ struct Limits {
     float anisotropy = 1.0F;
     /// Whether shaders fetch from tables as texels. If not, they read them as storage buffers.
     bool texel_tables = false;
+    /// Whether shaders ask which lights and textures there are. If not, each answer has a pipeline.
+    bool branches = true;
     std::uint32_t timestamp_bits = 0;
     double milliseconds_per_tick = 0.0;
 

@@ -20,6 +20,7 @@ struct MemoryBlock {
     std::uint64_t serial = fresh_serial();
     std::uint32_t frames_empty = 0;
     bool displaced = false;
+    vk::Image dedicated_to;
     vk::raii::DeviceMemory memory{nullptr};
     vk::raii::Buffer buffer{nullptr};
     std::byte* mapped = nullptr;
@@ -36,9 +37,12 @@ using MemoryProperty = vk::MemoryPropertyFlagBits;
 constexpr std::size_t granule = 256;
 
 constexpr std::uint32_t spare_patience = 60;
+/// Enough for what frames in flight hand round, when it is too large to share a block.
+constexpr std::ptrdiff_t most_spares = 4;
+constexpr std::size_t least_dedicated = std::size_t{4} << 20;
 
 bool is_mapped(MemoryUse use) {
-    return use == MemoryUse::Upload || use == MemoryUse::Readback;
+    return use != MemoryUse::Geometry && use != MemoryUse::Images;
 }
 
 std::size_t block_size_in(std::size_t heap, MemoryUse use) {
@@ -52,7 +56,9 @@ vk::BufferUsageFlags buffer_usage(MemoryUse use) {
     case MemoryUse::Geometry:
         return eTransferDst | eVertexBuffer | eIndexBuffer | eIndirectBuffer | eUniformBuffer |
                eStorageBuffer;
-    case MemoryUse::Upload:
+    case MemoryUse::Staging:
+        return eTransferSrc;
+    case MemoryUse::Frame:
         return eTransferSrc | eVertexBuffer | eIndirectBuffer | eUniformBuffer | eStorageBuffer |
                eUniformTexelBuffer;
     default:
@@ -78,7 +84,7 @@ std::vector<MemoryKind> kinds_for(const Device& device, MemoryUse use) {
         raise(fail(ErrorCode::DeviceFailure,
                    "the device '{}' has no memory of a kind that is needed", device.name()));
     }
-    if (use != MemoryUse::Upload) {
+    if (use != MemoryUse::Staging) {
         const MemoryProperty liked =
             use == MemoryUse::Readback ? MemoryProperty::eHostCached : MemoryProperty::eDeviceLocal;
         std::ranges::sort(kinds, {}, [&](const MemoryKind& kind) {
@@ -100,8 +106,17 @@ void allocate_block(const Device& device, MemoryBlock& block) {
             device.handle().createBuffer({.size = size, .usage = buffer_usage(block.use)});
         size = block.buffer.getMemoryRequirements().size;
     }
-    block.memory = device.handle().allocateMemory(
-        {.allocationSize = size, .memoryTypeIndex = block.kind.type});
+    if (probes.on_block) {
+        probes.on_block(block.use, block.kind.heap);
+    }
+    const vk::MemoryDedicatedAllocateInfo dedication{.image = block.dedicated_to};
+    if (block.dedicated_to) {
+        size = (*device.handle()).getImageMemoryRequirements(block.dedicated_to).size;
+    }
+    block.memory =
+        device.handle().allocateMemory({.pNext = block.dedicated_to ? &dedication : nullptr,
+                                        .allocationSize = size,
+                                        .memoryTypeIndex = block.kind.type});
     if (block.use != MemoryUse::Images) {
         block.buffer.bindMemory(*block.memory, 0);
     }
@@ -193,11 +208,19 @@ Allocator::Allocator(const Device& device)
 Allocator::~Allocator() = default;
 
 Allocation Allocator::allocate(MemoryUse use, std::size_t size) {
-    return take(use, {.size = size, .alignment = granule, .memoryTypeBits = ~0U});
+    return take(use, {{.size = size, .alignment = granule, .memoryTypeBits = ~0U}});
 }
 
-Allocation Allocator::allocate_image(const vk::MemoryRequirements& needs) {
-    return take(MemoryUse::Images, needs);
+Allocation Allocator::allocate_image(vk::Image image) {
+    vk::MemoryDedicatedRequirements dedication;
+    vk::MemoryRequirements2 needs{.pNext = &dedication};
+    const vk::ImageMemoryRequirementsInfo2 asked{.image = image};
+    (*device_.handle()).getImageMemoryRequirements2(&asked, &needs);
+    // Some drivers compress an image only in a block of its own, and small ones gain nothing by it.
+    const bool dedicated = dedication.requiresDedicatedAllocation != VK_FALSE ||
+                           (dedication.prefersDedicatedAllocation != VK_FALSE &&
+                            needs.memoryRequirements.size >= least_dedicated);
+    return take(MemoryUse::Images, {needs.memoryRequirements, dedicated ? image : nullptr});
 }
 
 std::size_t Allocator::usual_block_size(MemoryUse use) const {
@@ -207,7 +230,7 @@ std::size_t Allocator::usual_block_size(MemoryUse use) const {
 
 Allocator::Totals Allocator::totals() const {
     const std::lock_guard lock(mutex_);
-    Totals sum{.blocks = blocks_.size()};
+    Totals sum{.blocks = blocks_.size(), .ever_allocated = ever_allocated_};
     for (const auto& block : blocks_) {
         sum.bytes += block->size;
         sum.displaced += block->displaced ? block->size : 0;
@@ -235,7 +258,7 @@ void Allocator::age_spares() {
     free_blocks([](const MemoryBlock& block) { return block.frames_empty > spare_patience; });
 }
 
-Allocation Allocator::take(MemoryUse use, vk::MemoryRequirements needs) {
+Allocation Allocator::take(MemoryUse use, Request needs) {
     device_.probe(DeviceCall::Allocate);
     const Limits& limits = device_.limits();
     const std::size_t most = use == MemoryUse::Images ? limits.image_bytes : limits.buffer_bytes;
@@ -261,7 +284,7 @@ Allocation Allocator::take(MemoryUse use, vk::MemoryRequirements needs) {
 }
 
 /// It goes only as far as it must to rule that shortage out.
-std::optional<Allocation> Allocator::try_take(MemoryUse use, const vk::MemoryRequirements& needs,
+std::optional<Allocation> Allocator::try_take(MemoryUse use, const Request& needs,
                                               Shortage shortage) {
     const std::lock_guard lock(mutex_);
     std::optional<std::uint32_t> best_heap;
@@ -270,9 +293,12 @@ std::optional<Allocation> Allocator::try_take(MemoryUse use, const vk::MemoryReq
             continue;
         }
         best_heap = best_heap.value_or(kind.heap);
+        const std::size_t usual = block_size_in(device_.limits().heap_budgets[kind.heap], use);
         for (const auto& block : blocks_) {
+            // A small thing must not keep a large one's spare block from being freed.
             if (block->use == use && block->kind.type == kind.type &&
-                block->kind.heap == kind.heap) {
+                block->kind.heap == kind.heap && !needs.dedicated_to &&
+                block->size <= std::max<std::size_t>(usual, 2 * needs.size)) {
                 if (const auto offset = block->free.take(needs.size, needs.alignment)) {
                     block->frames_empty = 0;
                     return Allocation(*block, *offset, needs.size);
@@ -283,23 +309,25 @@ std::optional<Allocation> Allocator::try_take(MemoryUse use, const vk::MemoryReq
         const auto is_spare = [&](const MemoryBlock& block) {
             return block.kind.heap == kind.heap && block.free.all_free();
         };
-        const std::size_t usual = block_size_in(device_.limits().heap_budgets[kind.heap], use);
         // A large thing has a block to itself, since a few of them could leave much of one unused.
         const std::size_t most_shared = is_mapped(use) ? usual : usual / 4;
-        std::size_t size = needs.size > most_shared ? needs.size : usual;
-        const bool displaced = kind.heap != *best_heap;
-        MemoryBlock* added = try_add_block(use, size, kind, displaced);
+        std::size_t size = needs.size > most_shared || needs.dedicated_to ? needs.size : usual;
+        const auto add = [&] {
+            return try_add_block(use, size, kind, kind.heap != *best_heap, needs.dedicated_to);
+        };
+        MemoryBlock* added = add();
         if (added == nullptr && free_blocks(is_spare)) {
-            added = try_add_block(use, size, kind, displaced);
+            added = add();
         }
         while (added == nullptr && shortage == Shortage::Severe && size > needs.size) {
             size = std::max<std::size_t>(needs.size, size / 2);
-            added = try_add_block(use, size, kind, displaced);
+            added = add();
         }
         if (added != nullptr) {
             return Allocation(*added, *added->free.take(needs.size, needs.alignment), needs.size);
         }
-        if (shortage == Shortage::Mild) {
+        // The mappable part of video memory is small, and not worth evicting anything for.
+        if (shortage == Shortage::Mild && use != MemoryUse::Frame) {
             break;
         }
     }
@@ -319,28 +347,33 @@ void Allocator::give_back(MemoryBlock& block, std::size_t offset, std::size_t si
     if (!block.free.all_free()) {
         return;
     }
-    // One spare of each kind saves a trip to the driver on every frame that reads back or stages.
+    // Spares save a trip to the driver on every frame that reads back, stages or replaces
+    // something.
     const auto is_spare = [&](const auto& other) {
-        return other.get() != &block && other->use == block.use && other->free.all_free();
+        return other->use == block.use && other->free.all_free();
     };
-    if (block.displaced || block.size != usual_block_size(block.use) ||
-        std::ranges::any_of(blocks_, is_spare)) {
+    if ((block.displaced && block.use != MemoryUse::Frame) || block.dedicated_to ||
+        std::ranges::count_if(blocks_, is_spare) > most_spares) {
         free_blocks([going = &block](const MemoryBlock& other) { return &other == going; });
     }
 }
 
 MemoryBlock* Allocator::try_add_block(MemoryUse use, std::size_t size, const MemoryKind& kind,
-                                      bool displaced) {
+                                      bool displaced, vk::Image dedicated_to) {
     Heap& heap = heaps_[kind.heap];
     // Some drivers never refuse, and page instead. What is displaced leaves room for the staging
     // that is to fill it.
     const std::size_t budget = device_.limits().heap_budgets[kind.heap];
-    const std::size_t kept_free = displaced ? 3 * block_size_in(budget, MemoryUse::Upload) : 0;
+    const std::size_t kept_free = displaced ? 3 * block_size_in(budget, MemoryUse::Staging) : 0;
     if (size >= heap.refused || size + kept_free > budget - heap.used) {
         return nullptr;
     }
-    std::unique_ptr<MemoryBlock> block(new MemoryBlock{
-        .owner = *this, .use = use, .size = size, .kind = kind, .displaced = displaced});
+    std::unique_ptr<MemoryBlock> block(new MemoryBlock{.owner = *this,
+                                                       .use = use,
+                                                       .size = size,
+                                                       .kind = kind,
+                                                       .displaced = displaced,
+                                                       .dedicated_to = dedicated_to});
     const Result<> allocated = attempt([&] { allocate_block(device_, *block); });
     if (!allocated && allocated.error().code == ErrorCode::OutOfMemory) {
         heap.refused = size;
@@ -349,6 +382,7 @@ MemoryBlock* Allocator::try_add_block(MemoryUse use, std::size_t size, const Mem
     or_raise(allocated);
     blocks_.push_back(std::move(block));
     heap.used += size;
+    ++ever_allocated_;
     return blocks_.back().get();
 }
 

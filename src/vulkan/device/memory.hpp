@@ -17,10 +17,6 @@ class Allocator;
 class Device;
 struct MemoryBlock;
 
-/// Each has blocks of its own. All but those for images are covered by one buffer, so that a
-/// "buffer" is only a range, and meshes that share a block can share a draw call.
-enum class MemoryUse : std::uint8_t { Geometry, Images, Upload, Readback };
-
 /// Owns a range of a block. Its offset suits any binding.
 class Allocation {
 public:
@@ -85,6 +81,7 @@ public:
         std::size_t bytes = 0;
         std::size_t blocks = 0;
         std::size_t displaced = 0; ///< The bytes that are not in the best heap for their use.
+        std::uint64_t ever_allocated = 0; ///< In blocks.
     };
 
     /// While it lives, this thread's allocations may call on the reclaimer. There is one at a time.
@@ -102,7 +99,7 @@ public:
     ~Allocator();
 
     [[nodiscard]] Allocation allocate(MemoryUse use, std::size_t size);
-    [[nodiscard]] Allocation allocate_image(const vk::MemoryRequirements& needs);
+    [[nodiscard]] Allocation allocate_image(vk::Image image);
     /// What it asks of the driver at a time for that use, where there is room.
     [[nodiscard]] std::size_t usual_block_size(MemoryUse use) const;
     [[nodiscard]] Totals totals() const;
@@ -118,24 +115,28 @@ private:
         std::size_t refused = std::numeric_limits<std::size_t>::max();
     };
 
-    Allocation take(MemoryUse use, vk::MemoryRequirements needs);
-    std::optional<Allocation> try_take(MemoryUse use, const vk::MemoryRequirements& needs,
-                                       Shortage shortage);
+    struct Request : vk::MemoryRequirements {
+        vk::Image dedicated_to; ///< If the driver wants it to have a block to itself.
+    };
+
+    Allocation take(MemoryUse use, Request needs);
+    std::optional<Allocation> try_take(MemoryUse use, const Request& needs, Shortage shortage);
     bool reclaim(Shortage shortage, std::size_t bytes);
     void give_back(MemoryBlock& block, std::size_t offset, std::size_t size);
 
     // With the mutex held.
     MemoryBlock* try_add_block(MemoryUse use, std::size_t size, const MemoryKind& kind,
-                               bool displaced);
+                               bool displaced, vk::Image dedicated_to);
     template <class Predicate>
     bool free_blocks(const Predicate& goes);
 
     const Device& device_;
     /// For each use, the kinds that can serve it, the best first.
-    std::array<std::vector<MemoryKind>, 4> kinds_;
+    std::array<std::vector<MemoryKind>, 5> kinds_;
     mutable std::mutex mutex_;
     std::vector<Heap> heaps_;
     std::vector<std::unique_ptr<MemoryBlock>> blocks_;
+    std::uint64_t ever_allocated_ = 0;
     Reclaimer* reclaimer_ = nullptr;
     std::thread::id reclaiming_thread_;
 };

@@ -12,6 +12,7 @@ namespace stillframe::vulkan {
 struct MaterialBinding {
     vk::DescriptorSet set;
     std::uint32_t block = 0;
+    std::uint32_t filled_slots = 0; ///< For a shader that branches on them.
 
     friend bool operator==(const MaterialBinding&, const MaterialBinding&) = default;
 };

@@ -3,6 +3,8 @@
 #include "vulkan/device/errors.hpp"
 #include "vulkan/frame/recorder.hpp"
 
+#include <expand.comp.hpp>
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -10,22 +12,23 @@
 namespace stillframe::vulkan {
 namespace {
 
-// In the store an instance is its placement, then its tint if its block has any, and then where its
-// joints and morph weights start if its block is posed. expand.comp counts in units of 16 bytes.
+// In the store an instance is its placement, then its tint if its block has any, then where its
+// joints and morph weights start if its block is posed, and then its values if its block has any.
+// expand.comp counts in units of 16 bytes.
 constexpr std::size_t store_unit = sizeof(glm::vec4);
 static_assert(sizeof(InstancePlacement) == 4 * store_unit &&
-              sizeof(InstanceRecord) == 4 * store_unit);
+              sizeof(InstanceRecord) == 5 * store_unit);
 static_assert(offsetof(InstancePlacement, linear) == sizeof(glm::dvec3) &&
               InstanceBlock::capacity == 256);
 
 std::size_t stored_size(const InstanceBlock& block, bool posed) {
     return block.placements.size() * store_unit *
-           (4 + (block.tints.empty() ? 0 : 1) + (posed ? 1 : 0));
+           (4 + (block.tints.empty() ? 0 : 1) + (posed ? 1 : 0) + (block.values.empty() ? 0 : 1));
 }
 
 std::uint32_t block_word(const InstanceBlock& block, bool posed, std::size_t offset) {
-    return static_cast<std::uint32_t>(offset / store_unit << 2) | (posed ? 2U : 0U) |
-           (block.tints.empty() ? 0U : 1U);
+    return static_cast<std::uint32_t>(offset / store_unit << 3) | (block.values.empty() ? 0U : 4U) |
+           (posed ? 2U : 0U) | (block.tints.empty() ? 0U : 1U);
 }
 
 /// `posed_by` is null unless the block is posed.
@@ -34,7 +37,7 @@ void write_block(const InstanceBlock& block, const FrameUpload* posed_by, std::b
         std::memcpy(out, &value, sizeof value);
         out += sizeof value;
     };
-    if (block.tints.empty() && posed_by == nullptr) {
+    if (block.tints.empty() && block.values.empty() && posed_by == nullptr) {
         std::ranges::copy(std::as_bytes(block.placements), out);
         return;
     }
@@ -47,6 +50,9 @@ void write_block(const InstanceBlock& block, const FrameUpload* posed_by, std::b
             const Instance& instance = block.instances[i];
             write(
                 glm::uvec4(posed_by->first_joint(instance.palette), instance.morph_weights, 0, 0));
+        }
+        if (!block.values.empty()) {
+            write(block.values[i]);
         }
     }
 }
@@ -81,6 +87,10 @@ FrameInstances::FrameInstances(const Snapshot& frame, Resources& resources, Stag
     for (std::size_t i = 0; i < shared.size(); ++i) {
         blocks_[own + i] = block_word(shared[i], false, items[i].offset);
     }
+}
+
+PipelineKey FrameInstances::expansion() {
+    return {.vertex = shaders::expand_comp, .destination = Destination::Buffers};
 }
 
 FrameInstances::Run FrameInstances::add_view(const View& view) {
@@ -119,7 +129,7 @@ void FrameInstances::finish(std::pmr::vector<std::uint32_t>& words) {
     if (count_ == 0) {
         return;
     }
-    pipeline_ = resources_.pipelines.get({Program::Expand});
+    pipeline_ = resources_.pipelines.get(expansion());
     blocks_at_ = count_of(words);
     words.insert(words.end(), blocks_.begin(), blocks_.end());
     views_at_ = count_of(words);
@@ -170,7 +180,8 @@ void FrameInstances::record(Recorder& recorder) const {
     constexpr std::size_t overlap = 256;
     const std::size_t window =
         std::min(std::bit_floor(resources_.device->limits().storage_range), std::size_t{1} << 27);
-    const auto most_records = static_cast<std::uint32_t>(window / sizeof(InstanceRecord));
+    const auto most_records =
+        static_cast<std::uint32_t>(std::bit_floor(window / sizeof(InstanceRecord)));
     const std::uint32_t views = count_of(runs_);
     for (std::uint32_t first = 0; first < count_; first += most_records) {
         const std::uint32_t count = std::min(count_ - first, most_records);

@@ -24,6 +24,9 @@ public:
     FrameInstances(const Snapshot& frame, Resources& resources, Staging& staging,
                    std::uint64_t fence, std::pmr::memory_resource& arena);
 
+    /// The pipeline of the compute pass.
+    [[nodiscard]] static PipelineKey expansion();
+
     /// Gives the view a place in the stream. Calls in a row for one view give the same.
     [[nodiscard]] Run add_view(const View& view);
     /// After the last view. Adds what the compute pass reads to the words.

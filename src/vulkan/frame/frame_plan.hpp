@@ -2,23 +2,16 @@
 
 #include "vulkan/frame/draw_table.hpp"
 #include "vulkan/frame/frame_instances.hpp"
+#include "vulkan/frame/frame_materials.hpp"
 #include "vulkan/frame/frame_tables.hpp"
 #include "vulkan/frame/submission.hpp"
 
 namespace stillframe::vulkan {
 
-/// One of the snapshot's meshes. What is not set has not been asked for yet.
-struct PlannedMesh {
-    const DeviceMesh* copy = nullptr;
-    vk::DescriptorSet extras;
-    std::uint32_t geometry_words = no_index;
-};
-
-/// One of the snapshot's materials, ready to bind.
-struct PlannedMaterial {
-    MaterialBinding binding;
-    Features features = 0; ///< Its filled slots and its alpha mode.
-    bool reads_later_uv_sets = false;
+struct PlanSettings {
+    std::size_t upload_budget = std::numeric_limits<std::size_t>::max();
+    /// The plan will never be recorded, so its pipelines are only asked for.
+    bool warms_up = false;
 };
 
 /// A frame is made in two steps. First each pass plans: it adds to the tables, and asks for the
@@ -27,25 +20,31 @@ struct PlannedMaterial {
 class FramePlan {
 public:
     FramePlan(const Snapshot& snapshot, Resources& lasting, Submission& current,
-              std::pmr::memory_resource& memory);
+              std::pmr::memory_resource& memory, const PlanSettings& chosen);
 
-    /// By its index in the snapshot, as are the next three.
-    [[nodiscard]] const DeviceMesh& mesh(std::uint32_t index) {
-        const DeviceMesh*& copy = meshes_[index].copy;
-        return *(copy != nullptr ? copy : copy = &mesh(frame.meshes()[index]));
+    /// By its index in the snapshot, as are the next two. It is null for the whole frame if the
+    /// budget has no room for it.
+    [[nodiscard]] const DeviceMesh* mesh(std::uint32_t index) {
+        const PlannedMesh& planned = meshes_[index];
+        return planned.copy != nullptr || planned.postponed ? planned.copy : plan_mesh(index);
     }
     [[nodiscard]] vk::DescriptorSet extras_of(std::uint32_t mesh_index);
     /// Where the gate finds the mesh's full geometry among the words.
     [[nodiscard]] std::uint32_t geometry_words_of(std::uint32_t mesh_index);
-    [[nodiscard]] const PlannedMaterial& material(std::uint32_t index);
 
+    // These three ignore the budget.
     [[nodiscard]] const DeviceMesh& mesh(const MeshRef& mesh);
     [[nodiscard]] const DeviceMesh& stock_mesh(const MeshRef& mesh);
+    /// `space` is the one that its bytes are read in.
+    [[nodiscard]] Descriptor texture(const TextureRef& texture, ColorSpace space,
+                                     const Sampler& sampler);
+    /// Whether the device has that texture, or the budget has room for it.
+    [[nodiscard]] bool affords(const Texture& texture, ColorSpace space);
+
     [[nodiscard]] const DeviceImage& attachment(const ImageDesc& desc,
                                                 AttachmentRole role = AttachmentRole::Camera);
-    [[nodiscard]] vk::Pipeline pipeline(const PipelineKey& key) {
-        return resources.pipelines.get(key);
-    }
+    /// Null in a warm-up.
+    [[nodiscard]] vk::Pipeline pipeline(const PipelineKey& key);
 
     /// For a binding that the shader will not read.
     [[nodiscard]] const Descriptor& white() const { return white_; }
@@ -59,21 +58,31 @@ public:
     Submission& submission;
     /// For whatever a pass keeps until it has recorded.
     std::pmr::memory_resource& arena;
+    const PlanSettings settings;
     FrameTables tables;
     FrameInstances instances;
+    FrameMaterials materials;
     DrawTable draws;
+    std::size_t postponed = 0; ///< Meshes and materials.
+    std::size_t shadow_maps_drawn = 0;
 
 private:
-    void place_materials();
-    vk::DescriptorSet material_set(const FrameMaterial& material);
+    /// What is not set has not been asked for yet.
+    struct PlannedMesh {
+        const DeviceMesh* copy = nullptr;
+        vk::DescriptorSet extras;
+        std::uint32_t geometry_words = no_index;
+        bool postponed = false;
+    };
+
+    [[nodiscard]] bool has_budget() const;
+    const DeviceMesh* plan_mesh(std::uint32_t index);
     const DeviceMesh& resident(Store& store, const MeshRef& mesh);
-    Descriptor resident(Store& store, const TextureRef& texture, ColorSpace space,
-                        const Sampler& sampler);
+    const DeviceImage& resident(Store& store, const TextureRef& texture, ColorSpace space);
 
     Descriptor white_;
-    vk::DescriptorSet untextured_;
+    std::size_t stock_bytes_;
     std::pmr::vector<PlannedMesh> meshes_;
-    std::pmr::vector<PlannedMaterial> materials_;
 };
 
 } // namespace stillframe::vulkan

@@ -35,6 +35,8 @@ public:
         return reused_joints_.empty() || in_frame == no_index ? in_frame : reused_joint(in_frame);
     }
 
+    [[nodiscard]] bool reused_palettes() const { return !reused_joints_.empty(); }
+
     /// After the last write.
     void flush();
 

@@ -7,11 +7,19 @@
 namespace stillframe::vulkan {
 namespace {
 
-vk::RenderingAttachmentInfo attachment_info(const Attachment& attachment, const Use& use) {
+vk::RenderingAttachmentInfo attachment_info(const Attachment& attachment, const Use& use,
+                                            const Probes& probes) {
+    using Load = vk::AttachmentLoadOp;
+    if (probes.on_attachment && attachment.view) {
+        probes.on_attachment(use.layout == use::depth_attachment.layout, attachment.stored);
+    }
     return {.imageView = attachment.view,
             .imageLayout = use.layout,
-            .loadOp = attachment.clear ? vk::AttachmentLoadOp::eClear : vk::AttachmentLoadOp::eLoad,
-            .storeOp = vk::AttachmentStoreOp::eStore,
+            .loadOp = attachment.clear    ? Load::eClear
+                      : attachment.loaded ? Load::eLoad
+                                          : Load::eDontCare,
+            .storeOp = attachment.stored ? vk::AttachmentStoreOp::eStore
+                                         : vk::AttachmentStoreOp::eDontCare,
             .clearValue = attachment.clear.value_or(empty_value)};
 }
 
@@ -36,10 +44,10 @@ void Recorder::bind_view(std::uint32_t block) {
     bound_.reset();
 }
 
-void Recorder::bind_input(const DeviceImage& image) {
-    pass_set_ = sets_.get(
-        SetKind::Pass,
-        std::array{tables_.vectors, image.sampled_by(plan_.resources.samplers.unfiltered())});
+void Recorder::bind_inputs(std::span<const Descriptor> inputs) {
+    std::array<Descriptor, most_binding_slots> contents{tables_.vectors};
+    std::ranges::copy(inputs, contents.begin() + 1);
+    pass_set_ = sets_.get(SetKind::Pass, std::span(contents).first(1 + inputs.size()));
     bound_.reset();
 }
 
@@ -64,6 +72,10 @@ void Recorder::bind(const DrawState& state) {
     }
     if (changes(&DrawState::material) && state.material.set) {
         bind_set(SetKind::Material, state.material.set, state.material.block);
+        if (!bound_ || !bound_->material.set ||
+            bound_->material.filled_slots != state.material.filled_slots) {
+            push(state.material.filled_slots);
+        }
     }
     if (changes(&DrawState::cull)) {
         commands_.setCullMode(state.cull);
@@ -81,18 +93,31 @@ void Recorder::bind(const DrawState& state) {
     bound_ = state;
 }
 
-void Recorder::push(const Bindings::DrawConstants& constants) const {
-    commands_.pushConstants(layout_, vk::ShaderStageFlagBits::eFragment, 0, sizeof constants,
-                            &constants);
+void Recorder::open(const TargetImage& target) {
+    open_targets_.push_back(&target);
+    target.open(commands_);
+}
+
+void Recorder::close_targets() {
+    for (const TargetImage* target : open_targets_) {
+        target->close(commands_);
+    }
+    open_targets_.clear();
+}
+
+void Recorder::refresh(const TargetImage& image) const {
+    image.refresh_copy(commands_, std::ranges::count(open_targets_, &image) > 0);
 }
 
 void Recorder::begin_pass(const vk::Rect2D& area, std::initializer_list<Attachment> colors,
                           const Attachment& depth) {
+    const Probes& probes = plan_.resources.device->probes();
     std::array<vk::RenderingAttachmentInfo, inspection_formats.size()> color_infos;
-    std::ranges::transform(colors, color_infos.begin(), [](const Attachment& color) {
-        return attachment_info(color, use::color_attachment);
+    std::ranges::transform(colors, color_infos.begin(), [&](const Attachment& color) {
+        return attachment_info(color, use::color_attachment, probes);
     });
-    const vk::RenderingAttachmentInfo depth_info = attachment_info(depth, use::depth_attachment);
+    const vk::RenderingAttachmentInfo depth_info =
+        attachment_info(depth, use::depth_attachment, probes);
     commands_.beginRendering({.renderArea = area,
                               .layerCount = 1,
                               .colorAttachmentCount = count_of(colors),

@@ -1,15 +1,17 @@
 #pragma once
 
 #include "vulkan/frame/frame_plan.hpp"
+#include "vulkan/resources/target_image.hpp"
 
 #include <optional>
 
 namespace stillframe::vulkan {
 
-/// With no clear value, it keeps what it holds.
 struct Attachment {
     vk::ImageView view;
     std::optional<vk::ClearValue> clear;
+    bool stored = true; ///< Whether anything reads it after the pass.
+    bool loaded = true; ///< With no clear value, whether the pass needs what it holds.
 };
 
 /// All zeros: transparent, or with reversed depth, as far as can be.
@@ -30,12 +32,26 @@ public:
     /// For the views that are bound from now on.
     void use_shadows(const DeviceImage& atlas);
     void bind_view(std::uint32_t block);
-    /// The image that the pass's fragment shader reads, in `use::sampled`.
-    void bind_input(const DeviceImage& image);
+    /// The images that the pass's shaders read, in `use::sampled`: from one to four.
+    void bind_inputs(std::span<const Descriptor> inputs);
+    /// For images that are only fetched from.
+    [[nodiscard]] Descriptor unfiltered(const DeviceImage& image) const {
+        return image.sampled_by(plan_.resources.samplers.unfiltered());
+    }
     /// The view and the input reach the command buffer here, after the pipeline: lavapipe 22
     /// crashes on a clear or a query that comes between a descriptor set and the first pipeline.
     void bind(const DrawState& state);
-    void push(const Bindings::DrawConstants& constants) const;
+    template <class Constants>
+    void push(const Constants& constants) const {
+        static_assert(sizeof constants <= Bindings::draw_constant_bytes);
+        commands_.pushConstants(layout_, Bindings::draw_stages, 0, sizeof constants, &constants);
+    }
+
+    /// Puts a target in `use::color_attachment`, until `close_targets`.
+    void open(const TargetImage& target);
+    void close_targets();
+    /// Outside a render pass. Brings up to date the copy of an image that textures show.
+    void refresh(const TargetImage& image) const;
 
     /// Sets the viewport to the area too.
     void begin_pass(const vk::Rect2D& area, std::initializer_list<Attachment> colors,
@@ -68,6 +84,7 @@ private:
     vk::DescriptorSet idle_pass_set_;
     vk::DescriptorSet pass_set_;
     std::optional<DrawState> bound_;
+    std::pmr::vector<const TargetImage*> open_targets_{&plan_.arena};
     std::size_t draws_ = 0;
     std::size_t draw_calls_ = 0;
 };

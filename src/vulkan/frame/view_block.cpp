@@ -19,7 +19,8 @@ bool mirrors(const View& view) {
     return p[0][0] * p[1][1] < p[1][0] * p[0][1];
 }
 
-ViewBlock view_block(const View& view, const Sky& sky) {
+ViewBlock view_block(const View& view, const Snapshot& frame) {
+    const Sky& sky = frame.sky();
     const glm::dmat4 to_clip = clip_from_eye(view, view);
     const PictureStyle& style = view.style;
     const float exposure = style.post.exposure;
@@ -35,9 +36,10 @@ ViewBlock view_block(const View& view, const Sky& sky) {
         .saturation = style.post.saturation,
         .ground = sky.ground * exposure,
         .vignette = style.post.vignette,
-        .background = style.background == Background::Color
-                          ? glm::vec4(style.background_color, 1.0F)
-                          : glm::vec4(0.0F),
+        .eye = view.position,
+        .time = static_cast<float>(frame.time()),
+        .right = glm::row(view.view, 0),
+        .up = glm::row(view.view, 1),
         .pixel_size = 1.0F / glm::vec2(view.size.width, view.size.height),
     };
 }

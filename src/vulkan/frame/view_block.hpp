@@ -2,7 +2,7 @@
 
 #include "vulkan/pipelines/shader_data.hpp"
 
-#include <stillframe/frame/view.hpp>
+#include <stillframe/frame/snapshot.hpp>
 
 namespace stillframe::vulkan {
 
@@ -13,6 +13,6 @@ namespace stillframe::vulkan {
 [[nodiscard]] bool mirrors(const View& view);
 
 /// All of the block but its lights.
-[[nodiscard]] ViewBlock view_block(const View& view, const Sky& sky);
+[[nodiscard]] ViewBlock view_block(const View& view, const Snapshot& frame);
 
 } // namespace stillframe::vulkan

@@ -1,5 +1,7 @@
 #include "vulkan/passes/debug_pass.hpp"
 
+#include <debug.frag.hpp>
+#include <debug.vert.hpp>
 #include <meshoptimizer.h>
 
 #include <algorithm>
@@ -26,18 +28,21 @@ std::uint32_t add_marker(FramePlan& plan, const View& view, const Affine& placem
 }
 
 void add_layer(FramePlan& plan, const View& view, DebugLayer layer, DrawList& list) {
-    const auto add = [&](const DeviceMesh& mesh, Topology topology, Slice<InstanceRecord> markers) {
-        const DrawState state{
-            .pipeline = plan.pipeline({Program::Debug, feature::blended | features_of(topology)}),
-            .geometry = mesh.outline().buffer,
-            .tests_depth = layer != DebugLayer::OnTop,
-            .writes_depth = layer == DebugLayer::Solid,
-            .draws_markers = true};
+    const auto add = [&](const DeviceMesh& mesh, Slice<InstanceRecord> markers) {
+        const DrawState state{.pipeline = plan.pipeline({.vertex = shaders::debug_vert.words,
+                                                         .fragment = shaders::debug_frag.words,
+                                                         .features = mesh.features(),
+                                                         .blend = AlphaMode::Premultiplied,
+                                                         .vertices = mesh.outline_vertices()}),
+                              .geometry = mesh.outline().buffer,
+                              .tests_depth = layer != DebugLayer::OnTop,
+                              .writes_depth = layer == DebugLayer::Solid,
+                              .draws_markers = true};
         list.add(plan, state, mesh.outline(), markers);
     };
     for (const DebugMesh& item : plan.frame.debug_meshes()) {
         if (is_in(item, view, layer)) {
-            add(plan.mesh(item.mesh), item.mesh->desc().topology,
+            add(plan.mesh(item.mesh),
                 {add_marker(plan, view, Affine(item.transform), item.color), 1});
         }
     }
@@ -53,7 +58,7 @@ void add_layer(FramePlan& plan, const View& view, DebugLayer layer, DrawList& li
         }
     }
     if (lines > 0) {
-        add(plan.stock_mesh(plan.resources.segment), Topology::Lines, {last + 1 - lines, lines});
+        add(plan.stock_mesh(plan.resources.segment), {last + 1 - lines, lines});
     }
 }
 

@@ -1,18 +1,33 @@
 #include "vulkan/passes/decal_pass.hpp"
 
 #include "vulkan/frame/view_block.hpp"
-#include "vulkan/passes/scene_draws.hpp"
+
+#include <decal.vert.hpp>
 
 namespace stillframe::vulkan {
 
 DecalPass::DecalPass(FramePlan& plan, const View& view, Features shading) {
     for (const FrameDecal& decal : plan.frame[view.decals]) {
-        const PlannedMaterial& material = plan.material(decal.material);
-        const Features features = material_features(material, {Program::Decal, shading});
-        const Geometry& box = plan.stock_mesh(plan.resources.cube).outline();
+        const PlannedMaterial& material = plan.materials[decal.material];
+        if (material.postponed) {
+            continue;
+        }
+        const MaterialShader& code = plan.materials.program(decal.material).code;
+        const DeviceMesh& cube = plan.stock_mesh(plan.resources.cube);
+        const Geometry& box = cube.outline();
+        const bool blends = (material.features & feature::blended) != 0;
         // Far faces, never clipped, still cover the box with the camera inside it.
         const DrawState state{
-            .pipeline = plan.pipeline({Program::Decal, features, /*clamps_depth=*/true}),
+            .pipeline = plan.pipeline(
+                {.vertex = shaders::decal_vert.words,
+                 .fragment = (plan.resources.pipelines.multisampled() ? code.decal_multisampled
+                                                                      : code.decal)
+                                 .words,
+                 .features = material.features | shading,
+                 .destination = Destination::SceneColor,
+                 .blend = blends ? AlphaMode::Premultiplied : AlphaMode::Opaque,
+                 .vertices = cube.outline_vertices(),
+                 .clamps_depth = true}),
             .geometry = box.buffer,
             .material = material.binding,
             .cull = vk::CullModeFlagBits::eFront,
@@ -31,7 +46,7 @@ void DecalPass::record(Recorder& recorder, const vk::Rect2D& area, const DeviceI
     depth.transition(commands, use::depth_attachment, use::sampled);
     barrier(commands, use::color_attachment, use::color_attachment);
     recorder.begin_pass(area, {{color.view()}});
-    recorder.bind_input(depth);
+    recorder.bind_inputs(std::array{recorder.unfiltered(depth)});
     boxes_.record(recorder);
     recorder.end_pass();
     depth.transition(commands, use::sampled, use::depth_attachment);

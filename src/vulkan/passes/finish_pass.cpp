@@ -1,53 +1,114 @@
 #include "vulkan/passes/finish_pass.hpp"
 
-namespace stillframe::vulkan {
-namespace {
+#include <deliver.frag.hpp>
+#include <finish.frag.hpp>
+#include <finish_multisampled.frag.hpp>
+#include <screen.vert.hpp>
 
-PipelineKey finish_key(const PictureStyle& style, vk::Format format, bool encodes) {
-    Features features = encodes ? feature::encodes_srgb : 0;
-    features |= style.background == Background::Sky ? feature::sky_behind : 0;
-    if (style.shading == Shading::Lit) {
-        const ToneMapping tones = style.post.tone_mapping;
+namespace stillframe::vulkan {
+
+FinishPass::FinishPass(FramePlan& plan, const View& view, const Output& output,
+                       const DeviceImage& scene, const DeviceImage* picture, Extent room)
+    : plan_(plan), view_(view), output_(output), scene_(scene), picture_(picture), room_(room),
+      background_(output.over ? Background::Transparent : view.style.background) {
+    if (picture != nullptr) {
+        to_picture_ = {plan.pipeline(development(scene_format,
+                                                 feature::encodes_srgb | feature::premultiplied)),
+                       picture->view(), area_of(view.size)};
+    }
+}
+
+PipelineKey FinishPass::development(vk::Format format, Features features) const {
+    features |= background_ == Background::Sky ? feature::sky_behind : 0;
+    if (view_.style.shading == Shading::Lit) {
+        const ToneMapping tones = view_.style.post.tone_mapping;
         features |= feature::lit | (tones == ToneMapping::Neutral ? feature::neutral_tones : 0) |
                     (tones == ToneMapping::Filmic ? feature::filmic_tones : 0);
     }
-    return {.program = Program::Finish, .features = features, .target = format};
+    const bool multisampled = plan_.resources.pipelines.multisampled();
+    return {shaders::screen_vert.words,
+            (multisampled ? shaders::finish_multisampled_frag : shaders::finish_frag).words,
+            features, Destination::Image, format};
 }
 
-} // namespace
-
-FinishPass::FinishPass(FramePlan& plan, const View& view, const TargetImage& target,
-                       glm::uvec2 offset)
-    : area_(area_of(view.size, offset)),
-      pipeline_(plan.pipeline(finish_key(view.style, target.format(), target.needs_encoding()))),
-      destination_(target.view()) {}
-
-FinishPass::FinishPass(FramePlan& plan, const View& view, Extent room, const Allocation& memory,
-                       std::size_t offset)
-    : area_(area_of(view.size)),
-      pipeline_(plan.pipeline(finish_key(view.style, picture_format, true))),
-      picture_(&plan.attachment({room, picture_format, copied_attachment})),
-      destination_(picture_->view()), memory_(&memory), memory_offset_(offset) {}
-
-void FinishPass::record(Recorder& recorder, const DeviceImage& scene) const {
-    const vk::CommandBuffer commands = recorder.commands();
+PipelineKey FinishPass::delivery(vk::Format format, bool encodes) const {
+    const Features features = encodes ? feature::encodes_srgb : 0;
     if (picture_ == nullptr) {
+        return development(format, features);
+    }
+    return {shaders::screen_vert.words, shaders::deliver_frag.words, features, Destination::Image,
+            format};
+}
+
+// Blending by the device cannot decode sRGB in a UNORM image, or weigh a colour by the alpha beside
+// it. So a view is laid over a copy of its target, wherever one can be made.
+void FinishPass::add_target(const TargetImage& target) {
+    PipelineKey key = delivery(target.format(), target.needs_encoding());
+    if (output_.over && target.copyable()) {
+        using enum vk::ImageUsageFlagBits;
+        target_copy_ = &plan_.attachment({room_, target.format(), eSampled | eTransferDst},
+                                         AttachmentRole::TargetCopy);
+        key.features |= feature::over_copy;
+    } else if (output_.over) {
+        key.blend = AlphaMode::Blend;
+    }
+    target_ = &target;
+    to_target_ = {plan_.pipeline(key), target.view(), area_of(view_.size, output_.offset),
+                  key.blend == AlphaMode::Blend};
+}
+
+void FinishPass::add_readback(const Allocation& memory, std::size_t offset) {
+    readback_image_ = &plan_.attachment({room_, picture_format, copied_attachment});
+    memory_ = &memory;
+    memory_offset_ = offset;
+    to_readback_ = {plan_.pipeline(delivery(picture_format, true)), readback_image_->view(),
+                    area_of(view_.size)};
+}
+
+void FinishPass::record(Recorder& recorder, CameraCanvas& canvas) const {
+    const vk::CommandBuffer commands = recorder.commands();
+    if (target_copy_ != nullptr) {
+        target_copy_->transition(commands, use::discarded, use::copy_destination);
+        target_->copy_to(commands, to_target_.area, *target_copy_, /*is_open=*/true);
+        target_copy_->transition(commands, use::copy_destination, use::sampled);
+    }
+    if (picture_ != nullptr) {
+        picture_->transition(commands, use::discarded, use::color_attachment);
+        draw(recorder, to_picture_, scene_);
+        recorder.lap(&DeviceTimes::finish);
+    }
+    canvas.record(recorder, PassPoint::AfterToneMapping);
+
+    const DeviceImage& source = picture_ != nullptr ? *picture_ : scene_;
+    if (target_ != nullptr) {
         // An earlier view may have been drawn into the same target.
         barrier(commands, use::color_attachment, use::color_attachment);
-        draw(recorder, scene);
-        return;
+        draw(recorder, to_target_, source);
     }
-    picture_->transition(commands, use::discarded, use::color_attachment);
-    draw(recorder, scene);
-    picture_->transition(commands, use::color_attachment, use::copy_source);
-    picture_->copy_out(commands, area_, *memory_, memory_offset_);
+    if (readback_image_ != nullptr) {
+        readback_image_->transition(commands, use::discarded, use::color_attachment);
+        draw(recorder, to_readback_, source);
+        readback_image_->transition(commands, use::color_attachment, use::copy_source);
+        readback_image_->copy_out(commands, to_readback_.area, *memory_, memory_offset_);
+    }
+    recorder.lap(&DeviceTimes::finish);
 }
 
-void FinishPass::draw(Recorder& recorder, const DeviceImage& scene) const {
-    recorder.begin_pass(area_, {{destination_}});
-    recorder.bind_input(scene);
-    recorder.bind({.pipeline = pipeline_, .tests_depth = false, .writes_depth = false});
-    recorder.push({area_.offset.x, area_.offset.y});
+void FinishPass::draw(Recorder& recorder, const Write& write, const DeviceImage& source) const {
+    // As in finish.glsl.
+    struct Constants {
+        glm::vec4 background;
+        vk::Offset2D offset;
+    };
+    recorder.begin_pass(write.area, {{.view = write.destination, .loaded = write.blends}});
+    recorder.bind_inputs(
+        std::array{recorder.unfiltered(source),
+                   target_copy_ != nullptr ? recorder.unfiltered(*target_copy_) : plan_.white()});
+    recorder.bind({.pipeline = write.pipeline, .tests_depth = false, .writes_depth = false});
+    recorder.push(Constants{background_ == Background::Color
+                                ? glm::vec4(view_.style.background_color, 1.0F)
+                                : glm::vec4(0.0F),
+                            write.area.offset});
     recorder.commands().draw(3, 1, 0, 0);
     recorder.end_pass();
 }

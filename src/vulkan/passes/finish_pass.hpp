@@ -1,32 +1,57 @@
 #pragma once
 
-#include "vulkan/frame/recorder.hpp"
-#include "vulkan/resources/target_image.hpp"
+#include "vulkan/passes/camera_canvas.hpp"
 
 namespace stillframe::vulkan {
 
-/// Turns a camera's scene image into its picture: background, post-processing, resolve and
-/// encoding.
+/// Turns a camera's scene image into its picture, with background, tone mapping, resolve and
+/// encoding, and brings that to its target and its read-back. With no passes after tone mapping and
+/// nothing to lie over, one draw does it all.
 class FinishPass {
 public:
-    /// Into a target, which must be open when this records.
-    FinishPass(FramePlan& plan, const View& view, const TargetImage& target, glm::uvec2 offset);
-    /// Into read-back memory, from that offset on.
-    FinishPass(FramePlan& plan, const View& view, Extent room, const Allocation& memory,
-               std::size_t offset);
+    /// `picture` is the canvas's. `room` is the size of the images that cameras share.
+    FinishPass(FramePlan& plan, const View& view, const Output& output, const DeviceImage& scene,
+               const DeviceImage* picture, Extent room);
+
+    /// The target must be open when this records.
+    void add_target(const TargetImage& target);
+    /// From that offset on.
+    void add_readback(const Allocation& memory, std::size_t offset);
 
     /// With the camera's view bound.
-    void record(Recorder& recorder, const DeviceImage& scene) const;
+    void record(Recorder& recorder, CameraCanvas& canvas) const;
 
 private:
-    void draw(Recorder& recorder, const DeviceImage& scene) const;
+    /// One draw over an area of an image.
+    struct Write {
+        vk::Pipeline pipeline;
+        vk::ImageView destination;
+        vk::Rect2D area;
+        bool blends = false;
+    };
 
-    vk::Rect2D area_;
-    vk::Pipeline pipeline_;
-    const DeviceImage* picture_ = nullptr; ///< On the way to `memory_`.
-    vk::ImageView destination_;
+    [[nodiscard]] PipelineKey development(vk::Format format, Features features) const;
+    /// From the picture if there is one, and if not from the scene.
+    [[nodiscard]] PipelineKey delivery(vk::Format format, bool encodes) const;
+    void draw(Recorder& recorder, const Write& write, const DeviceImage& source) const;
+
+    FramePlan& plan_;
+    const View& view_;
+    const Output& output_;
+    const DeviceImage& scene_;
+    const DeviceImage* picture_;
+    Extent room_;
+    Background background_;
+    Write to_picture_;
+
+    const TargetImage* target_ = nullptr;
+    const DeviceImage* target_copy_ = nullptr;
+    Write to_target_;
+
+    const DeviceImage* readback_image_ = nullptr;
     const Allocation* memory_ = nullptr;
     std::size_t memory_offset_ = 0;
+    Write to_readback_;
 };
 
 } // namespace stillframe::vulkan

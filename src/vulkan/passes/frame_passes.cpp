@@ -2,6 +2,7 @@
 
 #include "vulkan/frame/view_block.hpp"
 #include "vulkan/passes/lights.hpp"
+#include "vulkan/passes/warm_up.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -19,11 +20,11 @@ void widen(Extent& room, Extent size) {
 } // namespace
 
 FramePasses::FramePasses(FramePlan& plan, const Outputs& outputs, std::span<const ImageRef> images)
-    : targets_(&plan.arena), cameras_(&plan.arena), groups_(&plan.arena) {
+    : targets_(&plan.arena), seen_(&plan.arena), groups_(&plan.arena) {
     std::pmr::vector<Request> requests(&plan.arena);
     requests.reserve(outputs.size());
-    cameras_.reserve(outputs.size());
-    for (std::size_t i = 0; i < outputs.size(); ++i) {
+    const auto ordered = order_outputs(plan.frame, outputs, images, plan.arena);
+    for (const auto& [i, sees] : ordered) {
         const Channels& read = outputs[i].read;
         const View* view = plan.frame.find_view(outputs[i].camera);
         const auto index = static_cast<std::uint32_t>(view - plan.frame.views().data());
@@ -32,6 +33,7 @@ FramePasses::FramePasses(FramePlan& plan, const Outputs& outputs, std::span<cons
             .view = view,
             .view_index = index,
             .target = images[i] ? &TargetImage::of(*images[i]) : nullptr,
+            .sees = sees,
             .painted = images[i] || read.color,
             .inspected = read.depth || read.normals || read.objects ||
                          !InspectPass::picks_of(plan.frame, index).empty(),
@@ -49,7 +51,8 @@ void FramePasses::note(const Request& request) {
     const TargetImage* target = request.target;
     if (target != nullptr &&
         std::ranges::find(targets_, target, &OpenTarget::image) == targets_.end()) {
-        targets_.push_back({target, target->blank() && target->size() != size});
+        targets_.push_back(
+            {target, target->blank() && (target->size() != size || request.output->over)});
     }
 }
 
@@ -59,25 +62,47 @@ std::span<const FramePasses::Request> FramePasses::plan_group(FramePlan& plan,
     ShadowLayout layout(plan.frame, std::min(device_side, most_atlas_side), &plan.arena);
     std::size_t taken = 0;
     for (; taken < requests.size(); ++taken) {
-        if (const Request& next = requests[taken]; next.painted) {
+        const Request& next = requests[taken];
+        const auto draws = [&](const TargetImage* image) {
+            return std::ranges::count(requests.first(taken), image, &Request::target) > 0;
+        };
+        if (std::ranges::any_of(next.sees, draws)) {
+            break;
+        }
+        if (next.painted) {
             if (!layout.has_room_for(*next.view)) {
                 break;
             }
             layout.add(*next.view);
         }
     }
-    Group& group = groups_.emplace_back(Group{ShadowPass(plan, std::move(layout))});
+    Group& group = groups_.emplace_back(plan, std::move(layout));
     group.timed.first = plan.submission.queries.view_count();
-    group.cameras = {count_of(cameras_), static_cast<std::uint32_t>(taken)};
     for (const Request& request : requests.first(taken)) {
-        cameras_.push_back(plan_camera(plan, request, group.shadows));
+        plan_camera(plan, request, group);
         group.timed.count += request.painted ? 1 : 0;
+        for (const TargetImage* image : request.sees) {
+            if (std::ranges::count(seen_, image) == 0) {
+                const TextureRef& texture =
+                    *std::ranges::find(plan.frame.textures(), image, TargetImage::behind);
+                seen_.push_back(image);
+                group.refreshed.push_back(image);
+                // The budget may have left out every draw that would have made and held its copy.
+                static_cast<void>(plan.texture(texture, ColorSpace::Srgb, {}));
+            }
+        }
     }
     return requests.subspan(taken);
 }
 
-FramePasses::Camera FramePasses::plan_camera(FramePlan& plan, const Request& request,
-                                             const ShadowPass& shadows) const {
+FramePasses::Painting::Painting(FramePlan& plan, const Request& request, Features shading,
+                                const ViewQueries& queries, Extent room)
+    : images(plan, room, AttachmentRole::Camera),
+      scene(plan, *request.view, shading, queries, images),
+      canvas(plan, *request.view, *request.output, shading, images, room),
+      finish(plan, *request.view, *request.output, *images.color, canvas.picture(), room) {}
+
+void FramePasses::plan_camera(FramePlan& plan, const Request& request, Group& group) const {
     const View& view = *request.view;
     const Channels& read = request.output->read;
     const ReadbackLayout layout(view.size, read);
@@ -85,30 +110,33 @@ FramePasses::Camera FramePasses::plan_camera(FramePlan& plan, const Request& req
         layout.end > 0 ? &plan.submission.readbacks.add_view(plan.frame, request.view_index, read)
                        : nullptr;
 
-    Camera camera;
-    ViewBlock block = view_block(view, plan.frame.sky());
+    Camera& camera = group.cameras.emplace_back();
+    ViewBlock block = view_block(view, plan.frame);
     if (request.painted) {
         const ViewQueries queries = plan.submission.queries.add(request.view_index, view.tests);
+        const Features shading = plan_shading(plan, view, group.shadows, block);
         camera.timed = {queries.position, 1};
-        camera.scene.emplace(plan, view, plan_shading(plan, view, shadows, block), queries,
-                             painted_room_);
-    }
-    if (request.target != nullptr) {
-        camera.into_target.emplace(plan, view, *request.target, request.output->offset);
-    }
-    if (read.color) {
-        camera.into_readback.emplace(plan, view, painted_room_, *readback, layout.color);
+        FinishPass& finish =
+            camera.painting.emplace(plan, request, shading, queries, painted_room_).finish;
+        if (request.target != nullptr) {
+            finish.add_target(*request.target);
+        }
+        if (read.color) {
+            finish.add_readback(*readback, layout.color);
+        }
+        if (plan.settings.warms_up) {
+            warm_picture(plan, view, shading);
+        }
     }
     if (request.inspected) {
         camera.inspect.emplace(plan, request.view_index, read, readback, inspected_room_, block);
     }
     camera.block = plan.tables.add_view(block);
-    return camera;
 }
 
-void FramePasses::record(Recorder& recorder) const {
+void FramePasses::record(Recorder& recorder) {
     for (const OpenTarget& target : targets_) {
-        target.image->open(recorder.commands());
+        recorder.open(*target.image);
         if (target.needs_clearing) {
             recorder.begin_pass(area_of(target.image->size()),
                                 {{target.image->view(), empty_value}});
@@ -116,31 +144,27 @@ void FramePasses::record(Recorder& recorder) const {
             recorder.lap(&DeviceTimes::finish);
         }
     }
-    for (const Group& group : groups_) {
+    for (Group& group : groups_) {
         recorder.charge(group.timed);
+        for (const TargetImage* image : group.refreshed) {
+            recorder.refresh(*image);
+            recorder.lap(&DeviceTimes::upload);
+        }
         group.shadows.record(recorder);
         recorder.lap(&DeviceTimes::shadow);
-        for (const Camera& camera :
-             std::span(cameras_).subspan(group.cameras.first, group.cameras.count)) {
+        for (Camera& camera : group.cameras) {
             record_camera(recorder, camera);
         }
     }
-    for (const OpenTarget& target : targets_) {
-        target.image->close(recorder.commands());
-    }
+    recorder.close_targets();
 }
 
-void FramePasses::record_camera(Recorder& recorder, const Camera& camera) {
+void FramePasses::record_camera(Recorder& recorder, Camera& camera) {
     recorder.charge(camera.timed);
     recorder.bind_view(camera.block);
-    if (camera.scene) {
-        camera.scene->record(recorder);
-        for (const auto* finish : {&camera.into_target, &camera.into_readback}) {
-            if (*finish) {
-                (*finish)->record(recorder, camera.scene->color());
-            }
-        }
-        recorder.lap(&DeviceTimes::finish);
+    if (std::optional<Painting>& painting = camera.painting) {
+        painting->scene.record(recorder, painting->canvas);
+        painting->finish.record(recorder, painting->canvas);
     }
     if (camera.inspect) {
         camera.inspect->record(recorder);

@@ -2,6 +2,7 @@
 
 #include "vulkan/passes/finish_pass.hpp"
 #include "vulkan/passes/inspect_pass.hpp"
+#include "vulkan/passes/output_order.hpp"
 #include "vulkan/passes/scene_pass.hpp"
 #include "vulkan/passes/shadow_pass.hpp"
 
@@ -15,7 +16,7 @@ public:
     /// `images` has each output's target, or null.
     FramePasses(FramePlan& plan, const Outputs& outputs, std::span<const ImageRef> images);
 
-    void record(Recorder& recorder) const;
+    void record(Recorder& recorder);
 
 private:
     /// What one output asks for.
@@ -24,22 +25,35 @@ private:
         const View* view;
         std::uint32_t view_index;
         const TargetImage* target;
+        std::span<TargetImage* const> sees;
         bool painted;   ///< It has a picture,
         bool inspected; ///< or something else to find.
+    };
+    /// The passes that make a picture.
+    struct Painting {
+        Painting(FramePlan& plan, const Request& request, Features shading,
+                 const ViewQueries& queries, Extent room);
+
+        SceneImages images;
+        ScenePass scene;
+        CameraCanvas canvas;
+        FinishPass finish;
     };
     struct Camera {
         std::uint32_t block = 0;
         PassTimer::Cameras timed; ///< Itself, if it is painted.
-        std::optional<ScenePass> scene;
-        std::optional<FinishPass> into_target;
-        std::optional<FinishPass> into_readback;
+        std::optional<Painting> painting;
         std::optional<InspectPass> inspect;
     };
-    /// Cameras in a row whose shadows fit one atlas.
+    /// Cameras in a row whose shadows fit one atlas, and of which none sees what another draws.
     struct Group {
+        Group(FramePlan& plan, ShadowLayout layout)
+            : shadows(plan, std::move(layout)), cameras(&plan.arena), refreshed(&plan.arena) {}
+
         ShadowPass shadows;
         PassTimer::Cameras timed; ///< Those that are painted.
-        Slice<Camera> cameras;
+        std::pmr::list<Camera> cameras;
+        std::pmr::vector<const TargetImage*> refreshed; ///< What its cameras are the first to see.
     };
     struct OpenTarget {
         const TargetImage* image;
@@ -49,13 +63,13 @@ private:
     void note(const Request& request);
     /// Takes as many of the requests as it can, and gives the rest.
     std::span<const Request> plan_group(FramePlan& plan, std::span<const Request> requests);
-    Camera plan_camera(FramePlan& plan, const Request& request, const ShadowPass& shadows) const;
-    static void record_camera(Recorder& recorder, const Camera& camera);
+    void plan_camera(FramePlan& plan, const Request& request, Group& group) const;
+    static void record_camera(Recorder& recorder, Camera& camera);
 
     Extent painted_room_;
     Extent inspected_room_;
     std::pmr::vector<OpenTarget> targets_;
-    std::pmr::vector<Camera> cameras_;
+    std::pmr::vector<const TargetImage*> seen_;
     std::pmr::list<Group> groups_;
 };
 

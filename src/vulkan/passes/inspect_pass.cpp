@@ -37,7 +37,7 @@ InspectPass::InspectPass(FramePlan& plan, std::uint32_t view, const Channels& re
         findings_[i] = &plan.attachment({room, inspection_formats[i], copied_attachment});
     }
     draws_ = plan_draws(plan, camera, {camera.opaque, camera.deferred, camera.blended},
-                        {Program::Inspect});
+                        {Destination::Inspection});
 
     const ReadbackLayout at(camera.size, read);
     const FrameInstances::Run run = plan.instances.add_view(camera);
@@ -96,11 +96,15 @@ void InspectPass::record(Recorder& recorder) const {
     // A lone pick shades one pixel.
     const vk::Rect2D area = area_copied();
     const auto infinity = std::bit_cast<std::uint32_t>(std::numeric_limits<float>::infinity());
+    const auto attachment = [&](Finding finding, const vk::ClearValue& clear) {
+        return Attachment{findings_[finding]->view(), clear,
+                          std::ranges::count(copies_, finding, &Copy::finding) > 0};
+    };
     recorder.begin_pass(area,
-                        {{findings_[FoundInstance]->view(), clear_to_bits(no_index)},
-                         {findings_[FoundDepth]->view(), clear_to_bits(infinity)},
-                         {findings_[FoundNormal]->view(), empty_value}},
-                        {depth_->view(), empty_value});
+                        {attachment(FoundInstance, clear_to_bits(no_index)),
+                         attachment(FoundDepth, clear_to_bits(infinity)),
+                         attachment(FoundNormal, empty_value)},
+                        {.view = depth_->view(), .clear = empty_value, .stored = false});
     recorder.set_viewport(viewport_, area);
     draws_.record(recorder);
     recorder.end_pass();

@@ -2,6 +2,7 @@
 
 #include "vulkan/passes/light_grid.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace stillframe::vulkan {
@@ -50,7 +51,27 @@ LocalRecord local_record(const SeenLight& light, const View& camera, const ViewB
     return record;
 }
 
+constexpr Features lamp_features = feature::local_lights | feature::local_shadows;
+
 } // namespace
+
+std::vector<Features> shadings_like(const FramePlan& plan, Features shading) {
+    std::vector<Features> shadings{shading};
+    if ((shading & feature::lit) != 0 && !plan.limits.branches) {
+        // Suns are always in view, and lamps come and go.
+        const Features suns = shading & ~lamp_features;
+        shadings.push_back(suns);
+        for (const FrameLight& each : plan.frame.lights()) {
+            if (each.light.kind != LightKind::Directional) {
+                shadings.push_back(
+                    suns | (each.light.casts_shadows ? lamp_features : feature::local_lights));
+            }
+        }
+    }
+    std::ranges::sort(shadings);
+    shadings.erase(std::ranges::unique(shadings).begin(), shadings.end());
+    return shadings;
+}
 
 Features plan_shading(FramePlan& plan, const View& camera, const ShadowPass& shadows,
                       ViewBlock& block) {
@@ -58,6 +79,9 @@ Features plan_shading(FramePlan& plan, const View& camera, const ShadowPass& sha
         return camera.style.shading == Shading::Normal ? feature::shows_normals : 0;
     }
     Features features = feature::lit;
+    if (plan.limits.branches) {
+        features |= feature::directional_lights | feature::cascades | lamp_features;
+    }
     std::pmr::vector<DirectionalRecord> directional(&plan.arena);
     std::pmr::vector<LightReach> local(&plan.arena);
     for (const ViewLight& seen : plan.frame[camera.lights]) {

@@ -2,6 +2,9 @@
 
 #include "vulkan/frame/view_block.hpp"
 
+#include <depth.vert.hpp>
+#include <gate.comp.hpp>
+
 namespace stillframe::vulkan {
 namespace {
 
@@ -12,7 +15,19 @@ Matrix3x4 proxy_placement(const OcclusionTest& test, const glm::dvec3& eye) {
              glm::vec4{0, 0, size.z, centre.z}}};
 }
 
+PipelineKey proxy_key(FramePlan& plan) {
+    return {.vertex = shaders::depth_vert.words,
+            .vertices = plan.stock_mesh(plan.resources.cube).outline_vertices()};
+}
+
+constexpr PipelineKey gate_key{.vertex = shaders::gate_comp, .destination = Destination::Buffers};
+
 } // namespace
+
+void OcclusionPass::warm_up(FramePlan& plan) {
+    plan.resources.pipelines.want(proxy_key(plan));
+    plan.resources.pipelines.want(gate_key);
+}
 
 OcclusionPass::OcclusionPass(FramePlan& plan, const View& view, const ViewQueries& queries,
                              Slice<GatedDraw> deferred)
@@ -21,7 +36,7 @@ OcclusionPass::OcclusionPass(FramePlan& plan, const View& view, const ViewQuerie
         return;
     }
     box_ = plan.stock_mesh(plan.resources.cube).outline();
-    state_ = {.pipeline = plan.pipeline({Program::Proxy}),
+    state_ = {.pipeline = plan.pipeline(proxy_key(plan)),
               .geometry = box_.buffer,
               .cull = vk::CullModeFlagBits::eBack,
               .clockwise = mirrors(view),
@@ -33,7 +48,7 @@ OcclusionPass::OcclusionPass(FramePlan& plan, const View& view, const ViewQuerie
     }
     first_proxy_ = last + 1 - view.tests.count;
     deferred_ = deferred;
-    gate_ = gates() ? plan.pipeline({Program::Gate}) : nullptr;
+    gate_ = gates() ? plan.pipeline(gate_key) : nullptr;
 }
 
 void OcclusionPass::test(Recorder& recorder) const {

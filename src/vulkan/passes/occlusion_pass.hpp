@@ -12,6 +12,8 @@ public:
     OcclusionPass(FramePlan& plan, const View& view, const ViewQueries& queries,
                   Slice<GatedDraw> deferred);
 
+    static void warm_up(FramePlan& plan);
+
     [[nodiscard]] bool gates() const { return deferred_.count > 0; }
 
     /// Inside the scene's render pass, after its opaque draws.

@@ -2,20 +2,69 @@
 
 #include "vulkan/frame/view_block.hpp"
 
-#include <stillframe/resource/pbr.hpp>
+#include <depth.vert.hpp>
 
 namespace stillframe::vulkan {
 namespace {
 
-constexpr Features slot_bit(PbrSlot slot) {
-    return 1U << static_cast<unsigned>(slot);
+/// How a material draws a mesh for one purpose.
+struct Technique {
+    PipelineKey key;
+    MaterialBinding material;
+    bool draws_outline = false;
+};
+
+bool has_triangles(const DeviceMesh& mesh) {
+    return (mesh.features() & (feature::lines | feature::points)) == 0;
 }
 
-Program shadow_program(Surface surface, Features deformation) {
-    if (surface.alpha != AlphaMode::Opaque) {
-        return Program::CutoutShadow;
+bool takes_part(Surface surface, const DeviceMesh& mesh, Destination destination) {
+    if (destination == Destination::Shadow) {
+        // Lines and points have no width in the world, so they block no light.
+        return has_triangles(mesh) && casts_shadows(surface);
     }
-    return deformation != 0 ? Program::DeformedShadow : Program::Shadow;
+    return destination == Destination::Scene || surface.alpha != AlphaMode::Additive;
+}
+
+/// Nothing, if it is left out.
+std::optional<Technique> technique_of(FramePlan& plan, std::uint32_t index, const DeviceMesh& mesh,
+                                      const DrawPurpose& purpose) {
+    const Surface surface = plan.frame.materials()[index].surface;
+    const MaterialProgram& program = plan.materials.program(index);
+    const bool is_shadow = purpose.destination == Destination::Shadow;
+    const bool needs_material = !is_shadow || shapes_shadow(surface, program);
+    // Under a budget, a shadow waits for its caster's textures too.
+    const bool may_wait = plan.settings.upload_budget != PlanSettings{}.upload_budget;
+    if (!takes_part(surface, mesh, purpose.destination) ||
+        ((needs_material || may_wait) && plan.materials[index].postponed)) {
+        return std::nullopt;
+    }
+    PipelineKey key{.features = mesh.features(),
+                    .destination = purpose.destination,
+                    .vertices = Vertices::Full,
+                    .clamps_depth = purpose.clamps_depth};
+    if (!needs_material) {
+        const bool rigid = mesh.features() == 0;
+        key.vertex = shaders::depth_vert.words;
+        key.vertices = rigid ? mesh.outline_vertices() : Vertices::Full;
+        return Technique{.key = key, .draws_outline = rigid};
+    }
+
+    const PlannedMaterial& material = plan.materials[index];
+    const bool deforms = (mesh.features() & (feature::skinned | feature::extras)) != 0;
+    key.vertex = program.code.mesh.words;
+    key.features |= (material.features & ~(deforms ? feature::billboard : 0)) | purpose.shading;
+    key.features |= material.reads_later_uv_sets && mesh.has_later_uv_sets() ? feature::extras : 0;
+    if (purpose.destination == Destination::Scene) {
+        key.fragment = program.code.shade.words;
+        key.blend = surface.alpha >= AlphaMode::Blend ? AlphaMode::Premultiplied : key.blend;
+    } else {
+        key.features &= ~(feature::premultiplied | feature::fogless);
+        if (!is_shadow || surface.alpha != AlphaMode::Opaque) {
+            key.fragment = (is_shadow ? program.code.cutout : program.code.inspect).words;
+        }
+    }
+    return Technique{key, material.binding};
 }
 
 /// Turns one view's draws into a list. They come grouped by state, which is worked out only where
@@ -27,22 +76,25 @@ public:
           offset_(plan.instances.add_view(view).offset) {}
 
     void add(const Draw& draw) {
-        const DeviceMesh& mesh = plan_.mesh(draw.mesh);
-        const bool triangles = (mesh.features() & (feature::lines | feature::points)) == 0;
-        // Lines and points have no width in the world, so they block no light.
-        if (mesh.full().index_count == 0 || (!triangles && purpose_.program == Program::Shadow)) {
+        const DeviceMesh* mesh = plan_.mesh(draw.mesh);
+        if (mesh == nullptr || mesh->full().index_count == 0) {
             return;
         }
-        if (const Look look{draw.material, mesh.features(), mesh.has_later_uv_sets(),
-                            draw.mirrored};
+        if (const Look look{draw.material, mesh->features(), mesh->outline_vertices(),
+                            mesh->has_later_uv_sets(), draw.mirrored};
             look != look_) {
-            take_on(look);
+            take_on(look, *mesh);
         }
-        const Geometry& geometry = key_.program == Program::Shadow ? mesh.outline() : mesh.full();
+        if (!technique_) {
+            return;
+        }
+        const Geometry& geometry = technique_->draws_outline ? mesh->outline() : mesh->full();
         state_.geometry = geometry.buffer;
-        state_.extras =
-            (key_.features & feature::extras) != 0 ? plan_.extras_of(draw.mesh) : nullptr;
+        state_.extras = (technique_->key.features & feature::extras) != 0
+                            ? plan_.extras_of(draw.mesh)
+                            : nullptr;
 
+        const bool triangles = has_triangles(*mesh);
         std::uint32_t test = no_index;
         if (purpose_.gated) {
             // A line or a point is a pixel wide, so it can show where its proxy covers no sample.
@@ -58,40 +110,65 @@ public:
         }
     }
 
+    /// Adds each run of the draw's instances that are on the purpose's layers.
+    void add_on_layers(const Draw& draw) {
+        const auto is_on_them = [&](std::uint32_t entry) {
+            const InstanceBlock& block = plan_.frame.blocks()[entry / InstanceBlock::capacity];
+            return (block.instances[entry % InstanceBlock::capacity].layers & purpose_.layers) != 0;
+        };
+        const auto entries = plan_.frame.entries().subspan(draw.first, draw.count);
+        for (auto first = std::ranges::find_if(entries, is_on_them); first != entries.end();) {
+            const auto end = std::find_if_not(first, entries.end(), is_on_them);
+            Draw run = draw;
+            run.first += static_cast<std::uint32_t>(first - entries.begin());
+            run.count = static_cast<std::uint32_t>(end - first);
+            add(run);
+            first = std::find_if(end, entries.end(), is_on_them);
+        }
+    }
+
     DrawList list;
 
 private:
-    /// All of a draw that its pipeline and its material's binding depend on.
+    /// All of a draw that its technique and its state depend on.
     struct Look {
         std::uint32_t material = no_index;
         Features mesh = 0;
+        Vertices outline = Vertices::None;
         bool has_later_uv_sets = false;
         bool mirrored = false;
 
         friend bool operator==(const Look&, const Look&) = default;
     };
 
-    void take_on(const Look& look) {
+    void take_on(const Look& look, const DeviceMesh& mesh) {
         look_ = look;
-        const Surface surface = plan_.frame.materials()[look.material].surface;
-        key_ = {purpose_.program, look.mesh};
-        if (purpose_.program == Program::Shadow) {
-            key_.program = shadow_program(surface, look.mesh);
-            key_.clamps_depth = view_.kind == ViewKind::Cascade;
+        technique_ = technique_of(plan_, look.material, mesh, purpose_);
+        if (technique_) {
+            const Surface surface = plan_.frame.materials()[look.material].surface;
+            const std::size_t compiled = plan_.resources.pipelines.compiled_on_demand();
+            state_ = {.pipeline = plan_.pipeline(technique_->key),
+                      .material = technique_->material,
+                      .cull = surface.double_sided ? vk::CullModeFlagBits::eNone
+                                                   : vk::CullModeFlagBits::eBack,
+                      .clockwise = look.mirrored != view_mirrors_,
+                      .writes_depth = technique_->key.blend == AlphaMode::Opaque};
+            if (plan_.resources.pipelines.compiled_on_demand() > compiled &&
+                plan_.limits.branches && (purpose_.shading & feature::lit) != 0) {
+                compile_for_lamps(look.material, mesh);
+            }
         }
-        state_ = {.cull = surface.double_sided ? vk::CullModeFlagBits::eNone
-                                               : vk::CullModeFlagBits::eBack,
-                  .clockwise = look.mirrored != view_mirrors_,
-                  .writes_depth =
-                      purpose_.program != Program::Shade || surface.alpha != AlphaMode::Blend};
-        if (key_.program != Program::Shadow && key_.program != Program::DeformedShadow) {
-            const PlannedMaterial& material = plan_.material(look.material);
-            state_.material = material.binding;
-            key_.features |= material_features(material, purpose_);
-            key_.features |=
-                material.reads_later_uv_sets && look.has_later_uv_sets ? feature::extras : 0;
+    }
+
+    /// With a new pipeline go those of its shadows, so that a lamp's coming into view makes none.
+    void compile_for_lamps(std::uint32_t material, const DeviceMesh& mesh) {
+        if (auto shadow = technique_of(plan_, material, mesh, {Destination::Shadow})) {
+            for (const Vertices vertices :
+                 {Vertices::Full, shadow->draws_outline ? Vertices::Welded : Vertices::Full}) {
+                shadow->key.vertices = vertices;
+                static_cast<void>(plan_.pipeline(shadow->key));
+            }
         }
-        state_.pipeline = plan_.pipeline(key_);
     }
 
     void add_gated(const Draw& draw, std::uint16_t test) {
@@ -110,32 +187,41 @@ private:
     std::uint32_t offset_;
     bool view_mirrors_ = mirrors(view_);
     Look look_;
-    PipelineKey key_;
+    std::optional<Technique> technique_;
     DrawState state_;
 };
 
 } // namespace
-
-Features material_features(const PlannedMaterial& material, DrawPurpose purpose) {
-    Features kept = feature::masked | feature::blended | slot_bit(PbrSlot::BaseColor);
-    if ((purpose.shading & feature::lit) != 0) {
-        kept = ~Features{0};
-    } else if (purpose.program == Program::Inspect ||
-               (purpose.shading & feature::shows_normals) != 0) {
-        kept |= slot_bit(PbrSlot::Normal);
-    }
-    return (material.features & kept) | purpose.shading;
-}
 
 DrawList plan_draws(FramePlan& plan, const View& view, std::initializer_list<Slice<Draw>> lists,
                     DrawPurpose purpose) {
     DrawPlanner planner(plan, view, purpose);
     for (const Slice<Draw> draws : lists) {
         for (const Draw& draw : plan.frame[draws]) {
-            planner.add(draw);
+            if (purpose.layers == all_layers) {
+                planner.add(draw);
+            } else {
+                planner.add_on_layers(draw);
+            }
         }
     }
     return planner.list;
+}
+
+void warm_draws(FramePlan& plan, DrawPurpose purpose) {
+    for (const Draw& draw : plan.frame.draws()) {
+        const auto warm = [&](const MeshRef& mesh) {
+            if (const auto technique =
+                    technique_of(plan, draw.material, plan.mesh(mesh), purpose)) {
+                static_cast<void>(plan.pipeline(technique->key));
+            }
+        };
+        const MeshRef& finest = plan.frame.meshes()[draw.mesh];
+        warm(finest);
+        for (const DetailLevel& level : finest->desc().coarser) {
+            warm(level.mesh);
+        }
+    }
 }
 
 } // namespace stillframe::vulkan

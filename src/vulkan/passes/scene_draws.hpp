@@ -6,16 +6,18 @@ namespace stillframe::vulkan {
 
 /// What a pass wants of a view's draws.
 struct DrawPurpose {
-    Program program = Program::Shade;     ///< `Shade`, `Inspect` or `Shadow`.
-    Features shading = 0;                 ///< For `Shade`: the view's style and lights.
-    const ViewQueries* queries = nullptr; ///< For `Shade`: what counts its triangles.
-    bool gated = false;                   ///< Whether the tests of the view decide them.
+    Destination destination = Destination::Scene; ///< Or `Inspection`, or `Shadow`.
+    Features shading = 0;                         ///< For the scene: the view's style and lights.
+    const ViewQueries* queries = nullptr;         ///< For the scene: what counts its triangles.
+    bool gated = false;                           ///< Whether the tests of the view decide them.
+    bool clamps_depth = false;
+    std::uint32_t layers = all_layers; ///< It leaves out the instances that are on none of them.
 };
-
-/// What a shader for that purpose needs of a material. Textures that it would ignore are left out.
-[[nodiscard]] Features material_features(const PlannedMaterial& material, DrawPurpose purpose);
 
 [[nodiscard]] DrawList plan_draws(FramePlan& plan, const View& view,
                                   std::initializer_list<Slice<Draw>> lists, DrawPurpose purpose);
+
+/// Asks for all that any of the frame's draws would need for that purpose, at any level of detail.
+void warm_draws(FramePlan& plan, DrawPurpose purpose);
 
 } // namespace stillframe::vulkan

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "vulkan/passes/camera_canvas.hpp"
 #include "vulkan/passes/debug_pass.hpp"
 #include "vulkan/passes/decal_pass.hpp"
 #include "vulkan/passes/occlusion_pass.hpp"
@@ -7,24 +8,20 @@
 namespace stillframe::vulkan {
 
 /// Draws what a camera sees, in linear light, premultiplied, over nothing. It is one render pass,
-/// broken only where the gate or the decals must read what it has drawn so far.
+/// broken only where the gate, the decals or the host's passes must read what it has drawn so far.
 class ScenePass {
 public:
-    /// `room` is the size of the images, which the frame's cameras share.
     ScenePass(FramePlan& plan, const View& view, Features shading, const ViewQueries& queries,
-              Extent room);
+              const SceneImages& images);
 
-    [[nodiscard]] const DeviceImage& color() const { return *color_; }
-
-    /// With the camera's view bound. Leaves `color` in `use::sampled`.
-    void record(Recorder& recorder) const;
+    /// With the camera's view bound. Leaves the colour in `use::sampled`.
+    void record(Recorder& recorder, CameraCanvas& canvas) const;
 
 private:
-    void resume(Recorder& recorder) const;
+    void resume(Recorder& recorder, bool stores_depth) const;
 
     vk::Rect2D area_;
-    const DeviceImage* color_;
-    const DeviceImage* depth_;
+    SceneImages images_;
     DrawList opaque_;
     DrawList deferred_;
     DrawList blended_;

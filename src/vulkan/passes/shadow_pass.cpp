@@ -2,6 +2,7 @@
 
 #include "vulkan/frame/view_block.hpp"
 #include "vulkan/passes/scene_draws.hpp"
+#include "vulkan/passes/shadow_digest.hpp"
 
 #include <glm/ext/matrix_transform.hpp>
 
@@ -14,16 +15,39 @@ ShadowPass::ShadowPass(FramePlan& plan, ShadowLayout layout)
            vk::ImageUsageFlagBits::eDepthStencilAttachment | vk::ImageUsageFlagBits::eSampled},
           AttachmentRole::Shadows)),
       maps_(&plan.arena) {
-    for (const auto& [index, tile] : layout_.tiles()) {
+    const std::span<const KeptShadows::Tile> kept = plan.resources.shadows.tiles_in(*atlas_);
+    std::pmr::vector<KeptShadows::Tile> tiles(&plan.arena);
+    for (const auto& [index, placed] : layout_.tiles()) {
         const View& view = plan.frame.views()[index];
-        const DrawList casters =
-            plan_draws(plan, view, {view.opaque, view.blended}, {Program::Shadow});
-        if (!casters.empty()) {
-            maps_.push_back({area_of({tile.side, tile.side}, tile.corner),
-                             plan.tables.add_view({.to_clip = clip_from_eye(view, view)}),
-                             casters});
+        const vk::Rect2D area = area_of({placed.side, placed.side}, placed.corner);
+        const auto found = std::ranges::find(kept, area, &KeptShadows::Tile::area);
+        const KeptShadows::Tile* before = found != kept.end() ? &*found : nullptr;
+        const KeptShadows::Tile& tile = tiles.emplace_back(tile_of(plan, view, area, before));
+        if (before != nullptr && !tile.view_moved && tile.casters != 0 &&
+            tile.casters == before->casters) {
+            keeps_some_ = true;
+            continue;
         }
+        maps_.push_back({area, plan.tables.add_view(view_block(view, plan.frame)),
+                         plan_draws(plan, view, {view.opaque, view.blended},
+                                    {.destination = Destination::Shadow,
+                                     .clamps_depth = view.kind == ViewKind::Cascade})});
     }
+    plan.shadow_maps_drawn += maps_.size();
+    if (!tiles.empty()) {
+        plan.resources.shadows.keep(*atlas_, tiles);
+    }
+}
+
+KeptShadows::Tile ShadowPass::tile_of(const FramePlan& plan, const View& map,
+                                      const vk::Rect2D& area, const KeptShadows::Tile* before) {
+    KeptShadows::Tile tile{area, digest_of_viewpoint(map)};
+    tile.view_moved = before != nullptr && before->view != tile.view;
+    // A view that keeps moving, as a travelling camera's cascades do, is not worth the time.
+    if (!tile.view_moved || !before->view_moved) {
+        tile.casters = digest_of_casters(plan, map);
+    }
+    return tile;
 }
 
 glm::vec2 ShadowPass::texel() const {
@@ -50,9 +74,19 @@ ShadowRecord ShadowPass::record_of(const Snapshot& frame, std::uint32_t map,
 
 void ShadowPass::record(Recorder& recorder) const {
     recorder.use_shadows(*atlas_);
-    atlas_->transition(recorder.commands(), use::discarded, use::depth_attachment);
-    recorder.begin_pass(area_of(size_), {}, {atlas_->view(), empty_value});
+    if (keeps_some_ && maps_.empty()) {
+        return;
+    }
+    atlas_->transition(recorder.commands(), keeps_some_ ? use::sampled : use::discarded,
+                       use::depth_attachment);
+    recorder.begin_pass(area_of(size_), {},
+                        {atlas_->view(), keeps_some_ ? std::nullopt : std::optional(empty_value)});
     for (const Map& map : maps_) {
+        if (keeps_some_) {
+            recorder.commands().clearAttachments(
+                vk::ClearAttachment{.aspectMask = vk::ImageAspectFlagBits::eDepth},
+                vk::ClearRect{.rect = map.area, .layerCount = 1});
+        }
         recorder.set_viewport(map.area, map.area);
         recorder.bind_view(map.block);
         map.casters.record(recorder);

@@ -5,7 +5,8 @@
 
 namespace stillframe::vulkan {
 
-/// Draws every map of a layout into one atlas, in one render pass.
+/// Draws the maps of a layout into one atlas, in one render pass. Those that the atlas still holds
+/// from an earlier frame are left as they are.
 class ShadowPass {
 public:
     ShadowPass(FramePlan& plan, ShadowLayout layout);
@@ -26,10 +27,15 @@ private:
         DrawList casters;
     };
 
+    [[nodiscard]] static KeptShadows::Tile tile_of(const FramePlan& plan, const View& map,
+                                                   const vk::Rect2D& area,
+                                                   const KeptShadows::Tile* before);
+
     ShadowLayout layout_;
     Extent size_;
     const DeviceImage* atlas_;
-    std::pmr::vector<Map> maps_;
+    std::pmr::vector<Map> maps_; ///< Those that are to be drawn.
+    bool keeps_some_ = false;
 };
 
 } // namespace stillframe::vulkan

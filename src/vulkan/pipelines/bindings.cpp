@@ -1,5 +1,7 @@
 #include "vulkan/pipelines/bindings.hpp"
 
+#include "vulkan/pipelines/shader_data.hpp"
+
 namespace stillframe::vulkan {
 namespace {
 
@@ -9,7 +11,9 @@ constexpr auto in_compute = vk::ShaderStageFlagBits::eCompute;
 
 constexpr BindingSlot block_slot{vk::DescriptorType::eUniformBufferDynamic,
                                  in_vertex | in_fragment};
-constexpr BindingSlot image_slot{vk::DescriptorType::eCombinedImageSampler, in_fragment};
+constexpr BindingSlot atlas_slot{vk::DescriptorType::eCombinedImageSampler, in_fragment};
+constexpr BindingSlot image_slot{vk::DescriptorType::eCombinedImageSampler,
+                                 in_vertex | in_fragment};
 
 constexpr BindingSlot storage_slot(vk::ShaderStageFlags stages) {
     return {vk::DescriptorType::eStorageBuffer, stages};
@@ -24,16 +28,18 @@ constexpr std::array view_slots{block_slot,
                                 texel_slot(vk::Format::eR32G32B32A32Sfloat),
                                 texel_slot(vk::Format::eR32G32B32A32Sfloat),
                                 texel_slot(vk::Format::eR32Uint),
-                                image_slot,
+                                atlas_slot,
                                 storage_slot(in_vertex),
                                 storage_slot(in_fragment),
                                 storage_slot(in_vertex | in_fragment)};
-constexpr std::array material_slots{block_slot, image_slot, image_slot,
-                                    image_slot, image_slot, image_slot};
-constexpr std::array pass_slots{storage_slot(in_vertex), image_slot};
+constexpr std::array material_slots{block_slot, image_slot, image_slot, image_slot, image_slot,
+                                    image_slot, image_slot, image_slot, image_slot};
+constexpr std::array pass_slots{storage_slot(in_vertex), image_slot, image_slot, image_slot,
+                                image_slot};
 constexpr std::array compute_slots{storage_slot(in_compute), storage_slot(in_compute),
                                    storage_slot(in_compute), storage_slot(in_compute)};
-static_assert(view_slots.size() == most_binding_slots);
+static_assert(material_slots.size() == most_binding_slots &&
+              most_binding_slots == 1 + feature::texture_slots);
 
 vk::raii::DescriptorSetLayout make_set_layout(const Device& device, SetKind kind) {
     std::vector<vk::DescriptorSetLayoutBinding> bindings;
@@ -65,7 +71,7 @@ Bindings::Bindings(const Device& device)
     : sets_{make_set_layout(device, SetKind::View), make_set_layout(device, SetKind::Material),
             make_set_layout(device, SetKind::Pass), make_set_layout(device, SetKind::Compute)},
       layout_(make_layout(device, {*sets_[0], *sets_[1], *sets_[2]},
-                          {in_fragment, 0, sizeof(DrawConstants)})),
+                          {draw_stages, 0, draw_constant_bytes})),
       compute_layout_(make_layout(device, {*sets_[3]}, {in_compute, 0, sizeof(ComputeConstants)})) {
 }
 

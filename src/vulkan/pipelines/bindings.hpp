@@ -11,7 +11,7 @@ namespace stillframe::vulkan {
 enum class SetKind : std::uint8_t {
     View,     ///< The view's block, the shadow atlas, and the palettes, vectors and words.
     Material, ///< The material's block and its textures.
-    Pass,     ///< A mesh's extras, and an earlier pass's image.
+    Pass,     ///< A mesh's extras, and a pass's inputs.
     Compute,  ///< A compute shader's only one: the words, two inputs, and its output.
 };
 
@@ -21,14 +21,17 @@ struct BindingSlot {
     vk::Format texel_format = vk::Format::eUndefined;
 };
 
-inline constexpr std::size_t most_binding_slots = 8;
+inline constexpr std::size_t most_binding_slots = 9;
 [[nodiscard]] std::span<const BindingSlot> slots_of(SetKind kind);
 
 /// One pipeline layout for all that draws, so that what is bound stays bound from pipeline to
 /// pipeline, and one for all that computes.
 class Bindings {
 public:
-    using DrawConstants = glm::uvec2; ///< For the fragment shader.
+    /// What the push constants of both stages have room for. Every device has this much.
+    static constexpr std::uint32_t draw_constant_bytes = 128;
+    static constexpr vk::ShaderStageFlags draw_stages =
+        vk::ShaderStageFlagBits::eVertex | vk::ShaderStageFlagBits::eFragment;
     using ComputeConstants = std::array<std::uint32_t, 8>;
 
     explicit Bindings(const Device& device);

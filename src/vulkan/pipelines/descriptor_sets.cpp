@@ -18,7 +18,7 @@ vk::raii::DescriptorPool make_descriptor_pool(const Device& device) {
     constexpr std::array<vk::DescriptorPoolSize, 4> sizes{
         {{eUniformBufferDynamic, sets_per_pool},
          {eUniformTexelBuffer, 3 * sets_per_pool},
-         {eCombinedImageSampler, 5 * sets_per_pool},
+         {eCombinedImageSampler, 8 * sets_per_pool},
          {eStorageBuffer, 4 * sets_per_pool}}};
     return device.allocating().createDescriptorPool(
         {.maxSets = sets_per_pool, .poolSizeCount = count_of(sizes), .pPoolSizes = sizes.data()});
@@ -41,11 +41,11 @@ vk::DescriptorSet DescriptorSets::get(SetKind kind, std::span<const Descriptor> 
     std::uint64_t hash = hash_of(contents);
     for (; const Kept* kept = by_hash_.find(hash); hash += 2) {
         if (kept->kind == kind &&
-            std::ranges::equal(contents, std::span(&contents_[kept->first], contents.size()))) {
+            std::ranges::equal(contents, std::span(&contents_[kept->first], kept->count))) {
             return kept->set;
         }
     }
-    const Kept made{write(kind, contents), kind, contents_.size()};
+    const Kept made{write(kind, contents), kind, contents_.size(), contents.size()};
     contents_.insert(contents_.end(), contents.begin(), contents.end());
     return by_hash_.insert(hash, made).set;
 }
@@ -85,25 +85,26 @@ vk::DescriptorSet DescriptorSets::write(SetKind kind, std::span<const Descriptor
     std::array<vk::DescriptorImageInfo, most_binding_slots> images;
     std::array<vk::BufferView, most_binding_slots> texels;
     std::array<vk::WriteDescriptorSet, most_binding_slots> writes;
-    for (std::uint32_t i = 0; i < contents.size(); ++i) {
-        const BindingSlot& slot = slots_of(kind)[i];
-        buffers[i] =
-            vk::DescriptorBufferInfo{contents[i].buffer, contents[i].offset, contents[i].size};
-        images[i] =
-            vk::DescriptorImageInfo{contents[i].sampler, contents[i].image, use::sampled.layout};
+    const std::span<const BindingSlot> slots = slots_of(kind);
+    for (std::uint32_t i = 0; i < slots.size(); ++i) {
+        const BindingSlot& slot = slots[i];
+        const Descriptor& given = contents[std::min<std::size_t>(i, contents.size() - 1)];
+        buffers[i] = vk::DescriptorBufferInfo{given.buffer, given.offset, given.size};
+        images[i] = vk::DescriptorImageInfo{given.sampler, given.image, use::sampled.layout};
         if (slot.type == vk::DescriptorType::eUniformTexelBuffer) {
-            texels[i] = texel_view(contents[i], slot.texel_format);
+            texels[i] = texel_view(given, slot.texel_format);
         }
-        writes[i] = vk::WriteDescriptorSet{
-            .dstSet = set,
-            .dstBinding = i,
-            .descriptorCount = 1,
-            .descriptorType = slot.type,
-            .pImageInfo = contents[i].image ? &images[i] : nullptr,
-            .pBufferInfo = contents[i].image || texels[i] ? nullptr : &buffers[i],
-            .pTexelBufferView = texels[i] ? &texels[i] : nullptr};
+        writes[i] =
+            vk::WriteDescriptorSet{.dstSet = set,
+                                   .dstBinding = i,
+                                   .descriptorCount = 1,
+                                   .descriptorType = slot.type,
+                                   .pImageInfo = given.image ? &images[i] : nullptr,
+                                   .pBufferInfo = given.image || texels[i] ? nullptr : &buffers[i],
+                                   .pTexelBufferView = texels[i] ? &texels[i] : nullptr};
     }
-    device.updateDescriptorSets(count_of(contents), writes.data(), 0, nullptr);
+    device.updateDescriptorSets(count_of(slots), writes.data(), 0, nullptr);
+    ++write_count_;
     return set;
 }
 

@@ -1,49 +1,31 @@
 #include "vulkan/pipelines/pipelines.hpp"
 
+#include "base/batch.hpp"
 #include "vulkan/device/device_image.hpp"
-#include "vulkan/pipelines/shaders.hpp"
+#include "vulkan/device/digest.hpp"
 #include "vulkan/pipelines/vertex_input.hpp"
 
 namespace stillframe::vulkan {
 namespace {
 
-/// A program's shaders, and what it draws into.
-struct Recipe {
-    ShaderCode vertex;
-    ShaderCode fragment;
-    std::vector<vk::Format> colors;
-    vk::Format depth = depth_format;
-    vk::SampleCountFlagBits samples = vk::SampleCountFlagBits::e1;
+struct AttachmentFormats {
+    std::span<const vk::Format> colors;
+    vk::Format depth = vk::Format::eUndefined;
+    bool multisampled = false;
 };
 
-Recipe recipe_of(const PipelineKey& key, vk::SampleCountFlagBits samples) {
-    using namespace shader;
-    constexpr auto no_depth = vk::Format::eUndefined;
-    const bool multisampled = samples != vk::SampleCountFlagBits::e1;
-    switch (key.program) {
-    case Program::Shade:
-        return {mesh_vert, shade_frag, {scene_format}, depth_format, samples};
-    case Program::Inspect:
-        return {mesh_vert, inspect_frag, {inspection_formats.begin(), inspection_formats.end()}};
-    case Program::CutoutShadow:
-        return {mesh_vert, cutout_frag};
-    case Program::Proxy:
-        return {depth_vert, {}, {scene_format}, depth_format, samples};
-    case Program::Decal:
-        return {decal_vert,
-                multisampled ? decal_frag_multisampled : decal_frag,
-                {scene_format},
-                no_depth,
-                samples};
-    case Program::Debug:
-        return {debug_vert, debug_frag, {scene_format}, depth_format, samples};
-    case Program::Finish:
-        return {screen_vert,
-                multisampled ? finish_frag_multisampled : finish_frag,
-                {key.target},
-                no_depth};
+AttachmentFormats formats_of(const PipelineKey& key) {
+    switch (key.destination) {
+    case Destination::Scene:
+        return {{&scene_format, 1}, depth_format, true};
+    case Destination::SceneColor:
+        return {.colors = {&scene_format, 1}, .multisampled = true};
+    case Destination::Shadow:
+        return {{}, depth_format};
+    case Destination::Inspection:
+        return {inspection_formats, depth_format};
     default:
-        return {depth_vert};
+        return {{&key.format, 1}};
     }
 }
 
@@ -51,11 +33,6 @@ Recipe recipe_of(const PipelineKey& key, vk::SampleCountFlagBits samples) {
 /// as a sliver. So casters are moved away from the light by their slope over this many of the
 /// rasteriser's steps: a quarter of a texel on most devices.
 constexpr float shadow_bias_steps = 64.0F;
-
-bool casts_shadows(Program program) {
-    return program == Program::Shadow || program == Program::DeformedShadow ||
-           program == Program::CutoutShadow;
-}
 
 vk::PrimitiveTopology topology_of(Features features) {
     if ((features & feature::points) != 0) {
@@ -65,17 +42,17 @@ vk::PrimitiveTopology topology_of(Features features) {
                                             : vk::PrimitiveTopology::eTriangleList;
 }
 
-/// Shaders give premultiplied colours.
 vk::PipelineColorBlendAttachmentState blending_of(const PipelineKey& key) {
     using enum vk::ColorComponentFlagBits;
-    const bool blends = (key.features & feature::blended) != 0 && key.program != Program::Inspect;
-    return {.blendEnable = blends ? VK_TRUE : VK_FALSE,
-            .srcColorBlendFactor = vk::BlendFactor::eOne,
-            .dstColorBlendFactor = vk::BlendFactor::eOneMinusSrcAlpha,
-            .srcAlphaBlendFactor = vk::BlendFactor::eOne,
-            .dstAlphaBlendFactor = vk::BlendFactor::eOneMinusSrcAlpha,
-            .colorWriteMask =
-                key.program == Program::Proxy ? vk::ColorComponentFlags{} : eR | eG | eB | eA};
+    using Factor = vk::BlendFactor;
+    const bool adds = key.blend == AlphaMode::Additive;
+    return {.blendEnable = key.blend >= AlphaMode::Blend ? VK_TRUE : VK_FALSE,
+            .srcColorBlendFactor =
+                key.blend == AlphaMode::Premultiplied ? Factor::eOne : Factor::eSrcAlpha,
+            .dstColorBlendFactor = adds ? Factor::eOne : Factor::eOneMinusSrcAlpha,
+            .srcAlphaBlendFactor = adds ? Factor::eZero : Factor::eOne,
+            .dstAlphaBlendFactor = adds ? Factor::eOne : Factor::eOneMinusSrcAlpha,
+            .colorWriteMask = key.fragment.empty() ? vk::ColorComponentFlags{} : eR | eG | eB | eA};
 }
 
 /// A pipeline's shader stages, with the modules and constants that they point to.
@@ -83,7 +60,8 @@ class ShaderStages {
 public:
     ShaderStages(const Device& device, Features features, vk::SampleCountFlagBits samples)
         : device_(device), values_{features, static_cast<std::uint32_t>(samples),
-                                   device.limits().texel_tables ? VK_TRUE : VK_FALSE} {}
+                                   device.limits().texel_tables ? VK_TRUE : VK_FALSE,
+                                   device.limits().branches ? VK_TRUE : VK_FALSE} {}
     ShaderStages(const ShaderStages&) = delete;
 
     void add(vk::ShaderStageFlagBits stage, ShaderCode code) {
@@ -100,9 +78,10 @@ public:
 
 private:
     const Device& device_;
-    std::array<std::uint32_t, 3> values_;
-    std::array<vk::SpecializationMapEntry, 3> entries_{{{0, 0, 4}, {1, 4, 4}, {2, 8, 4}}};
-    vk::SpecializationInfo constants_{3, entries_.data(), sizeof values_, values_.data()};
+    std::array<std::uint32_t, 4> values_;
+    std::array<vk::SpecializationMapEntry, 4> entries_{
+        {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}, {3, 12, 4}}};
+    vk::SpecializationInfo constants_{4, entries_.data(), sizeof values_, values_.data()};
     std::vector<vk::raii::ShaderModule> modules_;
     std::vector<vk::PipelineShaderStageCreateInfo> stages_;
 };
@@ -112,31 +91,79 @@ constexpr std::array dynamic_states{
     vk::DynamicState::eCullMode,        vk::DynamicState::eFrontFace,
     vk::DynamicState::eDepthTestEnable, vk::DynamicState::eDepthWriteEnable};
 
-/// A format's number has 31 bits. The result is never zero.
-std::uint64_t packed(const PipelineKey& key) {
-    static_assert(feature::every_bit < 1U << 26U);
-    return static_cast<std::uint64_t>(key.target) << 33 | std::uint64_t{key.features} << 7 |
-           static_cast<std::uint64_t>(key.program) << 2 | (key.clamps_depth ? 3U : 1U);
+std::array<std::uint64_t, 4> words_of(const PipelineKey& key) {
+    return {std::bit_cast<std::uintptr_t>(key.vertex.data()),
+            std::bit_cast<std::uintptr_t>(key.fragment.data()),
+            static_cast<std::uint64_t>(key.format) << 32 | key.features,
+            static_cast<std::uint64_t>(key.destination) << 24 |
+                static_cast<std::uint64_t>(key.blend) << 16 |
+                static_cast<std::uint64_t>(key.vertices) << 8 | (key.clamps_depth ? 1U : 0U)};
 }
 
 } // namespace
 
-vk::Pipeline Pipelines::get(const PipelineKey& key) {
-    if (const vk::Pipeline* found = by_key_.find(packed(key))) {
-        return *found;
+Pipelines::Entry& Pipelines::entry_of(const PipelineKey& key) {
+    const std::array words = words_of(key);
+    Digest digest;
+    for (const std::uint64_t word : words) {
+        digest.add_word(word);
     }
-    const bool computes = key.program == Program::Gate || key.program == Program::Expand;
-    made_.push_back(computes ? make_compute(key.program) : make_graphics(key));
-    return by_key_.insert(packed(key), *made_.back());
+    std::uint64_t hash = digest.value();
+    for (; Entry** found = by_hash_.find(hash); hash += 2) {
+        if (words_of((*found)->key) == words) {
+            return **found;
+        }
+    }
+    return *by_hash_.insert(hash, &entries_.emplace_back(Entry{key}));
 }
 
-vk::raii::Pipeline Pipelines::make_graphics(const PipelineKey& key) const {
-    const Recipe recipe = recipe_of(key, samples_);
-    ShaderStages stages(device_, key.features, samples_);
-    stages.add(vk::ShaderStageFlagBits::eVertex, recipe.vertex);
-    stages.add(vk::ShaderStageFlagBits::eFragment, recipe.fragment);
+vk::Pipeline Pipelines::get(const PipelineKey& key) {
+    Entry& entry = entry_of(key);
+    if (!*entry.pipeline) [[unlikely]] {
+        entry.pipeline = compile(key);
+        ++compiled_on_demand_;
+    }
+    return *entry.pipeline;
+}
 
+void Pipelines::compile_wanted(Executor* executor) {
+    std::vector<Entry*> missing;
+    for (Entry& entry : entries_) {
+        if (std::exchange(entry.wanted, false) && !*entry.pipeline) {
+            missing.push_back(&entry);
+        }
+    }
+    if (executor != nullptr && missing.size() > 1) {
+        // What this leaves undone, or fails at, is tried again below, where it can be reported.
+        static_cast<void>(run_batch(
+            *executor, std::clamp<std::size_t>(executor->concurrency(), 1, missing.size()), {},
+            [&](std::size_t /*task*/, Piece piece) {
+                for (auto i = piece.start_in(missing.size()); i < piece.end_in(missing.size());
+                     ++i) {
+                    missing[i]->pipeline = compile(missing[i]->key);
+                }
+            }));
+    }
+    for (Entry* entry : missing) {
+        if (!*entry->pipeline) {
+            entry->pipeline = compile(entry->key);
+        }
+        ++compiled_ahead_;
+    }
+}
+
+vk::raii::Pipeline Pipelines::compile(const PipelineKey& key) const {
+    ShaderStages stages(device_, key.features, samples_);
+    if (key.destination == Destination::Buffers) {
+        stages.add(vk::ShaderStageFlagBits::eCompute, key.vertex);
+        return device_.allocating().createComputePipeline(
+            cache_.handle(), {.stage = stages.all()[0], .layout = bindings_.compute_layout()});
+    }
+    const AttachmentFormats formats = formats_of(key);
     const VertexInput input = vertex_input_of(key);
+    stages.add(vk::ShaderStageFlagBits::eVertex, key.vertex);
+    stages.add(vk::ShaderStageFlagBits::eFragment, key.fragment);
+
     const vk::PipelineVertexInputStateCreateInfo vertices{
         .vertexBindingDescriptionCount = count_of(input.bindings),
         .pVertexBindingDescriptions = input.bindings.data(),
@@ -146,22 +173,22 @@ vk::raii::Pipeline Pipelines::make_graphics(const PipelineKey& key) const {
     const vk::PipelineViewportStateCreateInfo viewport{.viewportCount = 1, .scissorCount = 1};
     const vk::PipelineRasterizationStateCreateInfo raster{
         .depthClampEnable = key.clamps_depth ? VK_TRUE : VK_FALSE,
-        .depthBiasEnable = casts_shadows(key.program) ? VK_TRUE : VK_FALSE,
+        .depthBiasEnable = key.destination == Destination::Shadow ? VK_TRUE : VK_FALSE,
         .depthBiasSlopeFactor = -shadow_bias_steps * device_.limits().subpixel_step,
         .lineWidth = 1.0F};
-    const vk::PipelineMultisampleStateCreateInfo multisample{.rasterizationSamples =
-                                                                 recipe.samples};
+    const vk::PipelineMultisampleStateCreateInfo multisample{
+        .rasterizationSamples = formats.multisampled ? samples_ : vk::SampleCountFlagBits::e1};
     const vk::PipelineDepthStencilStateCreateInfo depth{.depthCompareOp =
                                                             vk::CompareOp::eGreaterOrEqual};
-    const std::vector blends(recipe.colors.size(), blending_of(key));
+    const std::vector blends(formats.colors.size(), blending_of(key));
     const vk::PipelineColorBlendStateCreateInfo blend{.attachmentCount = count_of(blends),
                                                       .pAttachments = blends.data()};
     const vk::PipelineDynamicStateCreateInfo dynamic{.dynamicStateCount = count_of(dynamic_states),
                                                      .pDynamicStates = dynamic_states.data()};
     const vk::PipelineRenderingCreateInfo attachments{.colorAttachmentCount = count_of(blends),
                                                       .pColorAttachmentFormats =
-                                                          recipe.colors.data(),
-                                                      .depthAttachmentFormat = recipe.depth};
+                                                          formats.colors.data(),
+                                                      .depthAttachmentFormat = formats.depth};
     const vk::GraphicsPipelineCreateInfo info{.pNext = &attachments,
                                               .stageCount = count_of(stages.all()),
                                               .pStages = stages.all().data(),
@@ -174,15 +201,7 @@ vk::raii::Pipeline Pipelines::make_graphics(const PipelineKey& key) const {
                                               .pColorBlendState = &blend,
                                               .pDynamicState = &dynamic,
                                               .layout = bindings_.layout()};
-    return device_.allocating().createGraphicsPipeline(nullptr, info);
-}
-
-vk::raii::Pipeline Pipelines::make_compute(Program program) const {
-    ShaderStages stages(device_, 0, samples_);
-    stages.add(vk::ShaderStageFlagBits::eCompute,
-               program == Program::Gate ? shader::gate_comp : shader::expand_comp);
-    return device_.allocating().createComputePipeline(
-        nullptr, {.stage = stages.all()[0], .layout = bindings_.compute_layout()});
+    return device_.allocating().createGraphicsPipeline(cache_.handle(), info);
 }
 
 } // namespace stillframe::vulkan

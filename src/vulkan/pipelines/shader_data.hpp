@@ -10,13 +10,12 @@
 
 namespace stillframe::vulkan {
 
-/// A shader is compiled for just what its draw needs, since a software device runs both sides of
-/// every branch.
+/// What a shader is specialised for. See `Limits::branches`.
 using Features = std::uint32_t;
 
 namespace feature {
 using uint = Features;
-#include "vulkan/shaders/features.glsl"
+#include "vulkan/shaders/stillframe/features.glsl"
 } // namespace feature
 
 /// As in compute.glsl. Every device can run 65,535 groups at once.
@@ -45,6 +44,7 @@ struct InstanceRecord {
     std::uint32_t first_joint = no_index;
     std::uint32_t first_morph_weight = no_index;
     std::array<std::uint16_t, 4> tint{}; ///< Half floats.
+    glm::vec4 values{0.0F};
 };
 
 /// What gate.comp makes a `VkDrawIndexedIndirectCommand` of.
@@ -76,7 +76,11 @@ struct ViewBlock {
     float saturation;
     glm::vec3 ground;
     float vignette;
-    glm::vec4 background; ///< Premultiplied.
+    glm::vec3 eye; ///< In the world, and so not exact.
+    float time;
+    glm::vec4 right;
+    glm::vec3 up;
+    float up_padding;
     glm::vec2 pixel_size;
     glm::vec2 shadow_texel;
     std::uint32_t first_directional; ///< Among the table's vectors.

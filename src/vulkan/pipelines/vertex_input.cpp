@@ -1,59 +1,48 @@
 #include "vulkan/pipelines/vertex_input.hpp"
 
+#include "vulkan/device/errors.hpp"
+
 namespace stillframe::vulkan {
 
 VertexInput vertex_input_of(const PipelineKey& key) {
     using enum vk::Format;
-    const Program program = key.program;
-    if (program == Program::Finish) {
+    using Attribute = vk::VertexInputAttributeDescription;
+    const std::uint32_t locations = ShaderInterface(key.vertex).inputs();
+    if (locations == 0) {
         return {};
     }
-    const bool shaded = program == Program::Shade || program == Program::Inspect ||
-                        program == Program::CutoutShadow;
+    if (key.vertices == Vertices::None) {
+        raise(fail(ErrorCode::InvalidArgument,
+                   "a pass's vertex shader may have no inputs: read the vertices with `word`"));
+    }
     const bool skinned = (key.features & feature::skinned) != 0;
-    std::uint32_t stride = sizeof(glm::vec3);
-    if (shaded || program == Program::DeformedShadow) {
-        stride = skinned ? sizeof(SkinnedVertex) : sizeof(RigidVertex);
-    }
-
+    const std::uint32_t stride = key.vertices == Vertices::Welded ? sizeof(glm::vec3)
+                                 : skinned                        ? sizeof(SkinnedVertex)
+                                                                  : sizeof(RigidVertex);
     VertexInput input{
-        .bindings = {
-            {instance_binding, sizeof(InstanceRecord), vk::VertexInputRate::eInstance},
-            {vertex_binding, stride, vk::VertexInputRate::eVertex},
-        }};
-    const auto add = [&](std::uint32_t location, std::uint32_t binding, vk::Format format,
-                         std::size_t offset) {
-        input.attributes.push_back({location, binding, format, static_cast<std::uint32_t>(offset)});
-    };
-    for (std::uint32_t row = 0; row < 3; ++row) {
-        add(row, instance_binding, eR32G32B32A32Sfloat, row * sizeof(glm::vec4));
-    }
-    add(4, vertex_binding, eR32G32B32Sfloat, 0);
-    if (program == Program::Decal) {
-        return input;
-    }
-    if (shaded || program == Program::Debug) {
-        add(11, instance_binding, eR16G16B16A16Sfloat, offsetof(InstanceRecord, tint));
-    }
-    if (program == Program::Debug) {
-        return input;
-    }
-
-    add(3, instance_binding, eR32G32Uint, offsetof(InstanceRecord, first_joint));
-    if (skinned) {
-        add(5, vertex_binding, eR16G16B16A16Uint, offsetof(SkinnedVertex, joints));
-        add(6, vertex_binding, eR32G32B32A32Sfloat, offsetof(SkinnedVertex, weights));
-    } else {
-        // The shader declares these and never reads them.
-        add(5, instance_binding, eR32Uint, 0);
-        add(6, instance_binding, eR32Sfloat, 0);
-    }
-    if (shaded) {
-        add(7, vertex_binding, eR16G16B16A16Snorm, offsetof(RigidVertex, normal));
-        add(8, vertex_binding, eR16G16B16A16Snorm, offsetof(RigidVertex, tangent));
-        add(9, vertex_binding, eR32G32Sfloat, offsetof(RigidVertex, uv));
-        add(10, vertex_binding, eR16G16B16A16Sfloat, offsetof(RigidVertex, color));
-    }
+        .bindings = {{instance_binding, sizeof(InstanceRecord), vk::VertexInputRate::eInstance},
+                     {vertex_binding, stride, vk::VertexInputRate::eVertex}},
+        .attributes = {
+            {0, instance_binding, eR32G32B32A32Sfloat, 0},
+            {1, instance_binding, eR32G32B32A32Sfloat, sizeof(glm::vec4)},
+            {2, instance_binding, eR32G32B32A32Sfloat, 2 * sizeof(glm::vec4)},
+            {3, instance_binding, eR32G32Uint, offsetof(InstanceRecord, first_joint)},
+            {4, vertex_binding, eR32G32B32Sfloat, 0},
+            // With no skin, a shader declares these two and never reads them.
+            skinned
+                ? Attribute{5, vertex_binding, eR16G16B16A16Uint, offsetof(SkinnedVertex, joints)}
+                : Attribute{5, instance_binding, eR32Uint, 0},
+            skinned ? Attribute{6, vertex_binding, eR32G32B32A32Sfloat,
+                                offsetof(SkinnedVertex, weights)}
+                    : Attribute{6, instance_binding, eR32Sfloat, 0},
+            {7, vertex_binding, eR16G16B16A16Snorm, offsetof(RigidVertex, normal)},
+            {8, vertex_binding, eR16G16B16A16Snorm, offsetof(RigidVertex, tangent)},
+            {9, vertex_binding, eR32G32Sfloat, offsetof(RigidVertex, uv)},
+            {10, vertex_binding, eR16G16B16A16Sfloat, offsetof(RigidVertex, color)},
+            {11, instance_binding, eR16G16B16A16Sfloat, offsetof(InstanceRecord, tint)},
+            {12, instance_binding, eR32G32B32A32Sfloat, offsetof(InstanceRecord, values)}}};
+    std::erase_if(input.attributes,
+                  [&](const Attribute& each) { return (locations >> each.location & 1U) == 0; });
     return input;
 }
 

@@ -14,7 +14,7 @@ struct VertexInput {
     std::vector<vk::VertexInputAttributeDescription> attributes;
 };
 
-/// The streams that a program's vertex shader reads.
+/// The streams for the locations that the key's vertex shader declares.
 [[nodiscard]] VertexInput vertex_input_of(const PipelineKey& key);
 
 } // namespace stillframe::vulkan

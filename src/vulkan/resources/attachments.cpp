@@ -5,6 +5,8 @@ namespace {
 
 /// An image that no frame has used for this many submissions is freed.
 constexpr std::uint64_t attachment_patience = 8;
+/// Drivers clear a whole image fastest, so one that has been too large for this long is replaced.
+constexpr std::uint64_t oversize_patience = 120;
 
 std::size_t pixels_in(Extent size) {
     return std::size_t{size.width} * size.height;
@@ -22,15 +24,22 @@ bool serves(const ImageDesc& have, const ImageDesc& want) {
 const DeviceImage& Attachments::get(const ImageDesc& desc, AttachmentRole role,
                                     std::uint64_t fence) {
     for (Entry& entry : entries_) {
-        if (entry.role == role && serves(entry.image.desc(), desc)) {
-            entry.last_use = fence;
-            return entry.image;
+        if (entry.role != role || !serves(entry.image.desc(), desc)) {
+            continue;
         }
+        if (entry.image.desc().size == desc.size) {
+            entry.last_filled = fence;
+        } else if (role >= AttachmentRole::Canvas ||
+                   entry.last_filled + oversize_patience < fence) {
+            continue;
+        }
+        entry.last_use = fence;
+        return entry.image;
     }
     for (Entry& entry : entries_) {
         entry.outgrown |= entry.role == role && serves(desc, entry.image.desc());
     }
-    entries_.push_front({DeviceImage(device_, desc), role, fence});
+    entries_.push_front({DeviceImage(device_, desc), role, fence, fence});
     return entries_.front().image;
 }
 

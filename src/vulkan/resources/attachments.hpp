@@ -6,8 +6,9 @@
 
 namespace stillframe::vulkan {
 
-/// A camera reads the shadows while it draws, so the two never share an image, however alike.
-enum class AttachmentRole : std::uint8_t { Camera, Shadows };
+/// Images that are in use at the same time have different roles, so they are never one, however
+/// alike. The images of a camera's canvas count up from `Canvas`, and have just the size asked for.
+enum class AttachmentRole : std::uint16_t { Camera, Shadows, Layers, TargetCopy, Canvas };
 
 /// The images that passes draw into on the way to a picture. Every view and every frame in flight
 /// uses the same ones in turn, from `use::discarded`, so a hundred cameras cost what one does.
@@ -29,7 +30,8 @@ private:
         DeviceImage image;
         AttachmentRole role;
         std::uint64_t last_use;
-        bool outgrown = false; ///< A later one serves in its place.
+        std::uint64_t last_filled; ///< When all of it was last asked for.
+        bool outgrown = false;     ///< A later one serves in its place.
     };
 
     const Device& device_;

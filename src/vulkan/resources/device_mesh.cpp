@@ -8,9 +8,9 @@ namespace {
 
 std::size_t packed_size(const MeshDesc& mesh, std::size_t outline_vertices) {
     // One spare element before each array of vertices lets it start on a multiple of its stride.
-    return extras_size(mesh) + (mesh.positions.size() + 1) * vertex_stride(mesh) +
-           (outline_vertices + 1) * sizeof(glm::vec3) +
-           2 * mesh.indices.size() * sizeof(std::uint32_t);
+    const std::size_t indices = mesh.indices.size() * sizeof(std::uint32_t);
+    return extras_size(mesh) + (mesh.positions.size() + 1) * vertex_stride(mesh) + indices +
+           (outline_vertices > 0 ? (outline_vertices + 1) * sizeof(glm::vec3) + indices : 0);
 }
 
 Features deformation_of(const MeshDesc& mesh) {
@@ -18,14 +18,14 @@ Features deformation_of(const MeshDesc& mesh) {
     return (mesh.influences > 0 ? feature::skinned : 0) | (has_extras ? feature::extras : 0);
 }
 
-} // namespace
-
 Features features_of(Topology topology) {
     if (topology == Topology::Triangles) {
         return 0;
     }
     return topology == Topology::Lines ? feature::lines : feature::points;
 }
+
+} // namespace
 
 std::size_t DeviceMesh::most_bytes(const MeshDesc& mesh) {
     return packed_size(mesh, mesh.positions.size());
@@ -63,8 +63,12 @@ DeviceMesh::DeviceMesh(const MeshDesc& mesh, Staging& staging)
     }
     full_ = {memory_.buffer(), count_of(mesh.indices), copy(mesh.indices),
              static_cast<std::int32_t>(vertices.first)};
-    outline_ = {memory_.buffer(), count_of(outline.indices), copy(outline.indices),
-                static_cast<std::int32_t>(copy(outline.positions))};
+    outline_ = full_;
+    if (!outline.positions.empty()) {
+        outline_vertices_ = Vertices::Welded;
+        outline_ = {memory_.buffer(), count_of(outline.indices), copy(outline.indices),
+                    static_cast<std::int32_t>(copy(outline.positions))};
+    }
     staging.copy(packed, memory_);
 }
 

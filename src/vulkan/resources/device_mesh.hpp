@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vulkan/pipelines/shader_data.hpp"
+#include "vulkan/pipelines/pipelines.hpp"
 #include "vulkan/resources/staging.hpp"
 
 #include <stillframe/resource/mesh.hpp>
@@ -15,8 +15,6 @@ struct Geometry {
     std::int32_t first_vertex = 0;
 };
 
-[[nodiscard]] Features features_of(Topology topology);
-
 /// A mesh in device-local memory.
 class DeviceMesh {
 public:
@@ -27,8 +25,9 @@ public:
 
     /// `RigidVertex` or `SkinnedVertex`.
     [[nodiscard]] const Geometry& full() const { return full_; }
-    /// Positions alone, before any deformation.
+    /// For a pass that reads only positions, and does not deform them. It may be the full one.
     [[nodiscard]] const Geometry& outline() const { return outline_; }
+    [[nodiscard]] Vertices outline_vertices() const { return outline_vertices_; }
     /// Its topology, and how it deforms.
     [[nodiscard]] Features features() const { return features_; }
     [[nodiscard]] bool has_later_uv_sets() const { return has_later_uv_sets_; }
@@ -38,6 +37,7 @@ public:
 private:
     Features features_;
     bool has_later_uv_sets_;
+    Vertices outline_vertices_ = Vertices::Full;
     Geometry full_;
     Geometry outline_;
     Allocation memory_;

@@ -1,5 +1,8 @@
 #include "vulkan/resources/device_texture.hpp"
 
+#include "base/fail.hpp"
+#include "vulkan/resources/target_image.hpp"
+
 #include <algorithm>
 #include <bit>
 
@@ -17,7 +20,9 @@ std::array<vk::Offset3D, 2> level_corners(Extent size, std::uint32_t level) {
     return {vk::Offset3D{}, vk::Offset3D{side(size.width), side(size.height), 1}};
 }
 
-/// Leaves every level in `use::copy_source`. A blit filters an sRGB format in linear light.
+} // namespace
+
+// A blit filters an sRGB format in linear light.
 void make_mipmaps(vk::CommandBuffer commands, const DeviceImage& image) {
     const ImageDesc& desc = image.desc();
     for (std::uint32_t level = 0; level < desc.levels; ++level) {
@@ -31,9 +36,8 @@ void make_mipmaps(vk::CommandBuffer commands, const DeviceImage& image) {
         transition(commands, image.image(), {vk::ImageAspectFlagBits::eColor, level, 1, 0, 1},
                    use::copy_destination, use::copy_source);
     }
+    image.transition(commands, use::copy_source, use::sampled);
 }
-
-} // namespace
 
 ImageDesc image_for(const TextureDesc& texture, ColorSpace space) {
     using enum vk::ImageUsageFlagBits;
@@ -46,13 +50,34 @@ ImageDesc image_for(const TextureDesc& texture, ColorSpace space) {
                 static_cast<std::uint32_t>(std::bit_width(std::max(size.width, size.height)))};
 }
 
+Result<> check_texture(const TextureRef& texture, const Device& device) {
+    const TextureDesc& desc = texture->desc();
+    if (const TargetImage* image = TargetImage::behind(texture)) {
+        return image->belongs_to(device)
+                   ? Result<>()
+                   : fail(ErrorCode::StaleTarget, "the texture '{}' shows another renderer's image",
+                          desc.name);
+    }
+    if (texture->host_handle()) {
+        return fail(ErrorCode::Unsupported,
+                    "the texture '{}' is a host's handle, which only the host's own renderer can "
+                    "draw",
+                    desc.name);
+    }
+    if (const Result<> fits = check_image(image_for(desc, desc.color_space), device.limits());
+        !fits) {
+        return fail(fits.error().code, "the texture '{}' {}: scale it down", desc.name,
+                    fits.error().message);
+    }
+    return {};
+}
+
 DeviceImage upload_texture(const TextureDesc& texture, ColorSpace space, Staging& staging) {
     DeviceImage image(staging.device(), image_for(texture, space));
     const vk::CommandBuffer commands = staging.commands();
     image.transition(commands, use::discarded, use::copy_destination);
     staging.copy(std::as_bytes(std::span(texture.rgba)), image.image(), texture.size.width);
     make_mipmaps(commands, image);
-    image.transition(commands, use::copy_source, use::sampled);
     return image;
 }
 

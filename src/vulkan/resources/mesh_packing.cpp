@@ -125,8 +125,10 @@ void pack_extras(const MeshDesc& mesh, std::uint32_t first_vertex, std::byte* ou
 }
 
 Outline outline_of(const MeshDesc& mesh) {
-    if (mesh.topology != Topology::Triangles || mesh.indices.empty()) {
-        return {mesh.positions, mesh.indices};
+    // A smooth surface has six corners for each vertex, and a faceted one at most two.
+    if (mesh.topology != Topology::Triangles || mesh.influences > 0 || mesh.indices.empty() ||
+        mesh.indices.size() >= 4 * mesh.positions.size()) {
+        return {};
     }
     std::vector<unsigned> remap(mesh.positions.size());
     const std::size_t unique =

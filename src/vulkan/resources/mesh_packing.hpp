@@ -40,6 +40,8 @@ struct Outline {
     std::vector<std::uint32_t> indices;
 };
 
+/// Empty where it would gain little, so that a smooth mesh which changes in every frame, such as
+/// cloth or water, costs only its own bytes.
 [[nodiscard]] Outline outline_of(const MeshDesc& mesh);
 
 } // namespace stillframe::vulkan

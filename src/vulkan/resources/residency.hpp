@@ -26,6 +26,8 @@ public:
         return entry.copy;
     }
 
+    [[nodiscard]] bool holds(std::uint64_t key) { return by_key_.find(key) != nullptr; }
+
     /// That submission will never run, so the copies that it was to fill hold nothing.
     void abandon(std::uint64_t fence) {
         release_if([&](const Entry& entry) { return entry.first_use == fence; });

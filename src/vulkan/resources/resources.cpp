@@ -77,10 +77,11 @@ std::size_t Store::evict(std::uint64_t through, std::size_t bytes) {
     return evicted;
 }
 
-Resources::Resources(DeviceRef shared_device, std::uint32_t samples)
+Resources::Resources(DeviceRef shared_device, const RendererSettings& settings)
     : device(std::move(shared_device)), bindings(*device),
-      pipelines(*device, bindings, sample_count_of(*device, samples)), samplers(*device),
-      attachments(*device),
+      pipelines(*device, bindings, sample_count_of(*device, settings.samples),
+                settings.pipeline_cache),
+      samplers(*device), attachments(*device),
       blocks(*device, device->memory().usual_block_size(MemoryUse::Geometry) / 8),
       materials(*device, device->memory().usual_block_size(MemoryUse::Geometry) / 64),
       stream(*device), gated_commands(*device), cube(make_stock_cube()),
@@ -91,6 +92,7 @@ Resources::Resources(DeviceRef shared_device, std::uint32_t samples)
 void Resources::abandon(std::uint64_t fence) {
     scene.abandon(fence);
     stock.abandon(fence);
+    shadows.forget();
     blocks.forget();
     materials.forget();
 }

@@ -3,6 +3,7 @@
 #include "vulkan/pipelines/pipelines.hpp"
 #include "vulkan/resources/attachments.hpp"
 #include "vulkan/resources/device_mesh.hpp"
+#include "vulkan/resources/kept_shadows.hpp"
 #include "vulkan/resources/residency.hpp"
 #include "vulkan/resources/samplers.hpp"
 #include "vulkan/resources/version_store.hpp"
@@ -28,7 +29,7 @@ private:
 
 /// What lasts on the device from frame to frame.
 struct Resources {
-    Resources(DeviceRef shared_device, std::uint32_t samples);
+    Resources(DeviceRef shared_device, const RendererSettings& settings);
     Resources(const Resources&) = delete;
 
     [[nodiscard]] std::array<DeviceArray*, 4> arrays() {
@@ -42,6 +43,7 @@ struct Resources {
     Pipelines pipelines;
     Samplers samplers;
     Attachments attachments;
+    KeptShadows shadows;
     Store scene; ///< The copies of what snapshots hold.
     Store stock; ///< The copies of the three below.
     VersionStore blocks;

@@ -47,11 +47,15 @@ constexpr vk::SamplerCreateInfo shadow_sampler_info{
     .compareEnable = VK_TRUE,
     .compareOp = vk::CompareOp::eGreaterOrEqual};
 
+constexpr vk::SamplerCreateInfo unfiltered_sampler_info{
+    .addressModeU = vk::SamplerAddressMode::eClampToEdge,
+    .addressModeV = vk::SamplerAddressMode::eClampToEdge};
+
 } // namespace
 
 Samplers::Samplers(const Device& device)
     : device_(device), shadow_(device.handle().createSampler(shadow_sampler_info)),
-      unfiltered_(device.handle().createSampler({})) {}
+      unfiltered_(device.handle().createSampler(unfiltered_sampler_info)) {}
 
 vk::Sampler Samplers::get(const Sampler& sampler) {
     const std::size_t index = index_of(sampler);

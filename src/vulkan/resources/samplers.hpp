@@ -16,7 +16,7 @@ public:
     [[nodiscard]] vk::Sampler get(const Sampler& sampler);
     /// Compares reversed depths, and blends the four nearest results.
     [[nodiscard]] vk::Sampler shadow() const { return *shadow_; }
-    /// For images that are only fetched from.
+    /// For images that are only fetched from, or that a device may not be able to filter.
     [[nodiscard]] vk::Sampler unfiltered() const { return *unfiltered_; }
 
 private:

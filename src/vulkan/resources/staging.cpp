@@ -14,7 +14,7 @@ constexpr std::size_t sources_in_a_piece = 2 * sources_in_a_block;
 Staging::Staging(const Device& device, Queue& queue, const vk::raii::CommandPool& pool,
                  vk::CommandBuffer commands, PassTimer& timer)
     : device_(device), queue_(queue), pool_(pool), commands_(commands), timer_(timer),
-      most_at_once_(device.memory().usual_block_size(MemoryUse::Upload) / sources_in_a_block) {}
+      most_at_once_(device.memory().usual_block_size(MemoryUse::Staging) / sources_in_a_block) {}
 
 void Staging::begin() {
     commands_.begin({.flags = vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
@@ -63,7 +63,7 @@ const Allocation& Staging::add(std::size_t size) {
         barrier(commands_, use::any_buffer, use::copy_destination);
     }
     const Allocation& source =
-        sources_.emplace_back(device_.memory().allocate(MemoryUse::Upload, size));
+        sources_.emplace_back(device_.memory().allocate(MemoryUse::Staging, size));
     held_ += source.size();
     bytes_ += size;
     return source;

@@ -1,6 +1,7 @@
 #include "vulkan/resources/target_image.hpp"
 
 #include "vulkan/device/errors.hpp"
+#include "vulkan/resources/device_texture.hpp"
 
 #include <vulkan/vulkan_format_traits.hpp>
 
@@ -26,15 +27,39 @@ std::string_view number_kind(vk::Format format) {
     return vk::componentNumericFormat(format, 0);
 }
 
+/// Stands in for the deleter of a reference to an image's texture, so that the reference holds the
+/// image, and leads back to it.
+struct ImageHolder {
+    ImageRef image;
+    void operator()(const Texture* /*owned_by_the_image*/) { image.reset(); }
+};
+
 } // namespace
 
-TargetImage::TargetImage(DeviceRef device, Extent size) : Image(size), device_(std::move(device)) {
+Result<TextureRef> texture_of(const ImageRef& image) {
+    if (!image || !TargetImage::of(*image).texture()) {
+        return fail(ErrorCode::InvalidArgument, "only an image from create_image can be a texture");
+    }
+    return attempt(
+        [&] { return TextureRef(TargetImage::of(*image).texture().get(), ImageHolder{image}); });
+}
+
+TargetImage* TargetImage::behind(const TextureRef& texture) {
+    const auto* holder = texture->host_handle() ? std::get_deleter<ImageHolder>(texture) : nullptr;
+    return holder != nullptr ? &of(*holder->image) : nullptr;
+}
+
+TargetImage::TargetImage(DeviceRef device, Extent size, std::string name)
+    : Image(size), device_(std::move(device)),
+      texture_(Texture::from_host(id().value, name.empty() ? fmt::format("image {}", id().value)
+                                                           : std::move(name))) {
     check_target_size(*device_, size);
     own_.emplace(*device_, ImageDesc{size, picture_format, copied_attachment});
     handles_ = {.image = own_->image(),
                 .view = own_->view(),
                 .format = static_cast<VkFormat>(picture_format),
-                .layout_after = static_cast<VkImageLayout>(use::copy_source.layout)};
+                .layout_after = static_cast<VkImageLayout>(use::copy_source.layout),
+                .copyable = true};
 }
 
 TargetImage::TargetImage(DeviceRef device, HostImage host)
@@ -55,6 +80,42 @@ TargetImage::TargetImage(DeviceRef device, HostImage host)
 
 bool TargetImage::needs_encoding() const {
     return number_kind(format()).ends_with("NORM");
+}
+
+const DeviceImage& TargetImage::sampled_copy() {
+    if (!sampled_copy_) {
+        sampled_copy_.emplace(*device_, image_for({.size = size()}, ColorSpace::Srgb));
+    }
+    return *sampled_copy_;
+}
+
+void TargetImage::refresh_copy(vk::CommandBuffer commands, bool is_open) const {
+    const DeviceImage& copy = sampled_copy_.value();
+    copy.transition(commands, use::discarded, use::copy_destination);
+    if (is_open || !blank()) {
+        copy_to(commands, area_of(size()), copy, is_open);
+    } else {
+        commands.clearColorImage(copy.image(), use::copy_destination.layout, {}, first_level);
+    }
+    make_mipmaps(commands, copy);
+}
+
+void TargetImage::copy_to(vk::CommandBuffer commands, const vk::Rect2D& area, const DeviceImage& to,
+                          bool is_open) const {
+    constexpr vk::ImageSubresourceLayers level{.aspectMask = first_level.aspectMask,
+                                               .layerCount = 1};
+    if (is_open) {
+        transition(commands, handles_.image, first_level, use::color_attachment, use::copy_source);
+    }
+    commands.copyImage(handles_.image, use::copy_source.layout, to.image(),
+                       use::copy_destination.layout,
+                       vk::ImageCopy{.srcSubresource = level,
+                                     .srcOffset = {area.offset.x, area.offset.y, 0},
+                                     .dstSubresource = level,
+                                     .extent = {area.extent.width, area.extent.height, 1}});
+    if (is_open) {
+        transition(commands, handles_.image, first_level, use::copy_source, use::color_attachment);
+    }
 }
 
 void TargetImage::open(vk::CommandBuffer commands) const {

@@ -11,13 +11,15 @@ class TargetImage final : public Image {
 public:
     struct Placeholder {};
 
-    TargetImage(DeviceRef device, Extent size);
+    TargetImage(DeviceRef device, Extent size, std::string name);
     TargetImage(DeviceRef device, HostImage host);
     /// It has no handles, and stands for the images of a window until one has been acquired.
     TargetImage(DeviceRef device, HostImage like, Placeholder /*tag*/)
         : Image(like.size), device_(std::move(device)), handles_(std::move(like)) {}
 
     [[nodiscard]] static TargetImage& of(Image& image) { return static_cast<TargetImage&>(image); }
+    /// The image that a texture from `texture_of` shows, or null for any other.
+    [[nodiscard]] static TargetImage* behind(const TextureRef& texture);
 
     [[nodiscard]] bool belongs_to(const Device& device) const { return device_.get() == &device; }
     [[nodiscard]] bool is_placeholder() const { return handles_.image == VK_NULL_HANDLE; }
@@ -29,6 +31,17 @@ public:
     [[nodiscard]] const DeviceImage* own() const { return own_ ? &*own_ : nullptr; }
     /// Whether a frame finds nothing in it worth keeping.
     [[nodiscard]] bool blank() const { return handles_.layout_before == VK_IMAGE_LAYOUT_UNDEFINED; }
+    [[nodiscard]] bool copyable() const { return handles_.copyable; }
+    /// Null for a host's. It does not keep the image alive.
+    [[nodiscard]] const TextureRef& texture() const { return texture_; }
+
+    /// What materials sample in its place: a copy in an sRGB format, with mipmaps.
+    [[nodiscard]] const DeviceImage& sampled_copy();
+    /// Brings that up to date, and leaves it in `use::sampled`.
+    void refresh_copy(vk::CommandBuffer commands, bool is_open) const;
+    /// Copies a part to the corner of an image that is in `use::copy_destination`.
+    void copy_to(vk::CommandBuffer commands, const vk::Rect2D& area, const DeviceImage& to,
+                 bool is_open) const;
 
     /// Into `use::color_attachment` before a frame's first view, and out of it after its last.
     void open(vk::CommandBuffer commands) const;
@@ -40,6 +53,8 @@ private:
     DeviceRef device_;
     std::optional<DeviceImage> own_;
     HostImage handles_;
+    TextureRef texture_;
+    std::optional<DeviceImage> sampled_copy_;
 };
 
 } // namespace stillframe::vulkan

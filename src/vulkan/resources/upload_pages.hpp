@@ -21,8 +21,7 @@ public:
 
     [[nodiscard]] Result<std::unique_ptr<UploadPage>> allocate(std::size_t bytes) override {
         return attempt([&]() -> std::unique_ptr<UploadPage> {
-            return std::make_unique<MappedPage>(
-                device_.memory().allocate(MemoryUse::Upload, bytes));
+            return std::make_unique<MappedPage>(device_.memory().allocate(MemoryUse::Frame, bytes));
         });
     }
 

@@ -1,7 +1,7 @@
 #version 450
 
-#include "view.glsl"
-#include "instance.glsl"
+#include <stillframe/view.glsl>
+#include <stillframe/instance.glsl>
 
 layout(location = 11) in vec4 instance_color;
 layout(location = 0) flat out vec4 color;

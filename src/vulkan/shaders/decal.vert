@@ -1,13 +1,13 @@
 #version 450
 
-#include "view.glsl"
-#include "instance.glsl"
+#include <stillframe/view.glsl>
+#include <stillframe/instance.glsl>
 
 layout(location = 0) flat out mat3x4 to_box;
 
 void main() {
     project(place(vertex_position));
-    mat3 rows = inverse(mat3(placement_x.xyz, placement_y.xyz, placement_z.xyz));
-    vec3 shift = -place(vec3(0.0)) * rows;
+    mat3 rows = inverse(placement_rows());
+    vec3 shift = -placement_origin() * rows;
     to_box = mat3x4(vec4(rows[0], shift.x), vec4(rows[1], shift.y), vec4(rows[2], shift.z));
 }

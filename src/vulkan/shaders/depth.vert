@@ -1,9 +1,9 @@
 #version 450
 // Positions alone: shadow casters with no holes, and occlusion proxies.
 
-#include "view.glsl"
-#include "instance.glsl"
-#include "deform.glsl"
+#include <stillframe/view.glsl>
+#include <stillframe/instance.glsl>
+#include <stillframe/deform.glsl>
 
 void main() {
     vec3 position = vertex_position;

@@ -63,7 +63,8 @@ void main() {
     uint block = words[expand.blocks + entry / 256];
     uint tinted = block & 1U;
     uint posed = (block >> 1) & 1U;
-    uint at = (block >> 2) + entry % 256 * (4 + tinted + posed) - expand.store_first;
+    uint valued = (block >> 2) & 1U;
+    uint at = (block >> 3) + entry % 256 * (4 + tinted + posed + valued) - expand.store_first;
     if (at >= expand.store_count) {
         return;
     }
@@ -81,10 +82,15 @@ void main() {
     if (posed != 0) {
         pose = store[at + 4 + tinted].xy;
     }
+    uvec4 values = uvec4(0);
+    if (valued != 0) {
+        values = store[at + 4 + tinted + posed];
+    }
 
     uint eye = eye_of(expand.first + index);
-    stream[4 * index] = uvec4(b.z, c.y, d.x, difference(a.xy, eye));
-    stream[4 * index + 1] = uvec4(b.w, c.z, d.y, difference(a.zw, eye + 2));
-    stream[4 * index + 2] = uvec4(c.x, c.w, d.z, difference(b.xy, eye + 4));
-    stream[4 * index + 3] = uvec4(pose, packHalf2x16(tint.rg), packHalf2x16(tint.ba));
+    stream[5 * index] = uvec4(b.z, c.y, d.x, difference(a.xy, eye));
+    stream[5 * index + 1] = uvec4(b.w, c.z, d.y, difference(a.zw, eye + 2));
+    stream[5 * index + 2] = uvec4(c.x, c.w, d.z, difference(b.xy, eye + 4));
+    stream[5 * index + 3] = uvec4(pose, packHalf2x16(tint.rg), packHalf2x16(tint.ba));
+    stream[5 * index + 4] = values;
 }

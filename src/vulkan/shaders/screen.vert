@@ -1,6 +1,9 @@
 #version 450
 // One triangle that covers the viewport.
 
+layout(location = 0) out vec2 uv;
+
 void main() {
-    gl_Position = vec4((gl_VertexIndex & 1) * 4 - 1, (gl_VertexIndex & 2) * 2 - 1, 0.0, 1.0);
+    uv = vec2((gl_VertexIndex & 1) * 2, gl_VertexIndex & 2);
+    gl_Position = vec4(uv * 2.0 - 1.0, 0.0, 1.0);
 }

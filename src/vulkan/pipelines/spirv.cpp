@@ -1,0 +1,168 @@
+#include "vulkan/pipelines/spirv.hpp"
+
+#include "vulkan/device/errors.hpp"
+
+#include <algorithm>
+
+namespace stillframe::vulkan {
+namespace {
+
+// The numbers are those of the SPIR-V specification.
+namespace spirv {
+
+constexpr std::uint32_t magic = 0x0723'0203;
+constexpr std::size_t header_words = 5;
+constexpr std::uint32_t input_storage = 1;
+
+enum Opcode : std::uint8_t {
+    Name = 5,
+    MemberName = 6,
+    TypeInt = 21,
+    TypeFloat = 22,
+    TypeVector = 23,
+    TypeMatrix = 24,
+    TypeStruct = 30,
+    TypePointer = 32,
+    SpecConstant = 50,
+    Variable = 59,
+    Decorate = 71,
+    MemberDecorate = 72,
+};
+enum Decoration : std::uint8_t { SpecId = 1, Location = 30, Binding = 33, Set = 34, Offset = 35 };
+
+/// What is past the end of an instruction reads as zero, so a damaged one is merely wrong.
+std::uint32_t word(ShaderCode instruction, std::size_t index) {
+    return index < instruction.size() ? instruction[index] : 0;
+}
+
+std::uint32_t opcode(ShaderCode instruction) {
+    return word(instruction, 0) & 0xffffU;
+}
+
+std::string_view text(ShaderCode instruction, std::size_t first) {
+    const ShaderCode words = instruction.subspan(std::min(first, instruction.size()));
+    const std::string_view padded(reinterpret_cast<const char*>(words.data()), words.size_bytes());
+    return padded.substr(0, padded.find('\0'));
+}
+
+} // namespace spirv
+} // namespace
+
+ShaderInterface::ShaderInterface(ShaderCode code) {
+    if (code.size() <= spirv::header_words || code[0] != spirv::magic) {
+        raise(fail(ErrorCode::InvalidArgument, "a shader's words are not SPIR-V"));
+    }
+    for (code = code.subspan(spirv::header_words); !code.empty();) {
+        const std::size_t length = code[0] >> 16;
+        if (length == 0 || length > code.size()) {
+            raise(fail(ErrorCode::InvalidArgument, "a shader's SPIR-V is damaged"));
+        }
+        read(code.first(length));
+        code = code.subspan(length);
+    }
+}
+
+void ShaderInterface::read(ShaderCode instruction) {
+    const auto word = [&](std::size_t index) { return spirv::word(instruction, index); };
+    const std::uint32_t opcode = spirv::opcode(instruction);
+    if (opcode == spirv::Name) {
+        things_[word(1)].name = spirv::text(instruction, 2);
+    } else if (opcode == spirv::MemberName) {
+        things_[word(1)].members[word(2)].name = spirv::text(instruction, 3);
+    } else if (opcode == spirv::Decorate) {
+        things_[word(1)].decorations[word(2)] = word(3);
+    } else if (opcode == spirv::MemberDecorate && word(3) == spirv::Offset) {
+        things_[word(1)].members[word(2)].offset = word(4);
+    } else if (opcode >= spirv::TypeInt && opcode <= spirv::TypePointer) {
+        things_[word(1)].definition = instruction;
+    } else if (opcode == spirv::SpecConstant || opcode == spirv::Variable) {
+        things_[word(2)].definition = instruction;
+    }
+}
+
+const ShaderInterface::Thing& ShaderInterface::thing(std::uint32_t id) const {
+    static const Thing unknown;
+    const auto found = things_.find(id);
+    return found != things_.end() ? found->second : unknown;
+}
+
+std::uint32_t ShaderInterface::inputs() const {
+    std::uint32_t locations = 0;
+    for (const auto& [id, each] : things_) {
+        if (spirv::opcode(each.definition) == spirv::Variable &&
+            spirv::word(each.definition, 3) == spirv::input_storage &&
+            each.decorations.contains(spirv::Location)) {
+            locations |= 1U << std::min(each.decorations.at(spirv::Location), 31U);
+        }
+    }
+    return locations;
+}
+
+std::map<std::uint32_t, ShaderInterface::Resource>
+ShaderInterface::resources_in(std::uint32_t set) const {
+    std::map<std::uint32_t, Resource> resources;
+    for (const auto& [id, each] : things_) {
+        if (!each.decorations.contains(spirv::Set) || each.decorations.at(spirv::Set) != set ||
+            !each.decorations.contains(spirv::Binding)) {
+            continue;
+        }
+        const auto [place, is_new] =
+            resources.try_emplace(each.decorations.at(spirv::Binding), Resource{each.name});
+        if (!is_new) {
+            raise(fail(ErrorCode::InvalidArgument, "{} and {} have the same slot",
+                       in_quotes(place->second.name), in_quotes(each.name)));
+        }
+        const Thing& pointer = thing(spirv::word(each.definition, 1));
+        const Thing& type = thing(spirv::word(pointer.definition, 3));
+        for (const auto& [index, member] : type.members) {
+            place->second.members.push_back(
+                {member.name, zero_of(thing(spirv::word(type.definition, 2 + index))),
+                 member.offset});
+        }
+    }
+    return resources;
+}
+
+std::optional<ParameterValue> ShaderInterface::zero_of(const Thing& type) const {
+    const auto is = [](const Thing& which, spirv::Opcode opcode, std::uint32_t last_word) {
+        return spirv::opcode(which.definition) == opcode && which.definition.back() == last_word;
+    };
+    const auto element_of = [&](const Thing& whole) -> const Thing& {
+        return thing(spirv::word(whole.definition, 2));
+    };
+    const auto is_vector = [&](const Thing& which, std::uint32_t length) {
+        return is(which, spirv::TypeVector, length) && is(element_of(which), spirv::TypeFloat, 32);
+    };
+    const std::array<std::pair<bool, ParameterValue>, std::variant_size_v<ParameterValue>> kinds{
+        {{is(type, spirv::TypeFloat, 32), 0.0F},
+         {is(type, spirv::TypeInt, /*is signed*/ 1), 0},
+         {is_vector(type, 2), glm::vec2(0.0F)},
+         {is_vector(type, 3), glm::vec3(0.0F)},
+         {is_vector(type, 4), glm::vec4(0.0F)},
+         {is(type, spirv::TypeMatrix, 4) && is_vector(element_of(type), 4), glm::mat4(0.0F)}}};
+    for (const auto& [matches, zero] : kinds) {
+        if (matches) {
+            return zero;
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<std::uint32_t> ShaderInterface::constant(std::uint32_t id) const {
+    for (const auto& [result, each] : things_) {
+        if (each.decorations.contains(spirv::SpecId) && each.decorations.at(spirv::SpecId) == id) {
+            return spirv::word(each.definition, 3);
+        }
+    }
+    return std::nullopt;
+}
+
+bool ShaderInterface::calls(std::string_view function) const {
+    // A function's name goes on with a bracket and its parameters' types.
+    return std::ranges::any_of(things_, [&](const auto& entry) {
+        const std::string_view name = entry.second.name;
+        return name.starts_with(function) && name.substr(function.size()).starts_with('(');
+    });
+}
+
+} // namespace stillframe::vulkan

@@ -1,0 +1,72 @@
+// From the scene to a picture: background, tone mapping, resolve and encoding.
+
+#include <stillframe/view.glsl>
+#include <stillframe/pass_input.glsl>
+#include <stillframe/sky.glsl>
+
+layout(push_constant) uniform Finish {
+    vec4 background; // Premultiplied.
+    ivec2 offset;    // Of the view in the target.
+} finish;
+
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 picture;
+
+// Khronos PBR Neutral: takes away the dielectric's 4% of reflection, and bends only the highlights.
+vec3 neutral(vec3 c) {
+    const float knee = 0.76;
+    float least = min(c.r, min(c.g, c.b));
+    c -= least < 0.08 ? least - 6.25 * least * least : 0.04;
+    float peak = max(max(c.r, c.g), max(c.b, knee));
+    float bent = 1.0 - (1.0 - knee) * (1.0 - knee) / (peak + 1.0 - 2.0 * knee);
+    return mix(vec3(bent), c * (bent / peak), 1.0 / (0.15 * (peak - bent) + 1.0));
+}
+
+// Narkowicz's fit to the ACES curve.
+vec3 filmic(vec3 c) {
+    c *= 0.6;
+    return c * (2.51 * c + 0.03) / (c * (2.43 * c + 0.59) + 0.14);
+}
+
+vec3 developed(vec3 c, float brightness) {
+    if (HAS(lit)) {
+        float grey = dot(c, vec3(0.2126, 0.7152, 0.0722));
+        c = max(mix(vec3(grey), c, view.saturation), 0.0) * brightness;
+        if (HAS(neutral_tones)) {
+            c = neutral(c);
+        } else if (HAS(filmic_tones)) {
+            c = filmic(c);
+        }
+    }
+    return min(c, 1.0);
+}
+
+void main() {
+    vec2 at = gl_FragCoord.xy - vec2(finish.offset);
+    vec2 from_centre = at * view.pixel_size * 2.0 - 1.0;
+    float brightness = 1.0 - view.vignette * 0.5 * dot(from_centre, from_centre);
+    vec4 behind = vec4(0.0);
+    if (HAS(sky_behind)) {
+        behind = vec4(sky_of(sharp_shares(-toward_viewer(unproject(at, 1.0)).y)), 1.0);
+    }
+
+    // Samples are averaged after tone mapping, or a bright one would swamp its edge.
+    vec4 sum = vec4(0.0);
+    float covered = 0.0;
+    for (int i = 0; i < sample_count; ++i) {
+        vec4 scene = input_sample(ivec2(at), i);
+        scene += behind * (1.0 - scene.a);
+        // Added light covers nothing, and a picture can hold it only with some alpha.
+        float shown = max(scene.a, min(largest(scene.rgb), 1.0));
+        sum += vec4(developed(scene.rgb / max(shown, 1e-6), brightness), 1.0) * shown;
+        covered += scene.a;
+    }
+    sum /= float(sample_count);
+    sum += finish.background * (1.0 - vec4(vec3(covered / float(sample_count)), sum.a));
+
+    vec3 straight = sum.rgb / max(sum.a, 1e-6);
+    picture = vec4(HAS(encodes_srgb) ? srgb_from_linear(straight) : straight, sum.a);
+    if (HAS(premultiplied)) {
+        picture.rgb *= picture.a;
+    }
+}

@@ -1,0 +1,64 @@
+// The surface of a mesh, under this fragment.
+
+#define VARYING in
+#include "varyings.glsl"
+
+// The renderer sees which of the next four a material calls, and has only those varyings written.
+
+vec2 uv() {
+    return varying_uv;
+}
+
+vec4 values() {
+    return varying_values;
+}
+
+vec3 mesh_position() {
+    return varying_mesh_position;
+}
+
+vec2 slot_uv(int slot) {
+#define UV_IF_IN(each) slot == each ? varying_uv_##each :
+    return EACH_SLOT(UV_IF_IN) vec2(0.0);
+}
+
+vec2 pixel() {
+    return gl_FragCoord.xy;
+}
+
+#define SAMPLE_SLOT(image, slot) texture(image, slot_uv(slot))
+
+float facing_sign() {
+    return gl_FrontFacing ? 1.0 : -1.0;
+}
+
+vec3 bumped(Surface s, vec3 texel, float scale, int slot) {
+    if (HAS(lines | points)) {
+        return s.normal;
+    }
+    vec3 n = s.normal * facing_sign();
+    mat3 frame = derivative_frame(n, dFdx(varying_position), dFdy(varying_position),
+                                  dFdx(slot_uv(slot)), dFdy(slot_uv(slot)));
+    if (varying_tangent.w != 0.0) {
+        vec3 t = direction_of(varying_tangent.xyz - n * dot(n, varying_tangent.xyz));
+        frame = mat3(t, cross(n, t) * sign(varying_tangent.w), n);
+    }
+    return direction_of(frame * unpacked_normal(texel, scale)) * facing_sign();
+}
+
+bool has_normal() {
+    return dot(varying_normal, varying_normal) > 0.0;
+}
+
+Surface mesh_surface() {
+    vec3 to_viewer = toward_viewer(varying_position);
+    vec3 face = has_normal() ? direction_of(varying_normal) : to_viewer;
+    vec3 normal = face;
+    if (!HAS(lines | points)) {
+        face = direction_of_any(cross(dFdy(varying_position), dFdx(varying_position)));
+        face = dot(face, to_viewer) < 0.0 ? -face : face;
+        normal = has_normal() ? normal * facing_sign() : face;
+    }
+    // Along an edge a pixel's centre may lie outside the triangle, where colours overshoot.
+    return surface_at(varying_position, face, normal, max(varying_color, 0.0));
+}

@@ -1,0 +1,15 @@
+// From mesh.vert to the fragment stages. Define VARYING as `in` or `out` first.
+
+layout(location = 0) VARYING vec3 varying_position;
+layout(location = 1) VARYING vec3 varying_normal;
+layout(location = 2) VARYING vec4 varying_color;
+layout(location = 3) VARYING vec4 varying_tangent;
+layout(location = 4) flat VARYING uint varying_instance;
+layout(location = 5) flat VARYING vec4 varying_values;
+layout(location = 6) VARYING vec2 varying_uv;
+layout(location = 7) VARYING vec3 varying_mesh_position;
+
+// They are not an array, since a driver leaves out only whole variables that are not written.
+#define EACH_SLOT(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7)
+#define DECLARE_UV(slot) layout(location = 8 + slot) VARYING vec2 varying_uv_##slot;
+EACH_SLOT(DECLARE_UV)

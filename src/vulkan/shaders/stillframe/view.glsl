@@ -1,0 +1,100 @@
+// What every shader knows. Positions are in world axes, relative to the view's eye.
+
+#include "features.glsl"
+
+layout(constant_id = 0) const uint features = 0;
+layout(constant_id = 1) const int sample_count = 1;
+layout(constant_id = 2) const bool texel_tables = false; // As in limits.hpp, as is the next.
+layout(constant_id = 3) const bool branches = false;
+
+// A macro, so that the driver sees a constant and compiles only the branch that is taken.
+#define HAS(feature) ((features & (feature)) != 0U)
+// A device that branches is given the feature whether or not it is needed, and then asks.
+#define NEEDS(feature, test) (HAS(feature) && (!branches || (test)))
+
+const uint no_index = 0xffffffffU;
+const float pi = 3.14159265;
+
+// ViewBlock in shader_data.hpp.
+layout(set = 0, binding = 0) uniform View {
+    mat4 to_clip;
+    mat4 from_clip;
+    uint entry_offset;
+    uint flat_indices;
+    uint numbers_objects;
+    float orthographic;
+    vec3 forward;
+    float exposure;
+    vec3 zenith;
+    float log2_clarity;
+    vec3 horizon;
+    float saturation;
+    vec3 ground;
+    float vignette;
+    vec3 eye;
+    float time;
+    vec3 right;
+    vec3 up;
+    vec2 pixel_size;
+    vec2 shadow_texel;
+    int first_directional;
+    int directional_count;
+    int light_grid;
+    int grid_columns;
+    float cells_per_pixel;
+    int lights_everywhere;
+} view;
+
+// The frame's tables, as vectors and as words.
+layout(set = 0, binding = 2) uniform samplerBuffer vector_texels;
+layout(set = 0, binding = 3) uniform usamplerBuffer word_texels;
+layout(set = 0, binding = 6, std430) readonly buffer Vectors {
+    vec4 stored_vectors[];
+};
+layout(set = 0, binding = 7, std430) readonly buffer Words {
+    uint stored_words[];
+};
+
+vec4 table_vector(int index) {
+    return texel_tables ? texelFetch(vector_texels, index) : stored_vectors[index];
+}
+
+uint table_word(int index) {
+    return texel_tables ? texelFetch(word_texels, index).x : stored_words[index];
+}
+
+// The frame's simulation time, in seconds.
+float time() {
+    return view.time;
+}
+
+float largest(vec3 v) {
+    return max(max(abs(v.x), abs(v.y)), abs(v.z));
+}
+
+// Zero stays zero.
+vec3 direction_of(vec3 v) {
+    return v * inversesqrt(max(dot(v, v), 1e-36));
+}
+
+// The same for a product of lengths, whose square may be more or less than a float can hold.
+vec3 direction_of_any(vec3 v) {
+    return direction_of(v * (1.0 / max(largest(v), 1e-36)));
+}
+
+vec3 toward_viewer(vec3 position) {
+    return direction_of(view.orthographic != 0.0 ? -view.forward : -position);
+}
+
+vec3 unproject(vec2 pixel, float depth) {
+    vec4 point = view.from_clip * vec4(pixel * view.pixel_size * 2.0 - 1.0, depth, 1.0);
+    return point.xyz / point.w;
+}
+
+vec3 srgb_from_linear(vec3 c) {
+    return mix(1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, c * 12.92, lessThan(c, vec3(0.0031308)));
+}
+
+vec3 linear_from_srgb(vec3 c) {
+    return mix(pow((c + 0.055) / 1.055, vec3(2.4)), c / 12.92, lessThan(c, vec3(0.04045)));
+}

@@ -1,0 +1,25 @@
+// Shows one of the things that a surface function can read, unlit.
+
+PARAMETERS {
+    int shown;
+    vec2 pair;
+    vec3 triple;
+    float single;
+    mat4 matrix;
+} material;
+
+TEXTURE(0, first);
+DATA_TEXTURE(1, second);
+
+void surface(inout Surface s) {
+    vec3 choices[] = {vec3(material.pair.y, material.triple.z * material.single, material.matrix[3].y),
+                      values().rgb,
+                      vec3(time()),
+                      vec3(uv(), 0.0),
+                      SAMPLE(first).rgb,
+                      SAMPLE(second).rgb,
+                      mesh_position(),
+                      world_position(s)};
+    s.base_color *= vec4(choices[material.shown], 1.0 - values().a);
+    s.unlit = true;
+}

@@ -1,0 +1,5 @@
+PARAMETERS {
+    uint count;
+} material;
+
+void surface(inout Surface s) {}
