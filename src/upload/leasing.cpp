@@ -1,4 +1,5 @@
 #include "base/fail.hpp"
+#include "base/round_up.hpp"
 #include "upload/ring_state.hpp"
 
 #include <algorithm>
@@ -22,37 +23,36 @@ Result<> Ring::check_request(std::size_t size, std::size_t alignment) const {
     return {};
 }
 
-Result<Grant> Ring::try_lease(QueueState& recording, Lane lane, std::size_t size,
-                              std::size_t alignment) {
+Result<Grant> Ring::try_lease(QueueState& recording, std::size_t size, std::size_t alignment) {
     STILLFRAME_TRY(check_request(size, alignment));
-    std::uint32_t slot = recording.slot(lane);
+    std::uint32_t slot = recording.slot;
     if (slot == no_index) {
-        slot = slots_.candidate(lane);
+        slot = slots_.candidate();
         if (const Slot& candidate = slots_[slot]; !candidate.is_free()) {
             ++figures_.refusals;
             const GpuStillReading refusal{slot, candidate.generation, candidate.readers.front()};
             return Result<Grant>(tl::in_place, tl::unexpect, refusal);
         }
     }
-    const Result<Lease> placed = place(recording, lane, slot, size, alignment);
+    const Result<Lease> placed = place(recording, slot, size, alignment);
     STILLFRAME_TRY(placed);
     return Result<Grant>(tl::in_place, *placed);
 }
 
 Result<Lease> Ring::lease(QueueState& recording, std::size_t size, std::size_t alignment) {
-    const Result<Grant> tried = try_lease(recording, Lane::Main, size, alignment);
+    const Result<Grant> tried = try_lease(recording, size, alignment);
     STILLFRAME_TRY(tried);
     if (const Grant& grant = *tried; grant) {
         return *grant;
     }
     if (may_grow(size)) {
-        const std::uint32_t added = slots_.add(Lane::Main);
-        Result<Lease> grown = place(recording, Lane::Main, added, size, alignment);
+        const std::uint32_t added = slots_.add();
+        Result<Lease> grown = place(recording, added, size, alignment);
         if (grown) {
             ++figures_.slots_added;
             return grown;
         }
-        slots_.retire(Lane::Main, added, pool_);
+        slots_.retire(added, pool_);
         // Memory that runs out is only a tighter budget.
         if (grown.error().code != ErrorCode::OutOfMemory) {
             return grown;
@@ -60,7 +60,7 @@ Result<Lease> Ring::lease(QueueState& recording, std::size_t size, std::size_t a
     }
     const std::uint32_t refused = tried->error().slot;
     STILLFRAME_TRY(wait_until_free(refused));
-    return place(recording, Lane::Main, refused, size, alignment);
+    return place(recording, refused, size, alignment);
 }
 
 bool Ring::may_grow(std::size_t size) const {
@@ -85,9 +85,9 @@ Result<> Ring::wait_until_free(std::uint32_t slot) {
 
 // The slot is the recording's own, or free. It is taken last, so that a failed allocation moves
 // neither cursor nor generation.
-Result<Lease> Ring::place(QueueState& recording, Lane lane, std::uint32_t slot, std::size_t size,
+Result<Lease> Ring::place(QueueState& recording, std::uint32_t slot, std::size_t size,
                           std::size_t alignment) {
-    const bool first = recording.slot(lane) == no_index;
+    const bool first = recording.slot == no_index;
     Result<Lease> placed = (first ? clear_slot(slot) : Result<>()).and_then([&] {
         return carve(slots_[slot], size, alignment);
     });
@@ -96,8 +96,8 @@ Result<Lease> Ring::place(QueueState& recording, Lane lane, std::uint32_t slot, 
         return placed;
     }
     if (first) {
-        slots_.take(lane, slot, now_);
-        recording.slot(lane) = slot;
+        slots_.take(slot, now_);
+        recording.slot = slot;
         recording.reading.push_back(slot);
     }
     sign(*placed, recording, slot);
@@ -105,9 +105,6 @@ Result<Lease> Ring::place(QueueState& recording, Lane lane, std::uint32_t slot, 
 }
 
 Result<> Ring::clear_slot(std::uint32_t slot) {
-    if (slot == last_palettes_.slot()) {
-        last_palettes_.clear();
-    }
     slots_[slot].give_back_overflow(pool_);
     std::vector<Page>& pages = slots_[slot].pages;
     if (pages.empty()) {
@@ -153,9 +150,55 @@ Result<std::span<std::byte>> Ring::bytes(const QueueState& recording, const Leas
     }
     if (lease.reused_) {
         return fail(ErrorCode::StaleLease,
-                    "slot {} holds reused palettes, which the device may be reading", lease.slot_);
+                    "slot {} holds reused bytes, which the device may be reading", lease.slot_);
     }
     return lease.page_->bytes().subspan(lease.offset_, lease.size_);
+}
+
+Result<> Ring::upload(QueueState& recording, std::span<const BatchPart> parts,
+                      std::span<Lease> slices) {
+    if (slices.size() != parts.size()) {
+        return fail(ErrorCode::InvalidArgument, "a batch of {} parts needs as many slices, not {}",
+                    parts.size(), slices.size());
+    }
+    std::size_t size = 0;
+    std::size_t alignment = 1;
+    for (const BatchPart& part : parts) {
+        STILLFRAME_TRY(check_request(size + part.bytes.size(), part.alignment));
+        size = round_up(size, part.alignment) + part.bytes.size();
+        alignment = std::max(alignment, part.alignment);
+    }
+
+    Result<Lease> slice = lease(recording, size, alignment);
+    STILLFRAME_TRY(slice);
+    slice->size_ = 0;
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+        const BatchPart& part = parts[index];
+        slice->offset_ = round_up(slice->offset_ + slice->size_, part.alignment);
+        slice->size_ = part.bytes.size();
+        slice->alignment_ = part.alignment;
+        std::ranges::copy(part.bytes, slice->page_->bytes().subspan(slice->offset_).begin());
+        slices[index] = *slice;
+    }
+    return {};
+}
+
+std::optional<Lease> Ring::reuse(QueueState& recording, const Lease& submitted) {
+    if (submitted.slot_ >= slots_.end()) {
+        return std::nullopt;
+    }
+    // A slot keeps all its pages for as long as it has a reader. Another ring's are not among them.
+    const Slot& slot = slots_[submitted.slot_];
+    const auto holds_it = [&](const Page& page) { return page.memory.get() == submitted.page_; };
+    if (slot.generation != submitted.generation_ || slot.readers.empty() ||
+        std::ranges::none_of(slot.pages, holds_it)) {
+        return std::nullopt;
+    }
+    Lease again = submitted;
+    again.reused_ = true;
+    sign(again, recording, again.slot_);
+    join_readers(recording, again.slot_);
+    return again;
 }
 
 Result<> Ring::read(QueueState& recording, const Lease& lease) {
@@ -178,17 +221,15 @@ void Ring::join_readers(QueueState& recording, std::uint32_t slot) {
 
 std::span<const Lease> Ring::written(QueueState& recording) {
     recording.written.clear();
-    for (const std::uint32_t slot : recording.taken) {
-        if (slot == no_index) {
-            continue;
-        }
-        for (const Page& page : slots_[slot].pages) {
-            if (page.used > 0) {
-                Lease& range = recording.written.emplace_back();
-                range.page_ = page.memory.get();
-                range.size_ = page.used;
-                sign(range, recording, slot);
-            }
+    if (recording.slot == no_index) {
+        return {};
+    }
+    for (const Page& page : slots_[recording.slot].pages) {
+        if (page.used > 0) {
+            Lease& range = recording.written.emplace_back();
+            range.page_ = page.memory.get();
+            range.size_ = page.used;
+            sign(range, recording, recording.slot);
         }
     }
     return recording.written;

@@ -31,9 +31,8 @@ Result<Lease> Recording::lease(std::size_t size, std::size_t alignment) {
 }
 
 Result<Grant> Recording::try_lease(std::size_t size, std::size_t alignment) {
-    return ring_->open(serial_).and_then([&](QueueState* open) {
-        return ring_->try_lease(*open, detail::Lane::Main, size, alignment);
-    });
+    return ring_->open(serial_).and_then(
+        [&](QueueState* open) { return ring_->try_lease(*open, size, alignment); });
 }
 
 Result<std::span<std::byte>> Recording::bytes(const Lease& lease) {
@@ -48,18 +47,18 @@ Result<Lease> Recording::upload(std::span<const std::byte> data, std::size_t ali
 }
 
 Result<> Recording::upload(std::span<const BatchPart> parts, std::span<Lease> slices) {
-    return upload(parts, slices, {.alignment = 1}).map([](const PaletteSlice& /*none*/) {});
-}
-
-Result<PaletteSlice> Recording::upload(std::span<const BatchPart> parts, std::span<Lease> slices,
-                                       const PaletteBatch& palettes) {
     return ring_->open(serial_).and_then(
-        [&](QueueState* open) { return ring_->upload(*open, parts, slices, palettes); });
+        [&](QueueState* open) { return ring_->upload(*open, parts, slices); });
 }
 
 Result<> Recording::read(const Lease& lease) {
     return ring_->open(serial_).and_then(
         [&](QueueState* open) { return ring_->read(*open, lease); });
+}
+
+std::optional<Lease> Recording::reuse(const Lease& submitted) {
+    QueueState* open = ring_->find_open(serial_);
+    return open != nullptr ? ring_->reuse(*open, submitted) : std::nullopt;
 }
 
 void Recording::keep(std::shared_ptr<const void> resource) {

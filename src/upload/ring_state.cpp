@@ -9,10 +9,7 @@
 namespace stillframe::detail {
 
 Ring::Ring(UploadBackend& backend, const UploadSettings& settings)
-    : backend_(backend), settings_(settings), pool_(backend, settings_), slots_(settings_) {
-    slots_.fill(Lane::Main);
-    set_policy(settings.policy);
-}
+    : backend_(backend), settings_(settings), pool_(backend, settings_), slots_(settings_) {}
 
 Ring::~Ring() {
     // If the wait fails there is nobody to tell, and nothing left to try.
@@ -55,11 +52,8 @@ Result<std::uint64_t> Ring::begin(Fence fence) {
     STILLFRAME_TRY(check_submit_fence(*queue, fence));
 
     ++now_;
-    if (now_ - last_palettes_at_ > std::max(settings_.shrink_after, 1U)) {
-        last_palettes_.clear();
-    }
     reclaim();
-    slots_.shrink(pool_, now_, last_palettes_.slot());
+    slots_.shrink(pool_, now_);
     queue->fence = fence;
     queue->serial = next_identity();
     return queue->serial;
@@ -87,12 +81,8 @@ Result<> Ring::submit(QueueState& recording) {
     for (std::shared_ptr<const void>& resource : recording.kept) {
         kept_.add(recording.fence, std::move(resource));
     }
-    if (recording.palettes.slot() != no_index) {
-        std::swap(last_palettes_, recording.palettes);
-        last_palettes_at_ = now_;
-    }
-    if (const std::uint32_t slot = recording.slot(Lane::Main); slot != no_index) {
-        last_leased_bytes_ = slots_[slot].leased_bytes();
+    if (recording.slot != no_index) {
+        last_leased_bytes_ = slots_[recording.slot].leased_bytes();
     }
     ++figures_.submitted;
     end(recording);
@@ -100,27 +90,22 @@ Result<> Ring::submit(QueueState& recording) {
 }
 
 void Ring::abandon(QueueState& recording) {
-    for (const Lane lane : {Lane::Main, Lane::Palettes}) {
-        if (recording.slot(lane) != no_index) {
-            slots_.rewind(lane, recording.slot(lane));
-        }
+    if (recording.slot != no_index) {
+        slots_.rewind(recording.slot);
     }
     ++figures_.abandoned;
     end(recording);
 }
 
 void Ring::end(QueueState& recording) {
-    for (std::uint32_t& slot : recording.taken) {
-        if (slot != no_index) {
-            slots_[std::exchange(slot, no_index)].mark_needed(now_);
-        }
+    if (recording.slot != no_index) {
+        slots_[std::exchange(recording.slot, no_index)].mark_needed(now_);
     }
     for (const std::uint32_t slot : recording.reading) {
         --slots_[slot].open_users;
     }
     recording.serial = 0;
     recording.reading.clear();
-    recording.palettes.clear();
     recording.kept.clear();
 }
 
@@ -136,8 +121,7 @@ void Ring::reclaim() {
     for (std::uint32_t index = 0; index < slots_.end(); ++index) {
         Slot& slot = slots_[index];
         std::erase_if(slot.readers, [&](Fence reader) { return timelines_.reached(reader); });
-        // The last submitted palettes may yet get a new reader, so their pages stay put.
-        if (slot.is_free() && index != last_palettes_.slot()) {
+        if (slot.is_free()) {
             slot.give_back_overflow(pool_);
         }
     }
@@ -161,16 +145,6 @@ Result<> Ring::drain() {
         }
     }
     return {};
-}
-
-void Ring::set_policy(UploadPolicy policy) {
-    settings_.policy = policy;
-    if (policy == UploadPolicy::Reuse) {
-        slots_.fill(Lane::Palettes);
-    } else {
-        // Newer palettes will go up unrecorded, so these would no longer be the last.
-        last_palettes_.clear();
-    }
 }
 
 void Ring::notice(const Error& error) {

@@ -1,13 +1,11 @@
 #pragma once
 
 #include "upload/page_pool.hpp"
-#include "upload/palette_record.hpp"
 #include "upload/slots.hpp"
 
 #include <stillframe/upload/release_queue.hpp>
 #include <stillframe/upload/ring.hpp>
 
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -22,14 +20,10 @@ struct QueueState {
     std::uint64_t serial = 0; ///< Of the open recording, or zero. Unique in the process.
     Fence fence;
 
-    std::array<std::uint32_t, 2> taken{no_index, no_index}; ///< Its slot in each lane.
-    std::vector<std::uint32_t> reading;                     ///< Those and other recordings' slots.
+    std::uint32_t slot = no_index;      ///< The one that it has taken.
+    std::vector<std::uint32_t> reading; ///< That and other recordings' slots.
     std::vector<std::shared_ptr<const void>> kept;
-    PaletteRecord palettes;
-    std::vector<std::uint32_t> first_joints;
     std::vector<Lease> written;
-
-    [[nodiscard]] std::uint32_t& slot(Lane lane) { return taken[static_cast<std::size_t>(lane)]; }
 };
 
 /// What `UploadRing` and `Recording` are handles to.
@@ -52,7 +46,7 @@ public:
     void abandon(QueueState& recording);
     [[nodiscard]] Result<> advance(Fence completed);
     [[nodiscard]] Result<> drain();
-    void set_policy(UploadPolicy policy);
+    void set_policy(UploadPolicy policy) { settings_.policy = policy; }
     void device_lost();
 
     [[nodiscard]] const Timelines& timelines() const { return timelines_; }
@@ -61,7 +55,7 @@ public:
 
     // Leases: leasing.cpp.
 
-    [[nodiscard]] Result<Grant> try_lease(QueueState& recording, Lane lane, std::size_t size,
+    [[nodiscard]] Result<Grant> try_lease(QueueState& recording, std::size_t size,
                                           std::size_t alignment);
     [[nodiscard]] Result<Lease> lease(QueueState& recording, std::size_t size,
                                       std::size_t alignment);
@@ -70,15 +64,11 @@ public:
     }
     [[nodiscard]] static Result<std::span<std::byte>> bytes(const QueueState& recording,
                                                             const Lease& lease);
+    [[nodiscard]] Result<> upload(QueueState& recording, std::span<const BatchPart> parts,
+                                  std::span<Lease> slices);
+    [[nodiscard]] std::optional<Lease> reuse(QueueState& recording, const Lease& submitted);
     [[nodiscard]] Result<> read(QueueState& recording, const Lease& lease);
     [[nodiscard]] std::span<const Lease> written(QueueState& recording);
-
-    // Batches: batches.cpp.
-
-    [[nodiscard]] Result<PaletteSlice> upload(QueueState& recording,
-                                              std::span<const BatchPart> parts,
-                                              std::span<Lease> slices,
-                                              const PaletteBatch& palettes);
 
 private:
     [[nodiscard]] Result<> check_alive() const;
@@ -91,20 +81,12 @@ private:
     [[nodiscard]] Result<> check_request(std::size_t size, std::size_t alignment) const;
     [[nodiscard]] bool may_grow(std::size_t size) const;
     [[nodiscard]] Result<> wait_until_free(std::uint32_t slot);
-    [[nodiscard]] Result<Lease> place(QueueState& recording, Lane lane, std::uint32_t slot,
-                                      std::size_t size, std::size_t alignment);
+    [[nodiscard]] Result<Lease> place(QueueState& recording, std::uint32_t slot, std::size_t size,
+                                      std::size_t alignment);
     [[nodiscard]] Result<> clear_slot(std::uint32_t slot);
     [[nodiscard]] Result<Lease> carve(Slot& slot, std::size_t size, std::size_t alignment);
     void sign(Lease& lease, const QueueState& recording, std::uint32_t slot);
     void join_readers(QueueState& recording, std::uint32_t slot);
-
-    [[nodiscard]] Result<Lease> upload_together(QueueState& recording,
-                                                std::span<const BatchPart> parts,
-                                                std::span<Lease> slices, const BatchPart& last);
-    [[nodiscard]] Result<PaletteSlice> upload_apart(QueueState& recording,
-                                                    const PaletteBatch& palettes);
-    [[nodiscard]] std::optional<PaletteSlice>
-    reuse_palettes(QueueState& recording, const PaletteBatch& palettes, std::uint32_t refused);
 
     UploadBackend& backend_;
     UploadSettings settings_;
@@ -113,8 +95,6 @@ private:
     Timelines timelines_;
     std::vector<QueueState> queues_;
     ReleaseQueue<std::shared_ptr<const void>> kept_;
-    PaletteRecord last_palettes_;
-    std::uint64_t last_palettes_at_ = 0;
     std::size_t last_leased_bytes_ = 0;
     std::uint64_t now_ = 0; ///< Recordings begun: the clock by which things shrink.
     bool lost_ = false;

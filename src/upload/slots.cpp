@@ -35,9 +35,9 @@ void Slot::mark_needed(std::uint64_t now) {
     }
 }
 
-void Slots::fill(Lane lane) {
-    while (cursor(lane).order.size() < settings_.slots) {
-        cursor(lane).order.push_back(end());
+Slots::Slots(const UploadSettings& settings) : settings_(settings) {
+    while (order_.size() < settings_.slots) {
+        order_.push_back(end());
         slots_.emplace_back();
     }
 }
@@ -52,67 +52,60 @@ std::size_t Slots::in_flight_bytes() const {
     return bytes;
 }
 
-std::size_t Slots::count_free(const Cursor& cursor) const {
-    return std::ranges::count_if(cursor.order,
+std::size_t Slots::count_free() const {
+    return std::ranges::count_if(order_,
                                  [&](std::uint32_t slot) { return slots_[slot].is_free(); });
 }
 
-std::uint32_t Slots::candidate(Lane lane) {
-    for (const std::uint32_t slot : cursor(lane).order) {
+std::uint32_t Slots::candidate() {
+    for (const std::uint32_t slot : order_) {
         if (slots_[slot].open_users == 0) {
             return slot;
         }
     }
-    return add(lane);
+    return add();
 }
 
-std::uint32_t Slots::add(Lane lane) {
+std::uint32_t Slots::add() {
     if (retired_.empty()) {
         retired_.push_back(end());
         slots_.emplace_back();
     }
     const std::uint32_t slot = retired_.back();
     retired_.pop_back();
-    cursor(lane).order.insert(cursor(lane).order.begin(), slot);
+    order_.insert(order_.begin(), slot);
     return slot;
 }
 
-void Slots::take(Lane lane, std::uint32_t slot, std::uint64_t now) {
+void Slots::take(std::uint32_t slot, std::uint64_t now) {
     ++slots_[slot].generation;
     ++slots_[slot].open_users;
-    Cursor& moved = cursor(lane);
-    const auto place = std::ranges::find(moved.order, slot);
-    std::rotate(place, place + 1, moved.order.end());
-    if (count_free(moved) == 0) {
-        moved.last_full = now;
+    const auto place = std::ranges::find(order_, slot);
+    std::rotate(place, place + 1, order_.end());
+    if (count_free() == 0) {
+        last_full_ = now;
     }
 }
 
-void Slots::rewind(Lane lane, std::uint32_t slot) {
-    std::vector<std::uint32_t>& order = cursor(lane).order;
-    const auto place = std::ranges::find(order, slot);
-    std::rotate(order.begin(), place, place + 1);
+void Slots::rewind(std::uint32_t slot) {
+    const auto place = std::ranges::find(order_, slot);
+    std::rotate(order_.begin(), place, place + 1);
 }
 
-void Slots::retire(Lane lane, std::uint32_t slot, PagePool& pool) {
+void Slots::retire(std::uint32_t slot, PagePool& pool) {
     for (Page& page : std::exchange(slots_[slot].pages, {})) {
         pool.destroy(std::move(page));
     }
-    std::erase(cursor(lane).order, slot);
+    std::erase(order_, slot);
     retired_.push_back(slot);
 }
 
-void Slots::shrink(PagePool& pool, std::uint64_t now, std::uint32_t spared) {
-    const auto can_go = [&](std::uint32_t slot) {
-        return slots_[slot].is_free() && slot != spared;
-    };
-    for (const Lane lane : {Lane::Main, Lane::Palettes}) {
-        const Cursor& each = cursor(lane);
-        // One free slot stays, for the recording that is about to start.
-        while (each.order.size() > settings_.slots &&
-               now - each.last_full > settings_.shrink_after && count_free(each) > 1) {
-            retire(lane, *std::ranges::find_if(each.order, can_go), pool);
-        }
+void Slots::shrink(PagePool& pool, std::uint64_t now) {
+    const auto is_free = [&](std::uint32_t slot) { return slots_[slot].is_free(); };
+    // One free slot stays, for the recording that is about to start.
+    while (order_.size() > settings_.slots && now - last_full_ > settings_.shrink_after &&
+           count_free() > 1) {
+        retire(*std::ranges::find_if(order_, is_free), pool);
     }
 }
 

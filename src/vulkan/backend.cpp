@@ -25,8 +25,8 @@ Renderer Backend::make_renderer(DeviceRef device, const RendererSettings& settin
 Backend::Backend(DeviceRef device, const RendererSettings& settings)
     : resources_(std::move(device), settings), queue_(*resources_.device),
       pages_(*resources_.device, queue_), ring_(make_ring(pages_, settings)),
-      policy_(settings.upload), readback_capacity_(settings.readback_capacity),
-      upload_budget_(settings.upload_budget) {
+      palettes_(or_raise(PaletteCache::create(pages_, ring_.settings()))), policy_(settings.upload),
+      readback_capacity_(settings.readback_capacity), upload_budget_(settings.upload_budget) {
     queue_.set_delay(settings.device_delay);
     publish_figures();
 }
@@ -38,6 +38,7 @@ Backend::~Backend() {
         static_cast<void>(poll());
     }
     ring_.device_lost();
+    palettes_.ring().device_lost();
 }
 
 template <class Work>
@@ -90,8 +91,8 @@ Result<std::vector<Readback>> Backend::consume(const Snapshot& frame, const Outp
         device()->memory().age_spares();
         std::unique_ptr<Submission> submission = begin_submission();
         ring_.set_policy(policy_);
-        Recording uploads = or_raise(ring_.begin({.value = submission->id.fence}));
-        record(*submission, uploads, frame, outputs, images,
+        FrameUpload upload(ring_, palettes_, {.value = submission->id.fence}, device()->limits());
+        record(*submission, upload, frame, outputs, images,
                handover == Handover::Later ? PlanSettings{upload_budget_} : PlanSettings{});
         auto returned =
             handover == Handover::Returned ? submission->readbacks.take() : std::vector<Readback>();
@@ -99,7 +100,7 @@ Result<std::vector<Readback>> Backend::consume(const Snapshot& frame, const Outp
         // comes first, so that a frame that has been submitted is never reported as failed.
         collect();
         submit(std::move(submission), semaphores);
-        or_raise(uploads.submit());
+        upload.submit();
         for (const ImageRef& image : images) {
             if (image) {
                 TargetImage::of(*image).drawn();
@@ -113,14 +114,13 @@ Result<std::vector<Readback>> Backend::consume(const Snapshot& frame, const Outp
     return drawn;
 }
 
-void Backend::record(Submission& submission, Recording& uploads, const Snapshot& frame,
+void Backend::record(Submission& submission, FrameUpload& upload, const Snapshot& frame,
                      const Outputs& outputs, std::span<const ImageRef> images,
                      const PlanSettings& settings) {
     arena_.reset();
     submission.timer.start(submission.commands);
     FramePlan plan(frame, resources_, submission, arena_, settings);
     FramePasses passes(plan, outputs, images);
-    FrameUpload upload(uploads, ring_.settings().policy, device()->limits());
     Recorder recorder(plan, plan.upload(upload));
 
     submission.queries.reset_pool(submission.commands);
@@ -257,8 +257,10 @@ void Backend::submit(std::unique_ptr<Submission> submission, const HostSemaphore
 void Backend::collect() {
     finish_completed();
     const std::uint64_t completed = running_.completed_fence;
-    if (!ring_.timelines().reached({.value = completed})) {
-        or_raise(ring_.advance({.value = completed}));
+    for (UploadRing* ring : {&ring_, &palettes_.ring()}) {
+        if (!ring->timelines().reached({.value = completed})) {
+            or_raise(ring->advance({.value = completed}));
+        }
     }
 }
 
@@ -324,6 +326,7 @@ void Backend::recover(const Error& error) {
         }
         in_flight_.clear();
         ring_.device_lost();
+        palettes_.ring().device_lost();
         finished = unsubmitted;
     } else if (error.code != ErrorCode::OutOfMemory) {
         return;
@@ -356,7 +359,7 @@ void Backend::publish_figures() {
     for (const auto& submission : in_flight_) {
         running_.in_flight.push_back(submission->id);
     }
-    running_.upload = ring_.figures();
+    running_.upload = palettes_.figures(ring_.figures());
     running_.memory = {.meshes = resources_.scene.meshes.byte_size(),
                        .textures = resources_.scene.textures.byte_size(),
                        .attachments = resources_.attachments.byte_size(),

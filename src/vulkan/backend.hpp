@@ -2,6 +2,7 @@
 
 #include "vulkan/frame/frame_arena.hpp"
 #include "vulkan/frame/frame_plan.hpp"
+#include "vulkan/frame/frame_upload.hpp"
 #include "vulkan/resources/resources.hpp"
 #include "vulkan/resources/upload_pages.hpp"
 
@@ -57,7 +58,7 @@ private:
     template <class Work>
     auto guarded(const Work& work);
     [[nodiscard]] std::unique_ptr<Submission> begin_submission();
-    void record(Submission& submission, Recording& uploads, const Snapshot& frame,
+    void record(Submission& submission, FrameUpload& upload, const Snapshot& frame,
                 const Outputs& outputs, std::span<const ImageRef> images,
                 const PlanSettings& settings);
     void submit(std::unique_ptr<Submission> submission, const HostSemaphores& semaphores);
@@ -75,6 +76,7 @@ private:
     Queue queue_;
     UploadPages pages_;
     UploadRing ring_;
+    PaletteCache palettes_;
     std::atomic<UploadPolicy> policy_;
     std::size_t readback_capacity_;
     std::size_t upload_budget_;

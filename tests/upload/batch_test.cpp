@@ -12,18 +12,18 @@ TEST_F(Batches, TransformsMaterialsAndPalettesLieTogetherAndAreBoundBySlices) {
     const auto transforms = filled(100, 1);
     const auto materials = filled(20, 2);
     const auto joints = filled(3 * 48, 3);
-    const std::array<BatchPart, 2> parts{{{transforms, 16}, {materials, 256}}};
-    std::array<Lease, 2> slices;
+    const std::array<BatchPart, 3> parts{{{transforms, 16}, {materials, 256}, {joints}}};
+    std::array<Lease, 3> slices;
 
     Recording recording = begin(1);
     ok(recording.lease(1));
-    const Lease palettes = ok(recording.upload(parts, slices, {.joints = joints})).lease;
+    ok(recording.upload(parts, slices));
+    const Lease& palettes = slices[2];
 
     EXPECT_EQ(slices[0].offset(), 256U);
     EXPECT_EQ(slices[1].offset(), 512U);
     EXPECT_EQ(palettes.offset(), 544U);
     EXPECT_EQ(&palettes.page(), &slices[0].page());
-    EXPECT_EQ(palettes.joint_count(), 3U);
     EXPECT_EQ(contents(slices[0]), transforms);
     EXPECT_EQ(contents(slices[1]), materials);
     EXPECT_EQ(contents(palettes), joints);
@@ -37,11 +37,14 @@ TEST_F(Batches, AMalformedBatchIsRefusedBeforeAnythingIsLeased) {
     Recording recording = begin(1);
     EXPECT_TRUE(fails(recording.upload({&part, 1}, {}), ErrorCode::InvalidArgument, "slices"));
     EXPECT_TRUE(fails(recording.upload({&part, 1}, {&slice, 1}), ErrorCode::InvalidArgument));
-    EXPECT_TRUE(fails(recording.upload({}, {}, {.joints = joints, .joint_bytes = 64}),
+    Recording poses = ok(cache.ring().begin({0, 1}));
+    EXPECT_TRUE(fails(cache.upload(poses, {.joints = joints, .joint_bytes = 64}),
                       ErrorCode::InvalidArgument, "whole number"));
-    EXPECT_TRUE(fails(recording.upload({}, {}, {.joints = joints, .runs = {&past_the_end, 1}}),
+    EXPECT_TRUE(fails(cache.upload(poses, {.joints = joints, .runs = {&past_the_end, 1}}),
                       ErrorCode::OutOfRange));
     EXPECT_TRUE(recording.written().empty());
+    EXPECT_TRUE(poses.written().empty());
+    EXPECT_TRUE(fails(cache.upload(recording, {joints}), ErrorCode::InvalidArgument, "own ring"));
 }
 
 TEST_F(Batches, DrawsInOneRecordingNeverOverwriteEachOtherOrWaitForThemselves) {
@@ -80,6 +83,26 @@ TEST_F(Batches, TheBackEndIsToldEveryRangeThatItMustFlush) {
     EXPECT_EQ(written[1].size(), 5000U);
 }
 
+TEST_F(Batches, SubmittedBytesCanBeReusedOnlyWhileTheirSlotStillHasAReader) {
+    const Lease first = submit_frame(1, 5000);
+    Recording second = begin(2);
+    EXPECT_EQ(contents(second.reuse(first).value()), filled(5000, 1));
+    EXPECT_FALSE(second.reuse({}));
+    Recording foreign = ok(cache.ring().begin({0, 1}));
+    const Lease of_another_ring = ok(foreign.lease(8));
+    ok(foreign.submit());
+    EXPECT_FALSE(second.reuse(of_another_ring));
+    ok(second.submit());
+
+    complete(1);
+    EXPECT_GE(ring.figures().in_flight_bytes, 5000U);
+    complete(2);
+    EXPECT_FALSE(begin(3).reuse(first));
+    const Lease small = submit_frame(3);
+    submit_frames(4, 6);
+    EXPECT_FALSE(begin(7).reuse(small)) << "its slot has been granted again";
+}
+
 TEST_F(Batches, ASteadyFrameAllocatesNothingUnderAnyPolicy) {
     const auto bytes = filled(48 * 100, 1);
     const auto mesh = std::make_shared<int>();
@@ -92,14 +115,14 @@ TEST_F(Batches, ASteadyFrameAllocatesNothingUnderAnyPolicy) {
         std::uint64_t fence = 0;
         const auto run_frames = [&] {
             for (int frame = 0; frame < 200; ++frame) {
-                Recording recording = begin(++fence);
+                PosedRecording recording(ring, cache, {0, ++fence});
                 Lease slice;
-                ok(recording.upload({&part, 1}, {&slice, 1}, {bytes, {&run, 1}}));
-                recording.keep(mesh);
-                EXPECT_FALSE(recording.written().empty());
-                ok(recording.submit());
-                complete(
-                    std::max(ring.timelines().completed(0), std::max<std::uint64_t>(fence, 5) - 5));
+                ok(recording.main.upload({&part, 1}, {&slice, 1}));
+                recording.upload({bytes, {&run, 1}});
+                recording.main.keep(mesh);
+                EXPECT_FALSE(recording.main.written().empty());
+                recording.submit();
+                advance_both(ring, cache, {0, std::max<std::uint64_t>(fence, 5) - 5});
             }
         };
         EXPECT_GT(allocations_during(run_frames), 0U);

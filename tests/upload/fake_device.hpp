@@ -2,7 +2,7 @@
 
 #include "support/results.hpp"
 
-#include <stillframe/upload/ring.hpp>
+#include <stillframe/upload/palette_cache.hpp>
 
 #include <functional>
 #include <memory>
@@ -69,12 +69,50 @@ inline std::vector<std::byte> filled(std::size_t size, std::uint64_t value) {
     return bytes;
 }
 
+/// A host's recordings for one submission. Its palettes go to the cache only under `Reuse`.
+struct PosedRecording {
+    PosedRecording(UploadRing& main_ring, PaletteCache& palette_cache, Fence fence)
+        : ring(&main_ring), cache(&palette_cache), main(ok(ring->begin(fence))),
+          poses(ok(cache->ring().begin(fence))) {}
+
+    PaletteSlice upload(const PaletteBatch& palettes) {
+        if (ring->settings().policy == UploadPolicy::Reuse) {
+            return ok(cache->upload(poses, palettes));
+        }
+        cache->forget();
+        return {ok(main.upload(palettes.joints))};
+    }
+    void submit() {
+        ok(main.submit());
+        ok(cache->submit(poses));
+    }
+    void abandon() {
+        main.abandon();
+        poses.abandon();
+    }
+
+    UploadRing* ring;
+    PaletteCache* cache;
+    Recording main;
+    Recording poses;
+};
+
+/// Either ring may have waited past that fence already.
+inline void advance_both(UploadRing& ring, PaletteCache& cache, Fence completed) {
+    for (UploadRing* each : {&ring, &cache.ring()}) {
+        if (!each->timelines().reached(completed)) {
+            ok(each->advance(completed));
+        }
+    }
+}
+
 /// A ring of three slots of 1 KiB on queue 0, until a test says otherwise.
 class RingTest : public testing::Test {
 protected:
     void configure(UploadSettings settings) {
         settings.slot_bytes = 1024;
         ring = ok(UploadRing::create(device, settings));
+        cache = ok(PaletteCache::create(device, settings));
     }
 
     Recording begin(std::uint64_t fence) { return ok(ring.begin({0, fence})); }
@@ -95,6 +133,7 @@ protected:
 
     FakeDevice device;
     UploadRing ring = ok(UploadRing::create(device, {.slot_bytes = 1024}));
+    PaletteCache cache = ok(PaletteCache::create(device, {.slot_bytes = 1024}));
 };
 
 } // namespace stillframe::test

@@ -18,11 +18,13 @@ public:
                 EXPECT_NE(&read.lease.page(), page) << "a page was freed under its reader";
             }
         };
-        ring_ = ok(UploadRing::create(device_, {.slots = 1 + seed % 4,
-                                                .slot_bytes = 512,
-                                                .policy = policy,
-                                                .budget_bytes = 16'384,
-                                                .shrink_after = 1 + seed % 7}));
+        const UploadSettings settings{.slots = 1 + seed % 4,
+                                      .slot_bytes = 512,
+                                      .policy = policy,
+                                      .budget_bytes = 16'384,
+                                      .shrink_after = 1 + seed % 7};
+        ring_ = ok(UploadRing::create(device_, settings));
+        cache_ = ok(PaletteCache::create(device_, settings));
     }
 
     UploadFigures run(int steps) {
@@ -32,8 +34,9 @@ public:
         end(0, false);
         end(1, false);
         ok(ring_->drain());
+        ok(cache_->ring().drain());
         EXPECT_TRUE(reads_.empty());
-        const UploadFigures figures = ring_->figures();
+        const UploadFigures figures = cache_->figures(ring_->figures());
         EXPECT_EQ(figures.in_flight_bytes, 0U);
         EXPECT_EQ(figures.page_bytes, device_.live_bytes);
         return figures;
@@ -52,11 +55,11 @@ private:
 
     void step(std::uint32_t queue) {
         if (!open_[queue]) {
-            open_[queue] = ok(ring_->begin({queue, submitted_[queue] + 1 + below(3)}));
+            open_[queue].emplace(*ring_, *cache_, Fence{queue, submitted_[queue] + 1 + below(3)});
         }
         const std::uint32_t choice = below(20);
         if (choice < 6) {
-            lease(*open_[queue]);
+            lease(open_[queue]->main);
         } else if (choice < 10) {
             upload_palettes(*open_[queue]);
         } else if (choice < 11) {
@@ -67,7 +70,7 @@ private:
             const std::uint64_t done = ring_->timelines().completed(queue);
             const Fence reached{queue, done + below(submitted_[queue] - done + 1)};
             finish(reached);
-            ok(ring_->advance(reached));
+            advance_both(*ring_, *cache_, reached);
         }
     }
 
@@ -86,17 +89,18 @@ private:
         }
     }
 
-    void upload_palettes(Recording& recording) {
+    void upload_palettes(PosedRecording& both) {
+        Recording& recording = both.main;
         const std::uint32_t character = below(8) / 7;
         const PaletteRun run{{character}, 0, 2 + 20 * character};
         const auto joints = random_bytes(run.joint_count * 48);
         const auto transforms = random_bytes(below(300));
         const BatchPart part{transforms, std::size_t{1} << below(9)};
         Lease slice;
-        const Lease palettes =
-            ok(recording.upload({&part, 1}, {&slice, 1}, {joints, {&run, 1}})).lease;
+        ok(recording.upload({&part, 1}, {&slice, 1}));
         EXPECT_EQ(slice.offset() % part.alignment, 0U);
         granted(slice, transforms);
+        const Lease palettes = both.upload({joints, {&run, 1}}).lease;
         if (palettes.reused()) {
             EXPECT_EQ(contents(palettes), last_palettes_[character]);
             reads_.push_back({palettes, recording.fence(), last_palettes_[character]});
@@ -106,9 +110,11 @@ private:
         }
     }
 
-    void join_other_queue(Recording& recording) {
+    void join_other_queue(PosedRecording& both) {
+        Recording& recording = below(2) == 0 ? both.main : both.poses;
+        const UploadRing& ring = &recording == &both.main ? *ring_ : cache_->ring();
         const auto other = std::ranges::find_if(reads_, [&](const Read& read) {
-            return read.lease.fence() != recording.fence() && ring_->is_current(read.lease);
+            return read.lease.fence() != recording.fence() && ring.is_current(read.lease);
         });
         if (other != reads_.end()) {
             ok(recording.read(other->lease));
@@ -131,10 +137,10 @@ private:
         if (!open_[queue]) {
             return;
         }
-        const Fence fence = open_[queue]->fence();
+        const Fence fence = open_[queue]->main.fence();
         const Palettes recorded = std::exchange(recorded_palettes_[queue], {});
         if (submit) {
-            ok(open_[queue]->submit());
+            open_[queue]->submit();
             submitted_[queue] = fence.value;
             last_palettes_ = recorded == Palettes() ? last_palettes_ : recorded;
         } else {
@@ -162,7 +168,8 @@ private:
     Palettes last_palettes_;
     FakeDevice device_;
     std::optional<UploadRing> ring_;
-    std::array<std::optional<Recording>, 2> open_;
+    std::optional<PaletteCache> cache_;
+    std::array<std::optional<PosedRecording>, 2> open_;
 };
 
 TEST(RandomUploads, NoByteIsGrantedOrFreedWhileItHasAReader) {

@@ -64,8 +64,12 @@ protected:
 
     PaletteReuse() { configure({.slots = 2, .policy = UploadPolicy::Reuse}); }
 
+    PosedRecording begin_both(std::uint64_t fence) { return {ring, cache, {0, fence}}; }
+    void complete_both(std::uint64_t fence) { advance_both(ring, cache, {0, fence}); }
+    UploadFigures figures() const { return cache.figures(ring.figures()); }
+
     /// Every byte is the fence's value.
-    static Drawn record(Recording& recording, const std::vector<std::uint64_t>& characters,
+    static Drawn record(PosedRecording& recording, const std::vector<std::uint64_t>& characters,
                         std::uint32_t joints_each = 2) {
         std::vector<PaletteRun> runs;
         std::uint32_t joints = 0;
@@ -73,18 +77,17 @@ protected:
             runs.push_back({{character}, joints, joints_each});
             joints += joints_each;
         }
-        const auto bytes = filled(joints * 48, recording.fence().value);
-        const BatchPart part{bytes};
-        Lease transforms;
-        const auto slice = ok(recording.upload({&part, 1}, {&transforms, 1}, {bytes, runs}));
+        const auto bytes = filled(joints * 48, recording.main.fence().value);
+        const Lease transforms = ok(recording.main.upload(bytes));
+        const PaletteSlice slice = recording.upload({bytes, runs});
         return {transforms, slice.lease, {slice.first_joints.begin(), slice.first_joints.end()}};
     }
 
     Drawn draw(std::uint64_t fence, const std::vector<std::uint64_t>& characters = {7, 8, 9},
                std::uint32_t joints_each = 2) {
-        Recording recording = begin(fence);
+        PosedRecording recording = begin_both(fence);
         Drawn drawn = record(recording, characters, joints_each);
-        ok(recording.submit());
+        recording.submit();
         return drawn;
     }
 };
@@ -92,23 +95,22 @@ protected:
 TEST_F(PaletteReuse, TheLastSubmittedPalettesStandInWhileTransformsStillGoUp) {
     draw(1);
     draw(2);
-    Recording recording = begin(3);
+    PosedRecording recording = begin_both(3);
     const Drawn third = record(recording, {9, 7});
     EXPECT_TRUE(third.palettes.reused());
-    EXPECT_EQ(third.palettes.joint_count(), 6U);
     EXPECT_EQ(third.first_joints, (std::vector<std::uint32_t>{4, 0}));
     EXPECT_EQ(contents(third.palettes), filled(6 * 48, 2));
     EXPECT_EQ(contents(third.transforms), filled(4 * 48, 3));
-    EXPECT_TRUE(fails(recording.bytes(third.palettes), ErrorCode::StaleLease, "reused"));
+    EXPECT_TRUE(fails(recording.poses.bytes(third.palettes), ErrorCode::StaleLease, "reused"));
     EXPECT_TRUE(device.waits.empty());
-    EXPECT_EQ(ring.figures().palettes_reused, 1U);
+    EXPECT_EQ(figures().palettes_reused, 1U);
 }
 
 TEST_F(PaletteReuse, ANewReaderExtendsTheOldSlotsFence) {
     draw(1);
     draw(2);
     draw(3);
-    complete(2);
+    complete_both(2);
     EXPECT_FALSE(draw(4).palettes.reused());
     // The cursor is back at frame 2's slot, which frame 3 is still reading.
     draw(5, {1});
@@ -120,6 +122,9 @@ TEST_F(PaletteReuse, ACharacterWithNoEarlierPaletteStillWaits) {
     draw(2);
     EXPECT_EQ(contents(draw(3, {7, 10}).palettes), filled(4 * 48, 3));
     EXPECT_EQ(device.waits, (std::vector<Fence>{{0, 1}}));
+    EXPECT_EQ(figures().refusals, 2U) << "one from each ring";
+    EXPECT_EQ(figures().wait_milliseconds.count(), 1U);
+    EXPECT_EQ(figures().wait_milliseconds.p50(), cache.ring().figures().wait_milliseconds.max());
 }
 
 TEST_F(PaletteReuse, APaletteOfAnotherLengthOrAnAmbiguousNameIsNotReused) {
@@ -132,13 +137,13 @@ TEST_F(PaletteReuse, APaletteOfAnotherLengthOrAnAmbiguousNameIsNotReused) {
 TEST_F(PaletteReuse, AbandonedPalettesAreNeverReusedAndAnAbandonedReuseExtendsNothing) {
     draw(1);
     draw(2);
-    Recording reusing = begin(3);
+    PosedRecording reusing = begin_both(3);
     EXPECT_TRUE(record(reusing, {7}).palettes.reused());
     reusing.abandon();
-    complete(2);
-    EXPECT_EQ(ring.figures().in_flight_bytes, 0U);
+    complete_both(2);
+    EXPECT_EQ(figures().in_flight_bytes, 0U);
 
-    Recording fresh = begin(3);
+    PosedRecording fresh = begin_both(3);
     record(fresh, {10});
     fresh.abandon();
     draw(3);
@@ -169,7 +174,7 @@ TEST_F(PaletteReuse, PosesNeverFreezeForGood) {
         for (std::uint64_t fence = 1; fence < 100; ++fence) {
             last_fresh = draw(fence).palettes.reused() ? last_fresh : fence;
             ASSERT_LE(fence - last_fresh, 5U);
-            complete(std::max(ring.timelines().completed(0), fence > 5 ? fence - 5 : 0));
+            complete_both(fence > 5 ? fence - 5 : 0);
         }
     }
 }
@@ -177,8 +182,10 @@ TEST_F(PaletteReuse, PosesNeverFreezeForGood) {
 TEST_F(PaletteReuse, TheLastPalettesOfACrowdThatLeftAreFreed) {
     draw(1, {7}, 10'000);
     for (std::uint64_t fence = 2; fence < 70; ++fence) {
-        complete(fence - 1);
-        submit_frame(fence);
+        complete_both(fence - 1);
+        PosedRecording recording = begin_both(fence);
+        ok(recording.main.lease(64));
+        recording.submit();
     }
     EXPECT_LE(device.live_bytes, 4 * 1024U);
 }

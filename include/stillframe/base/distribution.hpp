@@ -25,6 +25,20 @@ public:
         ++buckets_[bucket_of(sample)];
     }
 
+    /// Takes in all of another's samples.
+    void add(const Distribution& other) {
+        if (other.count_ == 0) {
+            return;
+        }
+        min_ = count_ == 0 ? other.min_ : std::min(min_, other.min_);
+        max_ = std::max(max_, other.max_);
+        sum_ += other.sum_;
+        count_ += other.count_;
+        for (std::size_t bucket = 0; bucket < bucket_count; ++bucket) {
+            buckets_[bucket] += other.buckets_[bucket];
+        }
+    }
+
     [[nodiscard]] std::uint64_t count() const { return count_; }
     [[nodiscard]] double sum() const { return sum_; }
     [[nodiscard]] double mean() const { return sum_ / std::max(1.0, static_cast<double>(count_)); }

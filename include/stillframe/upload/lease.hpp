@@ -34,9 +34,7 @@ public:
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] std::size_t alignment() const { return alignment_; }
 
-    /// Zero unless it holds palettes.
-    [[nodiscard]] std::uint32_t joint_count() const { return joint_count_; }
-    /// It holds an earlier recording's palettes, so it can be bound but not written.
+    /// It holds an earlier recording's bytes, so it can be bound but not written.
     [[nodiscard]] bool reused() const { return reused_; }
 
 private:
@@ -50,7 +48,6 @@ private:
     std::size_t size_ = 0;
     std::size_t alignment_ = 1;
     std::uint32_t slot_ = no_index;
-    std::uint32_t joint_count_ = 0;
     bool reused_ = false;
 };
 

@@ -1,13 +1,19 @@
 #pragma once
 
-#include <stillframe/upload/batch.hpp>
 #include <stillframe/upload/lease.hpp>
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 
 namespace stillframe {
+
+/// One array of a batch: the transforms, say, or the material bytes.
+struct BatchPart {
+    std::span<const std::byte> bytes;
+    std::size_t alignment = 16; ///< A power of two.
+};
 
 /// The uploads and resources of one submission, from `UploadRing::begin` until it is submitted or
 /// abandoned. Its leases never overlap. It belongs to its ring's thread and must not outlive the
@@ -38,15 +44,13 @@ public:
     /// Copies the parts into one contiguous range, and gives each its slice. `slices` must be as
     /// long as `parts`.
     [[nodiscard]] Result<> upload(std::span<const BatchPart> parts, std::span<Lease> slices);
-    /// The same, with palettes at the end of the range. Under `UploadPolicy::Reuse` they go to a
-    /// ring of their own, and when that refuses, the last submitted ones stand in for them. If a
-    /// run is not among those, this waits.
-    [[nodiscard]] Result<PaletteSlice>
-    upload(std::span<const BatchPart> parts, std::span<Lease> slices, const PaletteBatch& palettes);
 
     /// This recording also reads a current lease of another queue's recording, so that slot waits
     /// for both. Ordering the two queues is the host's job.
     [[nodiscard]] Result<> read(const Lease& lease);
+    /// This recording reads what a submitted one wrote, so that slot waits for both. It gives
+    /// nothing once the ring has seen the slot's readers leave, since the bytes may then be gone.
+    [[nodiscard]] std::optional<Lease> reuse(const Lease& submitted);
 
     /// Holds a mesh, a texture, a target or anything else until the device has finished this
     /// submission, or until it is abandoned. A recording that has ended holds nothing.

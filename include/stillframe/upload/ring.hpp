@@ -13,8 +13,8 @@ namespace stillframe {
 enum class UploadPolicy : std::uint8_t {
     Wait,
     Grow, ///< Add a slot while the budget and the memory allow, and then wait.
-    /// Draw with the last submitted palettes. All else must still go up, so it does as under
-    /// `Grow`.
+    /// Draw with the last submitted palettes, which a `PaletteCache` keeps. All else must still go
+    /// up, so the ring itself does as under `Grow`.
     Reuse,
 };
 
@@ -38,11 +38,11 @@ struct UploadFigures {
     std::uint64_t abandoned = 0;
     std::uint64_t refusals = 0;        ///< Times that the slot under the cursor had a reader.
     std::uint64_t slots_added = 0;     ///< Refusals answered by growing.
-    std::uint64_t palettes_reused = 0; ///< Refusals answered with earlier palettes.
+    std::uint64_t palettes_reused = 0; ///< Refusals that a `PaletteCache` answered.
     std::uint64_t overflows = 0;       ///< Times that a recording took an overflow page.
     Distribution wait_milliseconds;    ///< One sample for each refusal answered by waiting.
 
-    std::size_t slots = 0;           ///< Those for palettes included.
+    std::size_t slots = 0;
     std::size_t page_bytes = 0;      ///< All pages that the ring owns.
     std::size_t peak_page_bytes = 0; ///< The most that `page_bytes` has been.
     std::size_t in_flight_bytes = 0; ///< Pages of slots that a recording or the device is using.

@@ -43,8 +43,10 @@ Descriptor FrameUpload::table(std::span<const std::byte> bytes, const char* what
 
 Descriptor FrameUpload::palettes(const Snapshot& frame, std::pmr::memory_resource& arena) {
     palette_table_ = frame.palette_table();
-    std::pmr::vector<PaletteRun> runs(&arena);
+    const std::span joints = std::as_bytes(frame.palettes());
+    PaletteSlice slice;
     if (policy_ == UploadPolicy::Reuse) {
+        std::pmr::vector<PaletteRun> runs(&arena);
         for (const Palette& palette : palette_table_) {
             const std::uint64_t object =
                 std::uint64_t{palette.object.index} << 32 | palette.object.generation;
@@ -52,12 +54,12 @@ Descriptor FrameUpload::palettes(const Snapshot& frame, std::pmr::memory_resourc
                             palette.first_joint,
                             palette.joint_count});
         }
+        slice = or_raise(cache_.upload(
+            poses_, {.joints = joints, .runs = runs, .alignment = limits_.binding_alignment}));
+    } else {
+        cache_.forget();
+        slice.lease = or_raise(recording_.upload(joints, limits_.binding_alignment));
     }
-    const PaletteSlice slice =
-        or_raise(recording_.upload({}, {},
-                                   {.joints = std::as_bytes(frame.palettes()),
-                                    .runs = runs,
-                                    .alignment = limits_.binding_alignment}));
     reused_joints_ = slice.first_joints;
     bytes_ += slice.lease.reused() ? 0 : slice.lease.size();
 
@@ -74,9 +76,16 @@ std::uint32_t FrameUpload::reused_joint(std::uint32_t in_frame) const {
 }
 
 void FrameUpload::flush() {
-    for (const Lease& written : recording_.written()) {
-        written.page<MappedPage>().memory.flush(written.offset(), written.size());
+    for (Recording* recording : {&recording_, &poses_}) {
+        for (const Lease& written : recording->written()) {
+            written.page<MappedPage>().memory.flush(written.offset(), written.size());
+        }
     }
+}
+
+void FrameUpload::submit() {
+    or_raise(recording_.submit());
+    or_raise(cache_.submit(poses_));
 }
 
 } // namespace stillframe::vulkan

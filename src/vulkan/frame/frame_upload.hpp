@@ -1,8 +1,9 @@
 #pragma once
 
 #include "vulkan/device/device.hpp"
+#include "vulkan/device/errors.hpp"
 
-#include <stillframe/upload/recording.hpp>
+#include <stillframe/upload/palette_cache.hpp>
 
 #include <memory_resource>
 #include <vector>
@@ -18,8 +19,11 @@ public:
         std::span<std::byte> bytes; ///< To be written, and never read.
     };
 
-    FrameUpload(Recording& recording, UploadPolicy policy, const Limits& limits)
-        : recording_(recording), policy_(policy), limits_(limits) {}
+    /// Begins the recordings of the submission that will signal `fence`.
+    FrameUpload(UploadRing& ring, PaletteCache& palettes, Fence fence, const Limits& limits)
+        : recording_(or_raise(ring.begin(fence))), cache_(palettes),
+          poses_(or_raise(palettes.ring().begin(fence))), policy_(ring.settings().policy),
+          limits_(limits) {}
 
     [[nodiscard]] Room room(std::size_t size);
     /// For a shader to read. Its range is rounded up, so that from frame to frame it is mostly the
@@ -39,6 +43,8 @@ public:
 
     /// After the last write.
     void flush();
+    /// As soon as the device has the frame. Without it, all that was leased is given back.
+    void submit();
 
     [[nodiscard]] std::size_t byte_size() const { return bytes_; }
     [[nodiscard]] const Lease& latest() const { return latest_; }
@@ -46,7 +52,9 @@ public:
 private:
     [[nodiscard]] std::uint32_t reused_joint(std::uint32_t in_frame) const;
 
-    Recording& recording_;
+    Recording recording_;
+    PaletteCache& cache_;
+    Recording poses_; ///< It stays empty unless the policy is `Reuse`.
     UploadPolicy policy_;
     const Limits& limits_;
     Lease latest_;
