@@ -13,6 +13,7 @@ std::size_t used_bytes(const ReusedArray<T>&... arrays) {
 void FrameStorage::clear() {
     figures = {};
     reply = {};
+    sky = {};
     instance_owner = {};
     clear_all(views, draws, palettes, palette_table, morph_weights, meshes, textures, materials,
               material_textures, layouts, material_bytes, lights, view_lights, decals, debug_lines,

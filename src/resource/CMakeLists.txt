@@ -2,12 +2,14 @@ target_sources(stillframe_core PRIVATE
     clip.cpp
     clip_keys.cpp
     description_checks.cpp
+    environment.cpp
     material.cpp
     material_layout.cpp
     mesh.cpp
     mesh_checks.cpp
     model.cpp
     pbr.cpp
+    prefilter.cpp
     rig.cpp
     shared_times.cpp
     simplify.cpp

@@ -117,6 +117,10 @@ Result<> check_sky(const Sky& sky) {
     STILLFRAME_TRY(check_amount("the sky's zenith", sky.zenith));
     STILLFRAME_TRY(check_amount("the sky's horizon", sky.horizon));
     STILLFRAME_TRY(check_amount("the sky's ground", sky.ground));
+    STILLFRAME_TRY(check_amount("the sky's intensity", sky.intensity));
+    if (!std::isnormal(glm::dot(sky.rotation, sky.rotation))) {
+        return fail(ErrorCode::InvalidArgument, "the sky's rotation is zero, NaN or infinite");
+    }
     return check_amount("the sky's haze", sky.haze);
 }
 

@@ -1,5 +1,7 @@
 #include "resource/shared_times.hpp"
 
+#include <stillframe/base/math.hpp>
+
 #include "resource/clip_keys.hpp"
 
 #include <glm/ext/quaternion_common.hpp>

@@ -21,6 +21,7 @@ stillframe_add_library(vulkan
     pipelines/spirv.cpp
     pipelines/vertex_input.cpp
     resources/attachments.cpp
+    resources/cutout_levels.cpp
     resources/device_array.cpp
     resources/device_mesh.cpp
     resources/device_texture.cpp
@@ -42,6 +43,7 @@ stillframe_add_library(vulkan
     frame/recorder.cpp
     frame/submission.cpp
     frame/view_block.cpp
+    passes/backdrop.cpp
     passes/camera_canvas.cpp
     passes/canvas_steps.cpp
     passes/debug_pass.cpp
@@ -78,7 +80,7 @@ set_property(GLOBAL PROPERTY STILLFRAME_GLSL_DIR ${CMAKE_CURRENT_SOURCE_DIR}/sha
 include(${PROJECT_SOURCE_DIR}/cmake/Shaders.cmake)
 set(shaders
     bloom_down.frag bloom_up.frag debug.frag debug.vert decal.vert deliver.frag depth.vert
-    expand.comp finish.frag finish_multisampled.frag fxaa.frag gate.comp pbr.glsl resolve.frag
-    resolve_multisampled.frag screen.vert)
+    expand.comp finish.frag finish_multisampled.frag fxaa.frag gate.comp layered_pbr.glsl pbr.glsl
+    resolve.frag resolve_multisampled.frag screen.vert)
 list(TRANSFORM shaders PREPEND shaders/)
 stillframe_add_shaders(stillframe_vulkan ${shaders})

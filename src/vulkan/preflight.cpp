@@ -122,6 +122,9 @@ Result<> hold_targets(const Snapshot& frame, const Outputs& outputs, const Devic
                       vk::SampleCountFlagBits samples, std::size_t readback_room,
                       std::vector<ImageRef>& images) {
     images.clear();
+    if (const EnvironmentRef& environment = frame.sky().environment) {
+        STILLFRAME_TRY(check_texture(environment->background(), device));
+    }
     for (const TextureRef& texture : frame.textures()) {
         STILLFRAME_TRY(check_texture(texture, device));
     }

@@ -2,6 +2,7 @@
 
 #include "vulkan/backend.hpp"
 #include "vulkan/preflight.hpp"
+#include "vulkan/resources/device_texture.hpp"
 
 namespace stillframe::vulkan {
 
@@ -84,6 +85,10 @@ void Renderer::set_device_delay(std::chrono::milliseconds delay) {
 
 const std::string& Renderer::device_name() const {
     return backend_->device()->name();
+}
+
+bool Renderer::supports(TextureFormat format) const {
+    return can_sample(*backend_->device(), format);
 }
 
 RendererFigures Renderer::figures() const {

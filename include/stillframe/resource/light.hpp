@@ -2,6 +2,7 @@
 
 #include <stillframe/base/math.hpp>
 #include <stillframe/resource/camera.hpp>
+#include <stillframe/resource/environment.hpp>
 
 #include <cstdint>
 #include <limits>
@@ -31,6 +32,11 @@ struct Sky {
     glm::vec3 horizon{0.72F, 0.80F, 0.90F};
     glm::vec3 ground{0.30F, 0.28F, 0.25F};
     float haze = 0.0F; ///< The share of light that each metre of air trades for the horizon's.
+
+    /// If there is one, it is the light and the background in place of the three colours.
+    EnvironmentRef environment;
+    glm::quat rotation{1.0F, 0.0F, 0.0F, 0.0F}; ///< Turns either kind of sky in the world.
+    float intensity = 1.0F;                     ///< Multiplies either.
 };
 
 } // namespace stillframe

@@ -98,6 +98,9 @@ struct Surface {
     /// It keeps its scale, and casts no shadow. A mesh with a skin or morph targets is not turned.
     bool billboard = false;
     bool fog = true; ///< Whether it fades into the sky's haze.
+    /// It shows what lies behind it, as glass does, so it is drawn among the blended surfaces.
+    /// `make_material` sets this.
+    bool transmits = false;
 
     friend constexpr auto operator<=>(const Surface&, const Surface&) = default;
 };

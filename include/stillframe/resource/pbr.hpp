@@ -4,6 +4,8 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
+#include <optional>
 
 namespace stillframe {
 
@@ -34,20 +36,89 @@ struct Pbr {
     PbrTexture normal_texture;
     PbrTexture occlusion_texture; ///< In red.
     PbrTexture emissive_texture;
+
+    // Each layer is the glTF extension `KHR_materials_` of its name, with that extension's channels
+    // and defaults. One that is absent costs nothing. Between them they may have seven different
+    // textures.
+
+    struct Specular {
+        float factor = 1.0F;
+        glm::vec3 color{1.0F};
+        PbrTexture texture; ///< In alpha.
+        PbrTexture color_texture;
+    };
+    /// It takes the place of metalness, roughness, `ior` and `specular`. The base colour is its
+    /// diffuse colour.
+    struct SpecularGlossiness {
+        glm::vec3 specular{1.0F};
+        float glossiness = 1.0F;
+        PbrTexture texture; ///< With the glossiness in alpha.
+    };
+    struct Clearcoat {
+        float factor = 0.0F;
+        float roughness = 0.0F;
+        float normal_scale = 1.0F;
+        PbrTexture texture;           ///< In red.
+        PbrTexture roughness_texture; ///< In green.
+        PbrTexture normal_texture;
+    };
+    struct Sheen {
+        glm::vec3 color{0.0F};
+        float roughness = 0.0F;
+        PbrTexture color_texture;
+        PbrTexture roughness_texture; ///< In alpha.
+    };
+    struct Iridescence {
+        float factor = 0.0F;
+        float ior = 1.3F;
+        float thickness_minimum = 100.0F; ///< In nanometres.
+        float thickness_maximum = 400.0F;
+        PbrTexture texture;           ///< In red.
+        PbrTexture thickness_texture; ///< In green.
+    };
+    struct Anisotropy {
+        float strength = 0.0F;
+        float rotation = 0.0F; ///< In radians, from the tangent toward the bitangent.
+        PbrTexture texture;    ///< The direction in red and green, and the strength in blue.
+    };
+    /// With `volume` and `dispersion`.
+    struct Transmission {
+        float factor = 0.0F;
+        float thickness = 0.0F; ///< In the mesh's units. With none it is a thin wall.
+        float attenuation_distance = std::numeric_limits<float>::infinity(); ///< In metres.
+        glm::vec3 attenuation_color{1.0F};
+        float dispersion = 0.0F;
+        PbrTexture texture;           ///< In red.
+        PbrTexture thickness_texture; ///< In green.
+    };
+
+    std::optional<float> ior; ///< Without one it is 1.5.
+    std::optional<Specular> specular;
+    std::optional<SpecularGlossiness> specular_glossiness;
+    std::optional<Clearcoat> clearcoat;
+    std::optional<Sheen> sheen;
+    std::optional<Iridescence> iridescence;
+    std::optional<Anisotropy> anisotropy;
+    std::optional<Transmission> transmission;
 };
 
-/// Fails on a number that is not finite.
+/// Fails on a number that is not finite, or on too many textures in the layers.
 [[nodiscard]] Result<Material> make_material(const Pbr& pbr);
 
-/// The layout of those materials. Its parameters are named as `PbrBlock`'s fields, and its textures
-/// as `Pbr`'s. A texture `t` is mapped by the parameters `t_matrix` and `t_offset`.
+/// The layout of those materials that have no layers. Its parameters are named as `PbrBlock`'s
+/// fields, and its textures as `Pbr`'s. A texture `t` is mapped by the parameters `t_matrix` and
+/// `t_offset`.
 [[nodiscard]] const MaterialLayoutRef& pbr_layout();
 
-/// That layout's texture slots.
+/// The layout of the others. It starts as that one does, with the same bytes and slots, and goes on
+/// with parameters such as `ior`, `clearcoat` and `sheen_color`.
+[[nodiscard]] const MaterialLayoutRef& layered_pbr_layout();
+
+/// The first texture slots of both.
 enum class PbrSlot : std::uint8_t { BaseColor, MetallicRoughness, Normal, Occlusion, Emissive };
 inline constexpr std::size_t pbr_slot_count = 5;
 
-/// That layout's bytes, for renderers.
+/// The first bytes of both, for renderers.
 struct PbrBlock {
     /// u' = matrix.x u + matrix.z v + offset.x, and v' = matrix.y u + matrix.w v + offset.y.
     struct Mapping {

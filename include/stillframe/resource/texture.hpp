@@ -14,23 +14,43 @@ namespace stillframe {
 
 enum class ColorSpace : std::uint8_t { Srgb, Linear };
 
+/// The compressed formats hold blocks of 4 × 4 texels, in rows. A GPU has some of them.
+enum class TextureFormat : std::uint8_t {
+    Rgba8,
+    Rgba16F, ///< Half floats. It is linear whatever the `ColorSpace`, as are BC4, BC5 and BC6H.
+    Bc1,
+    Bc3,
+    Bc4,
+    Bc5, ///< As a normal map, it has its third component worked out.
+    Bc6h,
+    Bc7,
+    Etc2, ///< With EAC alpha.
+    Astc4x4,
+};
+
 struct TextureDesc {
     std::string name;
     Extent size;
-    ColorSpace color_space = ColorSpace::Srgb; ///< `Linear` for normals and other data.
-    std::vector<std::uint8_t> rgba;            ///< Top row first; alpha is not premultiplied.
+    ColorSpace color_space = ColorSpace::Srgb;   ///< `Linear` for normals and other data.
+    std::vector<std::uint8_t> rgba;              ///< Top row first; alpha is not premultiplied.
+    TextureFormat format = TextureFormat::Rgba8; ///< Of those bytes.
+    /// How many mipmap levels they hold, one after another from the largest. With one, renderers
+    /// make the rest, unless the format is compressed.
+    std::uint32_t levels = 1;
+
+    [[nodiscard]] Extent level_size(std::uint32_t level) const;
+    [[nodiscard]] std::uint64_t level_bytes(std::uint32_t level) const;
 };
 
 class Texture;
 using TextureRef = std::shared_ptr<const Texture>;
 
 /// One immutable version of an image, safe to share between threads, scenes and renderers.
-/// Renderers make its mipmaps.
 class Texture {
     struct Key {};
 
 public:
-    /// Fails if the size is zero or does not match the bytes.
+    /// Fails if the size is zero, or has fewer levels than that, or does not match the bytes.
     [[nodiscard]] static Result<TextureRef> create(TextureDesc desc);
 
     /// A texture that lives in the host's own renderer, which knows it by `handle`.

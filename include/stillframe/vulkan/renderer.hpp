@@ -84,6 +84,8 @@ public:
 
     /// Safe on any thread.
     [[nodiscard]] const std::string& device_name() const;
+    /// Whether the device can draw textures of that format. Safe on any thread.
+    [[nodiscard]] bool supports(TextureFormat format) const;
     /// As of the last frame or `poll`. Safe on any thread, and never waits for the device.
     [[nodiscard]] RendererFigures figures() const;
 

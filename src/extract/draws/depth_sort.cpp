@@ -2,6 +2,8 @@
 
 #include "base/prefetch.hpp"
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <tuple>
@@ -21,6 +23,7 @@ void DepthSort::start(const View& view) {
     forward_ = -glm::dvec3{view.view[0].z, view.view[1].z, view.view[2].z};
     eye_depth_ = glm::dot(forward_, view.position);
     added_.clear();
+    bounds_.clear();
 }
 
 void DepthSort::add(const FrameStorage& frame, std::span<const std::uint32_t> entries,
@@ -28,15 +31,27 @@ void DepthSort::add(const FrameStorage& frame, std::span<const std::uint32_t> en
     const InstanceStorage& instances = frame.instances();
     const bool is_centered = level.center == glm::vec3{0.0F};
     const bool may_be_skinned = !level.finest->joint_bounds().empty();
+    const std::span morph_bounds = level.finest->morph_bounds();
     const glm::dvec3 forward = forward_;
+    constexpr std::size_t least_particles = 64;
+    bounds_.push_back(entries.size() < least_particles ? &level.finest->bounds() : nullptr);
     Sorted* next = added_.extend(entries.size());
     for (std::size_t i = 0; i < entries.size(); ++i) {
         prefetch(instances.placement_of(entries[std::min(i + 24, entries.size() - 1)]));
         const std::uint32_t entry = entries[i];
         const InstancePlacement& placement = instances.placement_of(entry);
         double depth = glm::dot(forward, placement.position);
-        if (!is_centered || may_be_skinned) {
+        if (!is_centered || may_be_skinned || !morph_bounds.empty()) {
             glm::vec3 center = level.center;
+            if (const std::uint32_t weights =
+                    morph_bounds.empty() ? no_index : instances.instance_of(entry).morph_weights;
+                weights != no_index) {
+                for (std::size_t target = 0; target < morph_bounds.size(); ++target) {
+                    const Box& moves = morph_bounds[target];
+                    center += frame.morph_weights[weights + target] *
+                              glm::vec3(moves.empty() ? glm::dvec3(0.0) : moves.center());
+                }
+            }
             if (const std::uint32_t palette =
                     may_be_skinned ? instances.instance_of(entry).palette : no_index;
                 palette != no_index) {
@@ -74,7 +89,35 @@ std::span<const DepthSort::Sorted> DepthSort::sort(const InstanceStorage& instan
             std::sort(sorted_.begin() + first, sorted_.begin() + end, is_drawn_before);
         }
     }
+    if (bounds_.size() > 1) {
+        put_contents_first(instances);
+    }
     return sorted_;
+}
+
+// The near wall of a glass is in front of the drink in it, wherever their centres are. Such a pair
+// is close together in depth, so only the last few entries are looked at.
+void DepthSort::put_contents_first(const InstanceStorage& instances) {
+    constexpr std::size_t look_back = 16;
+    std::array<std::pair<Box, Sorted*>, look_back> latest{}; // In their order.
+    for (Sorted& each : sorted_) {
+        if (bounds_[each.tag] == nullptr) {
+            continue;
+        }
+        const InstancePlacement& placement = instances.placement_of(each.entry);
+        const Box inner = bounds_[each.tag]->transformed({placement.linear, placement.position});
+        std::shift_left(latest.begin(), latest.end(), 1);
+        latest.back() = {inner, &each};
+        const auto holder = std::find_if(latest.begin(), latest.end() - 1, [&](const auto& outer) {
+            return glm::all(glm::lessThanEqual(outer.first.min, inner.min)) &&
+                   glm::all(glm::lessThanEqual(inner.max, outer.first.max)) &&
+                   glm::all(glm::lessThan(inner.size(), outer.first.size()));
+        });
+        latest.back().second = holder->second;
+        std::rotate(holder->second, &each, &each + 1);
+        std::for_each(holder, latest.end() - 1, [](auto& passed) { ++passed.second; });
+        std::rotate(holder, latest.end() - 1, latest.end());
+    }
 }
 
 } // namespace stillframe

@@ -76,9 +76,10 @@ DrawOrder::Ranked DrawOrder::rank(const BatchTable& batches, std::uint32_t batch
     const MaterialTable::Entry& entry = batches.materials[pair.material];
     const Material& material = entry.material;
     const Mesh& mesh = *batches.meshes[pair.mesh];
-    Ranked ranked{.alpha = material.surface().alpha,
+    const Surface surface = material.surface();
+    Ranked ranked{.alpha = surface.transmits ? AlphaMode::Blend : surface.alpha,
                   .layout = material.layout()->version(),
-                  .double_sided = material.surface().double_sided,
+                  .double_sided = surface.double_sided,
                   .vertex_format = vertex_format_of(mesh),
                   .lineage = entry.lineage,
                   .mesh = mesh.version(),

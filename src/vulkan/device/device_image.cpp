@@ -13,7 +13,8 @@ Result<> check_image(const ImageDesc& desc, const Limits& limits) {
                     size.width, size.height, limits.image_side);
     }
     std::uint64_t bytes = std::uint64_t{size.width} * size.height * vk::blockSize(desc.format) *
-                          static_cast<std::uint32_t>(desc.samples);
+                          static_cast<std::uint32_t>(desc.samples) /
+                          vk::texelsPerBlock(desc.format);
     bytes += desc.levels > 1 ? bytes / 3 : 0;
     if (bytes > limits.image_bytes) {
         return fail(ErrorCode::LimitExceeded,

@@ -7,6 +7,7 @@ namespace stillframe::vulkan {
 
 inline constexpr vk::Format depth_format = vk::Format::eD32Sfloat;
 inline constexpr vk::Format scene_format = vk::Format::eR16G16B16A16Sfloat;
+inline constexpr vk::Format marks_format = vk::Format::eR8Unorm;
 /// It holds sRGB, but the shader does the encoding, so that every device gives the same bytes.
 inline constexpr vk::Format picture_format = vk::Format::eR8G8B8A8Unorm;
 /// Instance, depth in metres and normal, as inspect.frag writes them.

@@ -64,6 +64,11 @@ const char* missing_from(vk::PhysicalDevice device) {
     if (device.getProperties().apiVersion < VK_API_VERSION_1_3) {
         return "Vulkan 1.3, which a newer driver may bring";
     }
+    if (const vk::PhysicalDeviceLimits limits = device.getProperties().limits;
+        std::min(limits.maxPerStageDescriptorSampledImages, limits.maxPerStageDescriptorSamplers) <
+        22) {
+        return "room for 22 textures in a shader";
+    }
     const VkPhysicalDeviceFeatures offered = device.getFeatures();
     for (const CoreFeature& feature : core_features) {
         if (feature.required && offered.*feature.member == VK_FALSE) {

@@ -3,6 +3,8 @@
 #include "base/round_up.hpp"
 #include "vulkan/frame/frame_plan.hpp"
 
+#include <stillframe/resource/pbr.hpp>
+
 #include <cstring>
 
 namespace stillframe::vulkan {
@@ -11,6 +13,38 @@ namespace {
 /// A shader with no parameters is still given a block.
 std::size_t bound_size(const MaterialProgram& program) {
     return std::max<std::size_t>(program.block_size, sizeof(glm::vec4));
+}
+
+template <class T>
+T parameter_at(std::span<const std::byte> block, std::size_t offset) {
+    T value;
+    std::memcpy(&value, &block[offset], sizeof value);
+    return value;
+}
+
+MaterialTraits traits_of(std::span<const std::byte> block) {
+    const bool unlit = parameter_at<std::int32_t>(block, offsetof(PbrBlock, unlit)) != 0;
+    return {unlit,
+            unlit ||
+                parameter_at<glm::vec3>(block, offsetof(PbrBlock, emissive)) != glm::vec3(0.0F),
+            parameter_at<glm::vec4>(block, offsetof(PbrBlock, base_color)).a > 0.99F};
+}
+
+Reading reading_of(const Texture& texture, std::uint32_t slot, Surface surface,
+                   const MaterialProgram& program, std::span<const std::byte> block) {
+    const std::uint32_t data_slots =
+        program.data_slots |
+        (program.data_slots_at != 0 ? parameter_at<std::uint32_t>(block, program.data_slots_at)
+                                    : 0);
+    Reading reading{(data_slots >> slot & 1U) != 0 ? ColorSpace::Linear
+                                                   : texture.desc().color_space};
+    if (program.is_pbr && slot == static_cast<std::uint32_t>(PbrSlot::BaseColor) &&
+        (surface.alpha == AlphaMode::Blend ||
+         (surface.alpha == AlphaMode::Mask &&
+          parameter_at<float>(block, offsetof(PbrBlock, alpha_cutoff)) > 0.0F))) {
+        reading.alpha = surface.alpha;
+    }
+    return reading;
 }
 
 Features features_of(Surface surface) {
@@ -24,7 +58,8 @@ Features features_of(Surface surface) {
 } // namespace
 
 FrameMaterials::FrameMaterials(FramePlan& plan)
-    : plan_(plan), layouts_(&plan.arena), materials_(plan.frame.materials().size(), &plan.arena) {
+    : plan_(plan), layouts_(&plan.arena), materials_(plan.frame.materials().size(), &plan.arena),
+      traits_(materials_.size(), &plan.arena) {
     for (const FrameLayout& used : plan.frame.layouts()) {
         layouts_.push_back({program_of(*used.layout)});
     }
@@ -40,6 +75,10 @@ FrameMaterials::FrameMaterials(FramePlan& plan)
                                    });
     for (std::size_t i = 0; i < all.size(); ++i) {
         materials_[i].binding.block = static_cast<std::uint32_t>(items[i].offset);
+        if (layouts_[all[i].layout].program->is_pbr) {
+            traits_[i] = traits_of(plan.frame.bytes_of(all[i]));
+            any_unlit_ |= traits_[i].unlit;
+        }
     }
 }
 
@@ -61,19 +100,25 @@ const PlannedMaterial& FrameMaterials::operator[](std::uint32_t index) {
     planned.postponed = !planned.binding.set;
     plan_.postponed += planned.postponed ? 1 : 0;
 
+    const std::span<const std::byte> block = plan_.frame.bytes_of(material);
     std::uint32_t filled = 0;
     for (const FrameTexture& bound : plan_.frame[material.textures]) {
         filled |= 1U << bound.slot;
         if (const std::uint32_t at = program->uv_set_at[bound.slot]; at != 0) {
-            float uv_set = 0.0F;
-            std::memcpy(&uv_set, &plan_.frame.bytes_of(material)[at], sizeof uv_set);
-            planned.reads_later_uv_sets |= uv_set != 0.0F;
+            planned.reads_later_uv_sets |= parameter_at<float>(block, at) != 0.0F;
         }
     }
-    const std::uint32_t may_be_filled = plan_.limits.branches ? ~0U : filled;
+    const bool branches = plan_.limits.branches;
+    const std::uint32_t layers =
+        program->layers_at != 0 ? parameter_at<std::uint32_t>(block, program->layers_at) & 0xffU
+                                : 0;
+    const bool reads_tangents =
+        ((branches ? ~0U : filled) & program->normal_slots) != 0 ||
+        (layers & (feature::anisotropy_layer | feature::clearcoat_layer)) != 0;
+    planned.binding.filled_slots = branches ? filled : 0;
     planned.features = features_of(material.surface) | program->features |
-                       ((may_be_filled & program->normal_slots) != 0 ? feature::reads_tangents : 0);
-    (plan_.limits.branches ? planned.binding.filled_slots : planned.features) |= filled;
+                       (reads_tangents ? feature::reads_tangents : 0) |
+                       feature::variant(branches ? 0 : filled, layers);
     return planned;
 }
 
@@ -87,13 +132,12 @@ vk::DescriptorSet FrameMaterials::set_of(const FrameMaterial& material) {
     used[0] = plan_.resources.materials.array().window(0, bound_size(program));
     for (const FrameTexture& bound : plan_.frame[material.textures]) {
         const TextureRef& texture = plan_.frame.textures()[bound.texture];
-        const ColorSpace space = (program.data_slots >> bound.slot & 1U) != 0
-                                     ? ColorSpace::Linear
-                                     : texture->desc().color_space;
-        if (!plan_.affords(*texture, space)) {
+        const Reading reading = reading_of(*texture, bound.slot, material.surface, program,
+                                           plan_.frame.bytes_of(material));
+        if (!plan_.affords(*texture, reading)) {
             return nullptr;
         }
-        used[1 + bound.slot] = plan_.texture(texture, space, bound.sampler);
+        used[1 + bound.slot] = plan_.texture(texture, reading, bound.sampler);
     }
     return plan_.submission.sets.get(SetKind::Material, used);
 }

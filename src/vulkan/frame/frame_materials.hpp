@@ -15,6 +15,13 @@ struct PlannedMaterial {
     bool postponed = false; ///< The budget has no room for its textures, so it is not drawn.
 };
 
+/// What the renderer can tell of a built-in material from its parameters.
+struct MaterialTraits {
+    bool unlit = false;
+    bool glows = false;       ///< It is unlit or emissive.
+    bool may_be_solid = true; ///< Its alpha can reach one.
+};
+
 /// A frame's materials, by their indices in the snapshot.
 class FrameMaterials {
 public:
@@ -22,6 +29,8 @@ public:
     explicit FrameMaterials(FramePlan& plan);
 
     [[nodiscard]] const MaterialProgram& program(std::uint32_t index) const;
+    [[nodiscard]] MaterialTraits traits(std::uint32_t index) const { return traits_[index]; }
+    [[nodiscard]] bool any_unlit() const { return any_unlit_; }
     /// Stages its textures, if the device lacks them.
     [[nodiscard]] const PlannedMaterial& operator[](std::uint32_t index);
 
@@ -37,6 +46,8 @@ private:
     FramePlan& plan_;
     std::pmr::vector<Layout> layouts_;
     std::pmr::vector<PlannedMaterial> materials_;
+    std::pmr::vector<MaterialTraits> traits_;
+    bool any_unlit_ = false;
 };
 
 /// Added light blocks none, and a billboard has no one shape in the world.
@@ -46,7 +57,8 @@ private:
 
 /// Whether its shadow needs its shader, and not just its mesh.
 [[nodiscard]] inline bool shapes_shadow(Surface surface, const MaterialProgram& program) {
-    return surface.alpha != AlphaMode::Opaque || (program.features & feature::displaced) != 0;
+    return surface.alpha != AlphaMode::Opaque || surface.transmits ||
+           (program.features & feature::displaced) != 0;
 }
 
 } // namespace stillframe::vulkan

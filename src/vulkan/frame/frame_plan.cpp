@@ -10,9 +10,9 @@ namespace {
 /// So that even the smallest frame can have a few indirect calls.
 constexpr std::size_t least_command_allowance = 1024;
 
-/// A texture that serves both as colours and as data has a copy for each, since mipmaps differ.
-std::uint64_t key_of(const Texture& texture, ColorSpace space) {
-    return 2 * texture.version().value + (space == ColorSpace::Srgb ? 1 : 0);
+std::uint64_t key_of(const Texture& texture, Reading reading) {
+    return 8 * texture.version().value + 2 * static_cast<std::uint64_t>(reading.alpha) +
+           (reading.space == ColorSpace::Srgb ? 1 : 0);
 }
 
 } // namespace
@@ -22,8 +22,11 @@ FramePlan::FramePlan(const Snapshot& snapshot, Resources& lasting, Submission& c
     : frame(snapshot), resources(lasting), limits(lasting.device->limits()), submission(current),
       arena(memory), settings(chosen), tables(snapshot, limits, memory),
       instances(snapshot, lasting, current.staging, current.id.fence, memory), materials(*this),
-      draws(memory), white_(resident(lasting.stock, lasting.white, ColorSpace::Linear)
-                                .sampled_by(lasting.samplers.get({}))),
+      draws(memory),
+      white_(resident(lasting.stock, lasting.white, {}).sampled_by(lasting.samplers.get({}))),
+      reflections_(snapshot.sky().environment ? texture(snapshot.sky().environment->reflections(),
+                                                        {}, {.mip = MipFilter::None})
+                                              : white_),
       stock_bytes_(current.staging.copied_bytes()), meshes_(snapshot.meshes().size(), &memory) {
     std::size_t deferred = 0;
     for (const View& camera : frame.cameras()) {
@@ -38,9 +41,9 @@ bool FramePlan::has_budget() const {
            std::max<std::size_t>(settings.upload_budget, 1);
 }
 
-bool FramePlan::affords(const Texture& texture, ColorSpace space) {
+bool FramePlan::affords(const Texture& texture, Reading reading) {
     return has_budget() || texture.host_handle() ||
-           resources.scene.textures.holds(key_of(texture, space));
+           resources.scene.textures.holds(key_of(texture, reading));
 }
 
 const DeviceMesh* FramePlan::plan_mesh(std::uint32_t index) {
@@ -81,14 +84,21 @@ const DeviceMesh& FramePlan::stock_mesh(const MeshRef& mesh) {
     return resident(resources.stock, mesh);
 }
 
-Descriptor FramePlan::texture(const TextureRef& texture, ColorSpace space, const Sampler& sampler) {
+Descriptor FramePlan::texture(const TextureRef& texture, Reading reading, const Sampler& sampler) {
     TargetImage* shown = TargetImage::behind(texture);
     if (shown != nullptr) {
         submission.kept.push_back(texture);
     }
     const DeviceImage& image =
-        shown != nullptr ? shown->sampled_copy() : resident(resources.scene, texture, space);
+        shown != nullptr ? shown->sampled_copy() : resident(resources.scene, texture, reading);
     return image.sampled_by(resources.samplers.get(sampler));
+}
+
+Descriptor FramePlan::sky_image() {
+    const EnvironmentRef& environment = frame.sky().environment;
+    return environment ? texture(environment->background(), {},
+                                 {.mip = MipFilter::Nearest, .wrap_v = Wrap::Clamp})
+                       : white_;
 }
 
 vk::Pipeline FramePlan::pipeline(const PipelineKey& key) {
@@ -139,9 +149,9 @@ const DeviceMesh& FramePlan::resident(Store& store, const MeshRef& mesh) {
                             [&] { return DeviceMesh(mesh->desc(), submission.staging); });
 }
 
-const DeviceImage& FramePlan::resident(Store& store, const TextureRef& texture, ColorSpace space) {
-    return store.textures.use(key_of(*texture, space), texture, submission.id.fence, [&] {
-        return upload_texture(texture->desc(), space, submission.staging);
+const DeviceImage& FramePlan::resident(Store& store, const TextureRef& texture, Reading reading) {
+    return store.textures.use(key_of(*texture, reading), texture, submission.id.fence, [&] {
+        return upload_texture(texture->desc(), reading, submission.staging);
     });
 }
 

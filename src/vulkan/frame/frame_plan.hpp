@@ -5,6 +5,7 @@
 #include "vulkan/frame/frame_materials.hpp"
 #include "vulkan/frame/frame_tables.hpp"
 #include "vulkan/frame/submission.hpp"
+#include "vulkan/resources/device_texture.hpp"
 
 namespace stillframe::vulkan {
 
@@ -35,11 +36,10 @@ public:
     // These three ignore the budget.
     [[nodiscard]] const DeviceMesh& mesh(const MeshRef& mesh);
     [[nodiscard]] const DeviceMesh& stock_mesh(const MeshRef& mesh);
-    /// `space` is the one that its bytes are read in.
-    [[nodiscard]] Descriptor texture(const TextureRef& texture, ColorSpace space,
+    [[nodiscard]] Descriptor texture(const TextureRef& texture, Reading reading,
                                      const Sampler& sampler);
     /// Whether the device has that texture, or the budget has room for it.
-    [[nodiscard]] bool affords(const Texture& texture, ColorSpace space);
+    [[nodiscard]] bool affords(const Texture& texture, Reading reading);
 
     [[nodiscard]] const DeviceImage& attachment(const ImageDesc& desc,
                                                 AttachmentRole role = AttachmentRole::Camera);
@@ -48,6 +48,11 @@ public:
 
     /// For a binding that the shader will not read.
     [[nodiscard]] const Descriptor& white() const { return white_; }
+
+    /// The maps of the sky's environment, or white if it has none.
+    [[nodiscard]] const Descriptor& reflections() const { return reflections_; }
+    /// Likewise its image.
+    [[nodiscard]] Descriptor sky_image();
 
     /// Ends the planning, and sends the device all that the frame will read.
     [[nodiscard]] UploadedTables upload(FrameUpload& ring);
@@ -78,9 +83,10 @@ private:
     [[nodiscard]] bool has_budget() const;
     const DeviceMesh* plan_mesh(std::uint32_t index);
     const DeviceMesh& resident(Store& store, const MeshRef& mesh);
-    const DeviceImage& resident(Store& store, const TextureRef& texture, ColorSpace space);
+    const DeviceImage& resident(Store& store, const TextureRef& texture, Reading reading);
 
     Descriptor white_;
+    Descriptor reflections_;
     std::size_t stock_bytes_;
     std::pmr::vector<PlannedMesh> meshes_;
 };

@@ -32,11 +32,16 @@ Recorder::Recorder(FramePlan& plan, const UploadedTables& tables)
       idle_pass_set_(sets_.get(SetKind::Pass, std::array{tables.vectors, plan.white()})) {}
 
 void Recorder::use_shadows(const DeviceImage& atlas) {
-    view_set_ =
-        sets_.get(SetKind::View,
-                  std::array{tables_.view_block, tables_.palettes, tables_.vectors, tables_.words,
-                             atlas.sampled_by(plan_.resources.samplers.shadow()), tables_.palettes,
-                             tables_.vectors, tables_.words});
+    shadow_atlas_ = atlas.sampled_by(plan_.resources.samplers.shadow());
+    use_backdrop(plan_.white());
+}
+
+void Recorder::use_backdrop(const Descriptor& backdrop) {
+    view_set_ = sets_.get(SetKind::View, std::array{tables_.view_block, tables_.palettes,
+                                                    tables_.vectors, tables_.words, shadow_atlas_,
+                                                    tables_.palettes, tables_.vectors,
+                                                    tables_.words, plan_.reflections(), backdrop});
+    bound_.reset();
 }
 
 void Recorder::bind_view(std::uint32_t block) {

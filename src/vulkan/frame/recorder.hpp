@@ -31,6 +31,8 @@ public:
 
     /// For the views that are bound from now on.
     void use_shadows(const DeviceImage& atlas);
+    /// What glass shows, until the next call of either.
+    void use_backdrop(const Descriptor& backdrop);
     void bind_view(std::uint32_t block);
     /// The images that the pass's shaders read, in `use::sampled`: from one to four.
     void bind_inputs(std::span<const Descriptor> inputs);
@@ -79,6 +81,7 @@ private:
     vk::CommandBuffer commands_;
     vk::PipelineLayout layout_;
     DescriptorSets& sets_;
+    Descriptor shadow_atlas_;
     vk::DescriptorSet view_set_;
     std::uint32_t view_block_ = 0;
     vk::DescriptorSet idle_pass_set_;

@@ -2,6 +2,7 @@
 
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/gtc/matrix_access.hpp>
+#include <glm/gtc/quaternion.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -24,22 +25,25 @@ ViewBlock view_block(const View& view, const Snapshot& frame) {
     const glm::dmat4 to_clip = clip_from_eye(view, view);
     const PictureStyle& style = view.style;
     const float exposure = style.post.exposure;
+    const float brightness = exposure * sky.intensity;
     return {
         .to_clip = to_clip,
         .from_clip = glm::inverse(to_clip),
         .orthographic = view.projection[2][3] == 0.0F ? 1.0F : 0.0F,
         .forward = -glm::row(view.view, 2),
         .exposure = exposure,
-        .zenith = sky.zenith * exposure,
+        .zenith = sky.zenith * brightness,
         .log2_clarity = std::log1p(-std::min(sky.haze, 0.999'999F)) / std::log(2.0F),
-        .horizon = sky.horizon * exposure,
+        .horizon = sky.horizon * brightness,
         .saturation = style.post.saturation,
-        .ground = sky.ground * exposure,
+        .ground = sky.ground * brightness,
         .vignette = style.post.vignette,
         .eye = view.position,
         .time = static_cast<float>(frame.time()),
         .right = glm::row(view.view, 0),
         .up = glm::row(view.view, 1),
+        .environment_scale = sky.environment ? sky.environment->scale() * brightness : 0.0F,
+        .to_sky = glm::mat3x4(glm::transpose(glm::mat3_cast(glm::normalize(sky.rotation)))),
         .pixel_size = 1.0F / glm::vec2(view.size.width, view.size.height),
     };
 }

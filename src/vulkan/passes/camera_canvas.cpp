@@ -141,7 +141,7 @@ CanvasSteps::Input CameraCanvas::input_of(const PassInput& given) {
         return {plan_.white()};
     }
     or_raise(check_texture(texture, *plan_.resources.device));
-    return {.descriptor = plan_.texture(texture, texture->desc().color_space, pass_sampler),
+    return {.descriptor = plan_.texture(texture, {texture->desc().color_space}, pass_sampler),
             .shown = TargetImage::behind(texture)};
 }
 
@@ -159,7 +159,8 @@ PassImage CameraCanvas::resolve(std::uint32_t sheet) {
         .target = add_sheet(view_.size, format),
         .state = {.pipeline = plan_.pipeline(key), .tests_depth = false, .writes_depth = false},
         .clip = area_of(view_.size)};
-    step.inputs.fill({source.sampled_by(plan_.resources.samplers.unfiltered()), sheet});
+    step.inputs.fill({plan_.white()});
+    step.inputs[0] = {source.sampled_by(plan_.resources.samplers.unfiltered()), sheet};
     steps_.steps.push_back(step);
     return {step.target, view_.size};
 }

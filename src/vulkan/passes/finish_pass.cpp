@@ -1,5 +1,7 @@
 #include "vulkan/passes/finish_pass.hpp"
 
+#include "vulkan/passes/scene_draws.hpp"
+
 #include <deliver.frag.hpp>
 #include <finish.frag.hpp>
 #include <finish_multisampled.frag.hpp>
@@ -8,27 +10,35 @@
 namespace stillframe::vulkan {
 
 FinishPass::FinishPass(FramePlan& plan, const View& view, const Output& output,
-                       const DeviceImage& scene, const DeviceImage* picture, Extent room)
-    : plan_(plan), view_(view), output_(output), scene_(scene), picture_(picture), room_(room),
-      background_(output.over ? Background::Transparent : view.style.background) {
-    if (picture != nullptr) {
+                       const Sources& sources, Extent room)
+    : plan_(plan), view_(view), output_(output), scene_(sources.scene),
+      unlit_marks_(sources.unlit_marks), background_(sources.background), picture_(sources.picture),
+      room_(room) {
+    if (picture_ != nullptr) {
         to_picture_ = {plan.pipeline(development(scene_format,
                                                  feature::encodes_srgb | feature::premultiplied)),
-                       picture->view(), area_of(view.size)};
+                       picture_->view(), area_of(view.size)};
     }
 }
 
 PipelineKey FinishPass::development(vk::Format format, Features features) const {
-    features |= background_ == Background::Sky ? feature::sky_behind : 0;
+    features |= background_.features | (unlit_marks_ != nullptr ? feature::spares_unlit : 0);
     if (view_.style.shading == Shading::Lit) {
         const ToneMapping tones = view_.style.post.tone_mapping;
         features |= feature::lit | (tones == ToneMapping::Neutral ? feature::neutral_tones : 0) |
                     (tones == ToneMapping::Filmic ? feature::filmic_tones : 0);
     }
     const bool multisampled = plan_.resources.pipelines.multisampled();
-    return {shaders::screen_vert.words,
-            (multisampled ? shaders::finish_multisampled_frag : shaders::finish_frag).words,
-            features, Destination::Image, format};
+    const PipelineKey key{
+        shaders::screen_vert.words,
+        (multisampled ? shaders::finish_multisampled_frag : shaders::finish_frag).words, features,
+        Destination::Image, format};
+    if (plan_.settings.warms_up && spares_unlit(plan_, view_)) {
+        PipelineKey other = key;
+        other.features ^= feature::spares_unlit;
+        plan_.resources.pipelines.want(other);
+    }
+    return key;
 }
 
 PipelineKey FinishPass::delivery(vk::Format format, bool encodes) const {
@@ -95,20 +105,14 @@ void FinishPass::record(Recorder& recorder, CameraCanvas& canvas) const {
 }
 
 void FinishPass::draw(Recorder& recorder, const Write& write, const DeviceImage& source) const {
-    // As in finish.glsl.
-    struct Constants {
-        glm::vec4 background;
-        vk::Offset2D offset;
-    };
+    // An input that is not read must still have as many samples as the shader says.
+    const DeviceImage* second = &source == &scene_ ? unlit_marks_ : target_copy_;
     recorder.begin_pass(write.area, {{.view = write.destination, .loaded = write.blends}});
-    recorder.bind_inputs(
-        std::array{recorder.unfiltered(source),
-                   target_copy_ != nullptr ? recorder.unfiltered(*target_copy_) : plan_.white()});
+    recorder.bind_inputs(std::array{recorder.unfiltered(source),
+                                    recorder.unfiltered(second != nullptr ? *second : source),
+                                    background_.sky});
     recorder.bind({.pipeline = write.pipeline, .tests_depth = false, .writes_depth = false});
-    recorder.push(Constants{background_ == Background::Color
-                                ? glm::vec4(view_.style.background_color, 1.0F)
-                                : glm::vec4(0.0F),
-                            write.area.offset});
+    recorder.push(ViewBackground::Constants{background_.color, write.area.offset});
     recorder.commands().draw(3, 1, 0, 0);
     recorder.end_pass();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "vulkan/passes/background.hpp"
 #include "vulkan/passes/camera_canvas.hpp"
 
 namespace stillframe::vulkan {
@@ -9,9 +10,16 @@ namespace stillframe::vulkan {
 /// nothing to lie over, one draw does it all.
 class FinishPass {
 public:
-    /// `picture` is the canvas's. `room` is the size of the images that cameras share.
-    FinishPass(FramePlan& plan, const View& view, const Output& output, const DeviceImage& scene,
-               const DeviceImage* picture, Extent room);
+    struct Sources {
+        const DeviceImage& scene;
+        const DeviceImage* unlit_marks;
+        const ViewBackground& background;
+        const DeviceImage* picture; ///< The canvas's.
+    };
+
+    /// `room` is the size of the images that cameras share.
+    FinishPass(FramePlan& plan, const View& view, const Output& output, const Sources& sources,
+               Extent room);
 
     /// The target must be open when this records.
     void add_target(const TargetImage& target);
@@ -30,6 +38,7 @@ private:
         bool blends = false;
     };
 
+    /// In a warm-up it also asks for the one with unlit marks, or with none.
     [[nodiscard]] PipelineKey development(vk::Format format, Features features) const;
     /// From the picture if there is one, and if not from the scene.
     [[nodiscard]] PipelineKey delivery(vk::Format format, bool encodes) const;
@@ -39,9 +48,10 @@ private:
     const View& view_;
     const Output& output_;
     const DeviceImage& scene_;
+    const DeviceImage* unlit_marks_;
+    const ViewBackground& background_;
     const DeviceImage* picture_;
     Extent room_;
-    Background background_;
     Write to_picture_;
 
     const TargetImage* target_ = nullptr;

@@ -88,7 +88,7 @@ std::span<const FramePasses::Request> FramePasses::plan_group(FramePlan& plan,
                 seen_.push_back(image);
                 group.refreshed.push_back(image);
                 // The budget may have left out every draw that would have made and held its copy.
-                static_cast<void>(plan.texture(texture, ColorSpace::Srgb, {}));
+                static_cast<void>(plan.texture(texture, {}, {}));
             }
         }
     }
@@ -97,10 +97,11 @@ std::span<const FramePasses::Request> FramePasses::plan_group(FramePlan& plan,
 
 FramePasses::Painting::Painting(FramePlan& plan, const Request& request, Features shading,
                                 const ViewQueries& queries, Extent room)
-    : images(plan, room, AttachmentRole::Camera),
-      scene(plan, *request.view, shading, queries, images),
+    : images(plan, room, AttachmentRole::Camera), background(plan, *request.view, *request.output),
+      scene(plan, *request.view, shading, queries, images, background),
       canvas(plan, *request.view, *request.output, shading, images, room),
-      finish(plan, *request.view, *request.output, *images.color, canvas.picture(), room) {}
+      finish(plan, *request.view, *request.output,
+             {*images.color, scene.unlit_marks(), background, canvas.picture()}, room) {}
 
 void FramePasses::plan_camera(FramePlan& plan, const Request& request, Group& group) const {
     const View& view = *request.view;

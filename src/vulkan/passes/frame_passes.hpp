@@ -35,6 +35,7 @@ private:
                  const ViewQueries& queries, Extent room);
 
         SceneImages images;
+        ViewBackground background;
         ScenePass scene;
         CameraCanvas canvas;
         FinishPass finish;

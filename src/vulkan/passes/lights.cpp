@@ -55,6 +55,10 @@ constexpr Features lamp_features = feature::local_lights | feature::local_shadow
 
 } // namespace
 
+Features sky_features(const FramePlan& plan) {
+    return plan.limits.branches || plan.frame.sky().environment ? feature::environment : 0;
+}
+
 std::vector<Features> shadings_like(const FramePlan& plan, Features shading) {
     std::vector<Features> shadings{shading};
     if ((shading & feature::lit) != 0 && !plan.limits.branches) {
@@ -78,7 +82,7 @@ Features plan_shading(FramePlan& plan, const View& camera, const ShadowPass& sha
     if (camera.style.shading != Shading::Lit) {
         return camera.style.shading == Shading::Normal ? feature::shows_normals : 0;
     }
-    Features features = feature::lit;
+    Features features = feature::lit | sky_features(plan);
     if (plan.limits.branches) {
         features |= feature::directional_lights | feature::cascades | lamp_features;
     }

@@ -9,6 +9,8 @@ namespace stillframe::vulkan {
 [[nodiscard]] Features plan_shading(FramePlan& plan, const View& camera, const ShadowPass& shadows,
                                     ViewBlock& block);
 
+[[nodiscard]] Features sky_features(const FramePlan& plan);
+
 /// Every set of features that a camera with that one can come to need as it moves among the frame's
 /// lights. On a device that branches there is just the one.
 [[nodiscard]] std::vector<Features> shadings_like(const FramePlan& plan, Features shading);

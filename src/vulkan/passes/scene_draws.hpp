@@ -6,13 +6,26 @@ namespace stillframe::vulkan {
 
 /// What a pass wants of a view's draws.
 struct DrawPurpose {
-    Destination destination = Destination::Scene; ///< Or `Inspection`, or `Shadow`.
+    Destination destination = Destination::Scene; ///< Or `UnlitMarks`, `Inspection` or `Shadow`.
     Features shading = 0;                         ///< For the scene: the view's style and lights.
     const ViewQueries* queries = nullptr;         ///< For the scene: what counts its triangles.
     bool gated = false;                           ///< Whether the tests of the view decide them.
     bool clamps_depth = false;
+    /// It draws only the depth of the parts of blended meshes that have an alpha of one.
+    bool solid_only = false;
     std::uint32_t layers = all_layers; ///< It leaves out the instances that are on none of them.
 };
+
+/// Whether the camera's finish would change the colours of unlit materials that the frame has.
+[[nodiscard]] inline bool spares_unlit(const FramePlan& plan, const View& camera) {
+    const PostProcess& post = camera.style.post;
+    return plan.materials.any_unlit() && camera.style.shading == Shading::Lit &&
+           (post.tone_mapping != ToneMapping::None || post.saturation != 1.0F ||
+            post.vignette != 0.0F);
+}
+
+/// In the world, around the undeformed mesh of one of a draw's entries.
+[[nodiscard]] Box box_of(const Snapshot& frame, const Draw& draw, std::uint32_t entry);
 
 [[nodiscard]] DrawList plan_draws(FramePlan& plan, const View& view,
                                   std::initializer_list<Slice<Draw>> lists, DrawPurpose purpose);

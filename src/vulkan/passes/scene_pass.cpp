@@ -5,32 +5,61 @@
 namespace stillframe::vulkan {
 
 ScenePass::ScenePass(FramePlan& plan, const View& view, Features shading,
-                     const ViewQueries& queries, const SceneImages& images)
+                     const ViewQueries& queries, const SceneImages& images,
+                     const ViewBackground& background)
     : area_(area_of(view.size)), images_(images),
       opaque_(plan_draws(plan, view, {view.opaque}, {Destination::Scene, shading, &queries})),
       deferred_(plan_draws(plan, view, {view.deferred},
                            {Destination::Scene, shading, &queries, view.tests.count > 0})),
-      blended_(plan_draws(plan, view, {view.blended}, {Destination::Scene, shading, &queries})),
+      solid_(plan_draws(plan, view, {view.blended}, {.solid_only = true})), blended_(&plan.arena),
       occlusion_(plan, view, queries, deferred_.gated()), decals_(plan, view, shading),
-      debug_(plan, view) {}
+      debug_(plan, view) {
+    for (const Slice<Draw> run : blended_runs(plan, view)) {
+        blended_.push_back(plan_draws(plan, view, {run}, {Destination::Scene, shading, &queries}));
+    }
+    const auto is_glass = [](const FrameMaterial& each) { return each.surface.transmits; };
+    if (blended_.size() > 1 ||
+        (plan.settings.warms_up && std::ranges::any_of(plan.frame.materials(), is_glass))) {
+        backdrop_.emplace(plan, view, background);
+    }
+    if (spares_unlit(plan, view)) {
+        plan_marks(plan, view);
+    }
+}
+
+void ScenePass::plan_marks(FramePlan& plan, const View& view) {
+    const auto is_unlit = [&](const Draw& draw) {
+        return plan.materials.traits(draw.material).unlit;
+    };
+    const std::initializer_list<Slice<Draw>> lists{view.opaque, view.deferred, view.blended};
+    if (std::ranges::any_of(lists, [&](Slice<Draw> draws) {
+            return std::ranges::any_of(plan.frame[draws], is_unlit);
+        })) {
+        ImageDesc desc = images_.color->desc();
+        desc.format = marks_format;
+        marks_ = &plan.attachment(desc);
+        unlit_ = plan_draws(plan, view, lists, {Destination::UnlitMarks});
+    }
+}
 
 void ScenePass::record(Recorder& recorder, CameraCanvas& canvas) const {
     const vk::CommandBuffer commands = recorder.commands();
     const auto [color, depth] = images_;
     const bool pauses = !decals_.boxes().empty() || canvas.draws_at(PassPoint::AfterOpaque);
-    const bool depth_outlasts = canvas.needs_depth_after_scene();
+    const bool depth_outlasts = canvas.needs_depth_after_scene() || marks_ != nullptr;
+    const bool depth_outlasts_opaque = depth_outlasts || blended_.size() > 1;
 
     color->transition(commands, use::discarded, use::color_attachment);
     depth->transition(commands, use::discarded, use::depth_attachment);
     recorder.begin_pass(
         area_, {{color->view(), empty_value}},
-        {depth->view(), empty_value, occlusion_.gates() || pauses || depth_outlasts});
+        {depth->view(), empty_value, occlusion_.gates() || pauses || depth_outlasts_opaque});
     opaque_.record(recorder);
     occlusion_.test(recorder);
     if (occlusion_.gates()) {
         recorder.end_pass();
         occlusion_.resolve(recorder);
-        resume(recorder, pauses || depth_outlasts);
+        resume(recorder, pauses || depth_outlasts_opaque);
     }
     deferred_.record(recorder);
     if (pauses) {
@@ -41,18 +70,44 @@ void ScenePass::record(Recorder& recorder, CameraCanvas& canvas) const {
             recorder.lap(&DeviceTimes::decal);
         }
         canvas.record(recorder, PassPoint::AfterOpaque);
-        resume(recorder, depth_outlasts);
+        resume(recorder, depth_outlasts_opaque);
     }
     debug_.solid.record(recorder);
-    blended_.record(recorder);
+    record_blended(recorder, depth_outlasts);
     debug_.overlaid.record(recorder);
     recorder.end_pass();
+    record_marks(recorder);
     recorder.lap(&DeviceTimes::scene);
     canvas.record(recorder, PassPoint::AfterBlended);
     color->transition(commands, use::color_attachment, use::sampled);
     if (!occlusion_.gates()) {
         occlusion_.resolve(recorder);
     }
+}
+
+void ScenePass::record_blended(Recorder& recorder, bool depth_outlasts) const {
+    solid_.record(recorder);
+    for (const DrawList& run : blended_) {
+        if (backdrop_ && &run != blended_.data()) {
+            recorder.end_pass();
+            backdrop_->capture(recorder, *images_.color);
+            resume(recorder, depth_outlasts || &run != &blended_.back());
+        }
+        run.record(recorder);
+    }
+}
+
+void ScenePass::record_marks(Recorder& recorder) const {
+    if (marks_ == nullptr) {
+        return;
+    }
+    const vk::CommandBuffer commands = recorder.commands();
+    marks_->transition(commands, use::discarded, use::color_attachment);
+    barrier(commands, use::depth_attachment, use::depth_attachment);
+    recorder.begin_pass(area_, {{marks_->view(), empty_value}}, {images_.depth->view()});
+    unlit_.record(recorder);
+    recorder.end_pass();
+    marks_->transition(commands, use::color_attachment, use::sampled);
 }
 
 void ScenePass::resume(Recorder& recorder, bool stores_depth) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "vulkan/passes/backdrop.hpp"
 #include "vulkan/passes/camera_canvas.hpp"
 #include "vulkan/passes/debug_pass.hpp"
 #include "vulkan/passes/decal_pass.hpp"
@@ -8,23 +9,35 @@
 namespace stillframe::vulkan {
 
 /// Draws what a camera sees, in linear light, premultiplied, over nothing. It is one render pass,
-/// broken only where the gate, the decals or the host's passes must read what it has drawn so far.
+/// broken only where the gate, decals, glass or the host's passes must read what it has drawn.
 class ScenePass {
 public:
     ScenePass(FramePlan& plan, const View& view, Features shading, const ViewQueries& queries,
-              const SceneImages& images);
+              const SceneImages& images, const ViewBackground& background);
 
-    /// With the camera's view bound. Leaves the colour in `use::sampled`.
+    /// For each sample, how much of it is unlit; or null if there is nothing to spare from tone
+    /// mapping.
+    [[nodiscard]] const DeviceImage* unlit_marks() const { return marks_; }
+
+    /// With the camera's view bound. Leaves the colour and the marks in `use::sampled`.
     void record(Recorder& recorder, CameraCanvas& canvas) const;
 
 private:
     void resume(Recorder& recorder, bool stores_depth) const;
+    void plan_marks(FramePlan& plan, const View& view);
+    void record_blended(Recorder& recorder, bool depth_outlasts) const;
+    void record_marks(Recorder& recorder) const;
 
     vk::Rect2D area_;
     SceneImages images_;
     DrawList opaque_;
     DrawList deferred_;
-    DrawList blended_;
+    /// A blended mesh is not sorted within itself, so its solid parts are given their depths first.
+    DrawList solid_;
+    std::pmr::vector<DrawList> blended_; ///< The backdrop is captured between each two.
+    std::optional<Backdrop> backdrop_;
+    DrawList unlit_;
+    const DeviceImage* marks_ = nullptr;
     OcclusionPass occlusion_;
     DecalPass decals_;
     DebugPass debug_;

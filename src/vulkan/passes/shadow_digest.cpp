@@ -67,6 +67,7 @@ std::uint64_t digest_of_casters(const FramePlan& plan, const View& map) {
             if (shaded && program.shadow_follows_time) {
                 digest.add(frame.time());
             }
+            digest.add(plan.materials.traits(draw.material));
             digest.add_word(draw.count);
             add_instances(digest, frame, draw, shaded);
         }

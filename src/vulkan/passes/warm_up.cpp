@@ -14,6 +14,10 @@ void warm_picture(FramePlan& plan, const View& camera, Features shading) {
             const DecalPass planned(plan, view, each);
         }
     }
+    warm_draws(plan, {.solid_only = true});
+    if (spares_unlit(plan, camera)) {
+        warm_draws(plan, {Destination::UnlitMarks});
+    }
     for (const bool is_sun : {true, false}) {
         const auto casts = [&](const FrameLight& each) {
             return each.light.casts_shadows &&

@@ -9,7 +9,7 @@ namespace stillframe::vulkan {
 
 /// The descriptor sets. A graphics shader has the first three, by number.
 enum class SetKind : std::uint8_t {
-    View,     ///< The view's block, the shadow atlas, and the palettes, vectors and words.
+    View,     ///< The view's block, its tables, and the shadow atlas, environment and backdrop.
     Material, ///< The material's block and its textures.
     Pass,     ///< A mesh's extras, and a pass's inputs.
     Compute,  ///< A compute shader's only one: the words, two inputs, and its output.
@@ -21,7 +21,7 @@ struct BindingSlot {
     vk::Format texel_format = vk::Format::eUndefined;
 };
 
-inline constexpr std::size_t most_binding_slots = 9;
+inline constexpr std::size_t most_binding_slots = 13;
 [[nodiscard]] std::span<const BindingSlot> slots_of(SetKind kind);
 
 /// One pipeline layout for all that draws, so that what is bound stays bound from pipeline to

@@ -18,7 +18,7 @@ vk::raii::DescriptorPool make_descriptor_pool(const Device& device) {
     constexpr std::array<vk::DescriptorPoolSize, 4> sizes{
         {{eUniformBufferDynamic, sets_per_pool},
          {eUniformTexelBuffer, 3 * sets_per_pool},
-         {eCombinedImageSampler, 8 * sets_per_pool},
+         {eCombinedImageSampler, (most_binding_slots - 1) * sets_per_pool},
          {eStorageBuffer, 4 * sets_per_pool}}};
     return device.allocating().createDescriptorPool(
         {.maxSets = sets_per_pool, .poolSizeCount = count_of(sizes), .pPoolSizes = sizes.data()});

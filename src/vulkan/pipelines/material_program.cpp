@@ -6,6 +6,7 @@
 
 #include <stillframe/resource/pbr.hpp>
 
+#include <layered_pbr.glsl.hpp>
 #include <pbr.glsl.hpp>
 
 #include <bit>
@@ -93,6 +94,20 @@ MaterialProgram program_for(const MaterialShader& code, const ShaderInterface& s
     return program;
 }
 
+/// The core makes the built-in layouts, and has no shaders. Each has a twin, made as any other is.
+MaterialProgram built_in_program(const MaterialShader& shader, const MaterialLayout& layout) {
+    const MaterialLayoutRef twin = must(make_layout(shader));
+    auto program = std::any_cast<MaterialProgram>(twin->desc().shader);
+    const auto offset_of = [&](std::string_view name) {
+        const auto found = layout.parameter(name);
+        return found ? layout.offsets()[found->index] : 0;
+    };
+    program.is_pbr = true;
+    program.layers_at = offset_of("layers");
+    program.data_slots_at = offset_of("data_slots");
+    return program;
+}
+
 } // namespace
 
 Result<MaterialLayoutRef> make_layout(const MaterialShader& shader) {
@@ -107,10 +122,13 @@ Result<MaterialLayoutRef> make_layout(const MaterialShader& shader) {
 }
 
 const MaterialProgram* program_of(const MaterialLayout& layout) {
-    // The core makes the built-in layout, and has no shaders. Its twin is made as any other is.
     if (&layout == pbr_layout().get()) {
-        static const MaterialLayoutRef twin = or_raise(make_layout(shaders::pbr_glsl));
-        return std::any_cast<MaterialProgram>(&twin->desc().shader);
+        static const MaterialProgram program = built_in_program(shaders::pbr_glsl, layout);
+        return &program;
+    }
+    if (&layout == layered_pbr_layout().get()) {
+        static const MaterialProgram program = built_in_program(shaders::layered_pbr_glsl, layout);
+        return &program;
     }
     const auto* program = std::any_cast<MaterialProgram>(&layout.desc().shader);
     const bool fits = program != nullptr && program->block_size == layout.block_size() &&

@@ -20,6 +20,13 @@ struct MaterialProgram {
     /// For each slot, where the block has the number of its UV set, or zero if it uses the first.
     std::array<std::uint32_t, feature::texture_slots> uv_set_at{};
 
+    /// Whether its block starts with a `PbrBlock`, which tells the renderer what a material is
+    /// like.
+    bool is_pbr = false;
+    // In the layered one's block, where the parameters of these names lie. In any other, zero.
+    std::uint32_t layers_at = 0;
+    std::uint32_t data_slots_at = 0;
+
     // What it was compiled for.
     std::uint32_t block_size = 0;
     std::size_t texture_count = 0;

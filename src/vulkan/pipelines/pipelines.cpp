@@ -20,6 +20,8 @@ AttachmentFormats formats_of(const PipelineKey& key) {
         return {{&scene_format, 1}, depth_format, true};
     case Destination::SceneColor:
         return {.colors = {&scene_format, 1}, .multisampled = true};
+    case Destination::UnlitMarks:
+        return {{&marks_format, 1}, depth_format, true};
     case Destination::Shadow:
         return {{}, depth_format};
     case Destination::Inspection:
@@ -52,16 +54,20 @@ vk::PipelineColorBlendAttachmentState blending_of(const PipelineKey& key) {
             .dstColorBlendFactor = adds ? Factor::eOne : Factor::eOneMinusSrcAlpha,
             .srcAlphaBlendFactor = adds ? Factor::eZero : Factor::eOne,
             .dstAlphaBlendFactor = adds ? Factor::eOne : Factor::eOneMinusSrcAlpha,
-            .colorWriteMask = key.fragment.empty() ? vk::ColorComponentFlags{} : eR | eG | eB | eA};
+            .colorWriteMask = key.fragment.empty() || (key.features & feature::solid_only) != 0
+                                  ? vk::ColorComponentFlags{}
+                                  : eR | eG | eB | eA};
 }
 
 /// A pipeline's shader stages, with the modules and constants that they point to.
 class ShaderStages {
 public:
     ShaderStages(const Device& device, Features features, vk::SampleCountFlagBits samples)
-        : device_(device), values_{features, static_cast<std::uint32_t>(samples),
-                                   device.limits().texel_tables ? VK_TRUE : VK_FALSE,
-                                   device.limits().branches ? VK_TRUE : VK_FALSE} {}
+        : device_(device),
+          values_{static_cast<std::uint32_t>(features), static_cast<std::uint32_t>(samples),
+                  device.limits().texel_tables ? VK_TRUE : VK_FALSE,
+                  device.limits().branches ? VK_TRUE : VK_FALSE,
+                  static_cast<std::uint32_t>(features >> 32)} {}
     ShaderStages(const ShaderStages&) = delete;
 
     void add(vk::ShaderStageFlagBits stage, ShaderCode code) {
@@ -78,10 +84,10 @@ public:
 
 private:
     const Device& device_;
-    std::array<std::uint32_t, 4> values_;
-    std::array<vk::SpecializationMapEntry, 4> entries_{
-        {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}, {3, 12, 4}}};
-    vk::SpecializationInfo constants_{4, entries_.data(), sizeof values_, values_.data()};
+    std::array<std::uint32_t, 5> values_;
+    std::array<vk::SpecializationMapEntry, 5> entries_{
+        {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}, {3, 12, 4}, {4, 16, 4}}};
+    vk::SpecializationInfo constants_{5, entries_.data(), sizeof values_, values_.data()};
     std::vector<vk::raii::ShaderModule> modules_;
     std::vector<vk::PipelineShaderStageCreateInfo> stages_;
 };
@@ -93,9 +99,9 @@ constexpr std::array dynamic_states{
 
 std::array<std::uint64_t, 4> words_of(const PipelineKey& key) {
     return {std::bit_cast<std::uintptr_t>(key.vertex.data()),
-            std::bit_cast<std::uintptr_t>(key.fragment.data()),
-            static_cast<std::uint64_t>(key.format) << 32 | key.features,
-            static_cast<std::uint64_t>(key.destination) << 24 |
+            std::bit_cast<std::uintptr_t>(key.fragment.data()), key.features,
+            static_cast<std::uint64_t>(key.format) << 32 |
+                static_cast<std::uint64_t>(key.destination) << 24 |
                 static_cast<std::uint64_t>(key.blend) << 16 |
                 static_cast<std::uint64_t>(key.vertices) << 8 | (key.clamps_depth ? 1U : 0U)};
 }

@@ -16,6 +16,7 @@ namespace stillframe::vulkan {
 enum class Destination : std::uint8_t {
     Scene,      ///< A camera's colour and depth, with the renderer's samples.
     SceneColor, ///< The same with no depth.
+    UnlitMarks, ///< An image of `marks_format`, with the camera's depth.
     Shadow,
     Inspection,
     Image,   ///< One of the key's `format`, with one sample.

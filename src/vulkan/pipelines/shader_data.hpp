@@ -11,11 +11,16 @@
 namespace stillframe::vulkan {
 
 /// What a shader is specialised for. See `Limits::branches`.
-using Features = std::uint32_t;
+/// The low half is the constant `features`, and the high half is `variant`.
+using Features = std::uint64_t;
 
 namespace feature {
 using uint = Features;
 #include "vulkan/shaders/stillframe/features.glsl"
+
+constexpr Features variant(std::uint32_t filled_slots, std::uint32_t layers) {
+    return (filled_slots | Features{layers} << first_layer) << 32;
+}
 } // namespace feature
 
 /// As in compute.glsl. Every device can run 65,535 groups at once.
@@ -80,7 +85,8 @@ struct ViewBlock {
     float time;
     glm::vec4 right;
     glm::vec3 up;
-    float up_padding;
+    float environment_scale; ///< Zero with no environment.
+    glm::mat3x4 to_sky;
     glm::vec2 pixel_size;
     glm::vec2 shadow_texel;
     std::uint32_t first_directional; ///< Among the table's vectors.

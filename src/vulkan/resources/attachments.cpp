@@ -29,7 +29,7 @@ const DeviceImage& Attachments::get(const ImageDesc& desc, AttachmentRole role,
         }
         if (entry.image.desc().size == desc.size) {
             entry.last_filled = fence;
-        } else if (role >= AttachmentRole::Canvas ||
+        } else if (role >= AttachmentRole::Backdrop ||
                    entry.last_filled + oversize_patience < fence) {
             continue;
         }

@@ -7,8 +7,8 @@
 namespace stillframe::vulkan {
 
 /// Images that are in use at the same time have different roles, so they are never one, however
-/// alike. The images of a camera's canvas count up from `Canvas`, and have just the size asked for.
-enum class AttachmentRole : std::uint16_t { Camera, Shadows, Layers, TargetCopy, Canvas };
+/// alike. From `Backdrop` on they have just the size asked for. A canvas's count up from `Canvas`.
+enum class AttachmentRole : std::uint16_t { Camera, Shadows, Layers, TargetCopy, Backdrop, Canvas };
 
 /// The images that passes draw into on the way to a picture. Every view and every frame in flight
 /// uses the same ones in turn, from `use::discarded`, so a hundred cameras cost what one does.

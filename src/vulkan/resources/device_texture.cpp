@@ -1,6 +1,7 @@
 #include "vulkan/resources/device_texture.hpp"
 
 #include "base/fail.hpp"
+#include "vulkan/resources/cutout_levels.hpp"
 #include "vulkan/resources/target_image.hpp"
 
 #include <algorithm>
@@ -8,6 +9,23 @@
 
 namespace stillframe::vulkan {
 namespace {
+
+vk::Format format_of(TextureFormat format, ColorSpace space) {
+    using enum vk::Format;
+    // In the order of `TextureFormat`, each for the two colour spaces.
+    constexpr std::array<std::array<vk::Format, 2>, 10> formats{
+        {{eR8G8B8A8Srgb, eR8G8B8A8Unorm},
+         {eR16G16B16A16Sfloat, eR16G16B16A16Sfloat},
+         {eBc1RgbaSrgbBlock, eBc1RgbaUnormBlock},
+         {eBc3SrgbBlock, eBc3UnormBlock},
+         {eBc4UnormBlock, eBc4UnormBlock},
+         {eBc5UnormBlock, eBc5UnormBlock},
+         {eBc6HUfloatBlock, eBc6HUfloatBlock},
+         {eBc7SrgbBlock, eBc7UnormBlock},
+         {eEtc2R8G8B8A8SrgbBlock, eEtc2R8G8B8A8UnormBlock},
+         {eAstc4x4SrgbBlock, eAstc4x4UnormBlock}}};
+    return formats[static_cast<std::size_t>(format)][space == ColorSpace::Srgb ? 0 : 1];
+}
 
 vk::ImageSubresourceLayers level_layers(std::uint32_t level) {
     return {.aspectMask = vk::ImageAspectFlagBits::eColor, .mipLevel = level, .layerCount = 1};
@@ -39,15 +57,24 @@ void make_mipmaps(vk::CommandBuffer commands, const DeviceImage& image) {
     image.transition(commands, use::copy_source, use::sampled);
 }
 
+bool can_sample(const Device& device, TextureFormat format) {
+    return format <= TextureFormat::Astc4x4 &&
+           static_cast<bool>(device.physical()
+                                 .getFormatProperties(format_of(format, ColorSpace::Srgb))
+                                 .optimalTilingFeatures &
+                             vk::FormatFeatureFlagBits::eSampledImageFilterLinear);
+}
+
 ImageDesc image_for(const TextureDesc& texture, ColorSpace space) {
     using enum vk::ImageUsageFlagBits;
     const Extent size = texture.size;
+    const bool makes_levels = texture.levels == 1 && texture.format <= TextureFormat::Rgba16F;
     return {.size = size,
-            .format =
-                space == ColorSpace::Srgb ? vk::Format::eR8G8B8A8Srgb : vk::Format::eR8G8B8A8Unorm,
+            .format = format_of(texture.format, space),
             .usage = eSampled | eTransferSrc | eTransferDst,
-            .levels =
-                static_cast<std::uint32_t>(std::bit_width(std::max(size.width, size.height)))};
+            .levels = makes_levels ? static_cast<std::uint32_t>(
+                                         std::bit_width(std::max(size.width, size.height)))
+                                   : texture.levels};
 }
 
 Result<> check_texture(const TextureRef& texture, const Device& device) {
@@ -64,6 +91,12 @@ Result<> check_texture(const TextureRef& texture, const Device& device) {
                     "draw",
                     desc.name);
     }
+    if (desc.format > TextureFormat::Rgba16F && !can_sample(device, desc.format)) {
+        return fail(ErrorCode::Unsupported,
+                    "the texture '{}' is compressed in a format that the device '{}' lacks: ask "
+                    "Renderer::supports for one that it has",
+                    desc.name, device.name());
+    }
     if (const Result<> fits = check_image(image_for(desc, desc.color_space), device.limits());
         !fits) {
         return fail(fits.error().code, "the texture '{}' {}: scale it down", desc.name,
@@ -72,12 +105,25 @@ Result<> check_texture(const TextureRef& texture, const Device& device) {
     return {};
 }
 
-DeviceImage upload_texture(const TextureDesc& texture, ColorSpace space, Staging& staging) {
-    DeviceImage image(staging.device(), image_for(texture, space));
+DeviceImage upload_texture(const TextureDesc& texture, Reading reading, Staging& staging) {
+    const std::optional<TextureDesc> cutout =
+        reading.alpha == AlphaMode::Opaque
+            ? std::nullopt
+            : with_cutout_levels(texture, reading.space, reading.alpha == AlphaMode::Mask);
+    const TextureDesc& given = cutout ? *cutout : texture;
+    DeviceImage image(staging.device(), image_for(given, reading.space));
     const vk::CommandBuffer commands = staging.commands();
     image.transition(commands, use::discarded, use::copy_destination);
-    staging.copy(std::as_bytes(std::span(texture.rgba)), image.image(), texture.size.width);
-    make_mipmaps(commands, image);
+    std::span<const std::byte> rest = std::as_bytes(std::span(given.rgba));
+    for (std::uint32_t level = 0; level < given.levels; ++level) {
+        staging.copy(rest.first(given.level_bytes(level)), image, level, given.level_size(level));
+        rest = rest.subspan(given.level_bytes(level));
+    }
+    if (given.levels < image.desc().levels) {
+        make_mipmaps(commands, image);
+    } else {
+        image.transition(commands, use::copy_destination, use::sampled);
+    }
     return image;
 }
 

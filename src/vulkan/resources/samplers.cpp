@@ -55,7 +55,9 @@ constexpr vk::SamplerCreateInfo unfiltered_sampler_info{
 
 Samplers::Samplers(const Device& device)
     : device_(device), shadow_(device.handle().createSampler(shadow_sampler_info)),
-      unfiltered_(device.handle().createSampler(unfiltered_sampler_info)) {}
+      unfiltered_(device.handle().createSampler(unfiltered_sampler_info)),
+      trilinear_(device.handle().createSampler(
+          sampler_info({.wrap_u = Wrap::Clamp, .wrap_v = Wrap::Clamp}, 1.0F))) {}
 
 vk::Sampler Samplers::get(const Sampler& sampler) {
     const std::size_t index = index_of(sampler);

@@ -18,11 +18,14 @@ public:
     [[nodiscard]] vk::Sampler shadow() const { return *shadow_; }
     /// For images that are only fetched from, or that a device may not be able to filter.
     [[nodiscard]] vk::Sampler unfiltered() const { return *unfiltered_; }
+    /// With clamped edges and no anisotropy, for a shader that chooses the level itself.
+    [[nodiscard]] vk::Sampler trilinear() const { return *trilinear_; }
 
 private:
     const Device& device_;
     vk::raii::Sampler shadow_;
     vk::raii::Sampler unfiltered_;
+    vk::raii::Sampler trilinear_;
     std::vector<vk::raii::Sampler> made_; ///< With a place for each that can be asked for.
 };
 

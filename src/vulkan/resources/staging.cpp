@@ -1,5 +1,7 @@
 #include "vulkan/resources/staging.hpp"
 
+#include <vulkan/vulkan_format_traits.hpp>
+
 #include <algorithm>
 
 namespace stillframe::vulkan {
@@ -35,22 +37,27 @@ void Staging::copy(std::span<const std::byte> bytes, const Allocation& to) {
     copied_ += bytes.size();
 }
 
-void Staging::copy(std::span<const std::byte> texels, vk::Image to, std::uint32_t width) {
-    const std::size_t row_size = std::size_t{4} * width;
-    const std::size_t height = texels.size() / row_size;
-    const std::size_t most_rows = std::max<std::size_t>(most_at_once_ / row_size, 1);
-    for (std::size_t row = 0; row < height; row += most_rows) {
-        const std::size_t rows = std::min(height - row, most_rows);
+void Staging::copy(std::span<const std::byte> texels, const DeviceImage& to, std::uint32_t level,
+                   Extent size) {
+    // Rows are of blocks, which in most formats are single texels.
+    const std::uint32_t row_height = vk::blockExtent(to.desc().format)[1];
+    const std::uint32_t height = (size.height + row_height - 1) / row_height;
+    const std::size_t row_size = texels.size() / height;
+    const auto most_rows =
+        static_cast<std::uint32_t>(std::max<std::size_t>(most_at_once_ / row_size, 1));
+    for (std::uint32_t row = 0; row < height; row += most_rows) {
+        const std::uint32_t rows = std::min(height - row, most_rows);
+        const std::uint32_t top = row * row_height;
         const Allocation& source = add(rows * row_size);
         std::ranges::copy(texels.subspan(row * row_size, rows * row_size), source.bytes().data());
         copied_ += rows * row_size;
         commands_.copyBufferToImage(
-            source.buffer(), to, use::copy_destination.layout,
-            vk::BufferImageCopy{.bufferOffset = source.offset(),
-                                .imageSubresource = {.aspectMask = vk::ImageAspectFlagBits::eColor,
-                                                     .layerCount = 1},
-                                .imageOffset = {0, static_cast<std::int32_t>(row), 0},
-                                .imageExtent = {width, static_cast<std::uint32_t>(rows), 1}});
+            source.buffer(), to.image(), use::copy_destination.layout,
+            vk::BufferImageCopy{
+                .bufferOffset = source.offset(),
+                .imageSubresource = {vk::ImageAspectFlagBits::eColor, level, 0, 1},
+                .imageOffset = {0, static_cast<std::int32_t>(top), 0},
+                .imageExtent = {size.width, std::min(rows * row_height, size.height - top), 1}});
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vulkan/device/barriers.hpp"
+#include "vulkan/device/device_image.hpp"
 #include "vulkan/device/pass_timer.hpp"
 #include "vulkan/device/queue.hpp"
 
@@ -31,8 +31,9 @@ public:
                                             std::size_t size);
     /// To the start of `to`.
     void copy(std::span<const std::byte> bytes, const Allocation& to);
-    /// Whole rows of four bytes a texel, to the first level of an image in `use::copy_destination`.
-    void copy(std::span<const std::byte> texels, vk::Image to, std::uint32_t width);
+    /// A whole level, of that size, of an image in `use::copy_destination`.
+    void copy(std::span<const std::byte> texels, const DeviceImage& to, std::uint32_t level,
+              Extent size);
     /// After the last copy and before the first draw.
     void finish();
     /// Once the submission has completed.

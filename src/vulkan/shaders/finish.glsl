@@ -2,12 +2,14 @@
 
 #include <stillframe/view.glsl>
 #include <stillframe/pass_input.glsl>
-#include <stillframe/sky.glsl>
+#include "background.glsl"
 
-layout(push_constant) uniform Finish {
-    vec4 background; // Premultiplied.
-    ivec2 offset;    // Of the view in the target.
-} finish;
+// For each sample, how much of it is an unlit surface's.
+#ifdef MULTISAMPLED
+layout(set = 2, binding = 2) uniform sampler2DMS unlit_marks;
+#else
+layout(set = 2, binding = 2) uniform sampler2D unlit_marks;
+#endif
 
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 picture;
@@ -47,7 +49,7 @@ void main() {
     float brightness = 1.0 - view.vignette * 0.5 * dot(from_centre, from_centre);
     vec4 behind = vec4(0.0);
     if (HAS(sky_behind)) {
-        behind = vec4(sky_of(sharp_shares(-toward_viewer(unproject(at, 1.0)).y)), 1.0);
+        behind = vec4(sky_at(at), 1.0);
     }
 
     // Samples are averaged after tone mapping, or a bright one would swamp its edge.
@@ -58,7 +60,13 @@ void main() {
         scene += behind * (1.0 - scene.a);
         // Added light covers nothing, and a picture can hold it only with some alpha.
         float shown = max(scene.a, min(largest(scene.rgb), 1.0));
-        sum += vec4(developed(scene.rgb / max(shown, 1e-6), brightness), 1.0) * shown;
+        vec3 light = scene.rgb / max(shown, 1e-6);
+        vec3 color = developed(light, brightness);
+        if (HAS(spares_unlit)) {
+            float unlit = texelFetch(unlit_marks, ivec2(at), i).x / max(shown, 1e-6);
+            color = mix(color, min(light, 1.0), min(unlit, 1.0));
+        }
+        sum += vec4(color, 1.0) * shown;
         covered += scene.a;
     }
     sum /= float(sample_count);

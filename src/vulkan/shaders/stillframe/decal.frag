@@ -34,14 +34,21 @@ vec2 pixel() {
 }
 
 #define SAMPLE_SLOT(image, slot)                                                                   \
-    textureGrad(image, mapped_uv(mapping_of(slot), uv()),                                          \
+    textureGrad(image, slot_uv(slot),                                                              \
                 mapping_matrix(mapping_of(slot)) * decal_point.uv_dx,                              \
                 mapping_matrix(mapping_of(slot)) * decal_point.uv_dy)
 
-vec3 bumped(Surface s, vec3 texel, float scale, int slot) {
-    mat3 frame = derivative_frame(s.normal, decal_point.dp_dx, decal_point.dp_dy, decal_point.uv_dx,
-                                  decal_point.uv_dy);
-    return direction_of(frame * unpacked_normal(texel, scale));
+vec2 slot_uv(int slot) {
+    return mapped_uv(mapping_of(slot), uv());
+}
+
+float mesh_scale() {
+    return 1.0;
+}
+
+mat3 tangent_frame(vec3 normal, Mapping mapping, vec2 coordinates) {
+    return derivative_frame(normal, decal_point.dp_dx, decal_point.dp_dy, decal_point.uv_dx,
+                            decal_point.uv_dy);
 }
 
 // The standard locations, from the pixel's corner.

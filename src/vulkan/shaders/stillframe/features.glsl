@@ -1,8 +1,5 @@
 // The bits of the specialisation constant `features`. This file is both GLSL and C++.
 
-// The lowest bits say which of a material's texture slots are filled.
-const uint texture_slots = 8U;
-
 // The mesh.
 const uint skinned = 1U << 8U;
 const uint extras = 1U << 9U; // Morph targets, a fifth influence or a second UV set.
@@ -32,11 +29,30 @@ const uint directional_lights = 1U << 26U;
 const uint cascades = 1U << 27U;
 const uint local_lights = 1U << 28U;
 const uint local_shadows = 1U << 29U;
+const uint environment = 1U << 30U;
 
-// The passes that finish a picture have no material, so they use the slots' bits.
+// What else a material is drawn for.
+const uint marks_unlit = 1U << 31U;
+const uint solid_only = 1U << 7U;
+
+// The passes that finish a picture.
 const uint sky_behind = 1U << 0U;
 const uint neutral_tones = 1U << 1U;
 const uint filmic_tones = 1U << 2U;
 const uint encodes_srgb = 1U << 3U;
 const uint over_copy = 1U << 4U;
 const uint depth_in_metres = 1U << 5U;
+const uint spares_unlit = 1U << 6U;
+
+// The second constant, `variant`, has one bit for each filled texture slot, and then the parameter
+// `layers` of a layered material.
+const uint texture_slots = 12U;
+const uint first_layer = 16U;
+const uint specular_layer = 1U << 0U; // Or an index of refraction.
+const uint glossiness_layer = 1U << 1U;
+const uint clearcoat_layer = 1U << 2U;
+const uint sheen_layer = 1U << 3U;
+const uint iridescence_layer = 1U << 4U;
+const uint anisotropy_layer = 1U << 5U;
+const uint transmission_layer = 1U << 6U;
+const uint dispersion_layer = 1U << 7U;

@@ -1,53 +1,10 @@
 // From a surface to the colour that the scene's image holds for it.
 
+#include "brdf.glsl"
 #include "shadows.glsl"
-#include "sky.glsl"
+#include "surroundings.glsl"
 
-const float dielectric_f0 = 0.04;
 const int directional_record_size = 4;
-
-// glTF's metallic-roughness BRDF, times the cosine of the light's angle.
-vec3 reflected(Surface s, vec3 v, vec3 l) {
-    vec3 h = direction_of(l + v);
-    float n_l = max(dot(s.normal, l), 0.0);
-    float n_v = abs(dot(s.normal, v));
-    float n_h = max(dot(s.normal, h), 0.0);
-    float alpha = s.roughness * s.roughness;
-    float a2 = alpha * alpha;
-
-    float d = max(n_h * n_h * (a2 - 1.0) + 1.0, a2);
-    float masking = n_l * sqrt(a2 + (1.0 - a2) * n_v * n_v) + n_v * sqrt(a2 + (1.0 - a2) * n_l * n_l);
-    float specular = 0.5 * a2 / (pi * d * d * max(masking, 1e-6));
-
-    float m = 1.0 - min(abs(dot(v, h)), 1.0);
-    float grazing = m * m * m * m * m;
-    vec3 dielectric = mix(s.base_color.rgb / pi, vec3(specular), mix(dielectric_f0, 1.0, grazing));
-    vec3 metal = specular * mix(s.base_color.rgb, vec3(1.0), grazing);
-    return mix(dielectric, metal, s.metallic) * n_l;
-}
-
-// The specular lobe's albedo is f0 x + y. After Karis's fit to the split-sum integral.
-vec2 lobe_albedo(float roughness, float n_v) {
-    vec4 r = roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
-    float m = (1.0 - n_v) * (1.0 - n_v);
-    float edge = min(r.x * r.x, m * m * m) * r.x + r.y;
-    return max(vec2(-1.04, 1.04) * edge + r.zw, 0.0);
-}
-
-// What the lobe loses to one bounce comes back diffusely, so white reflects all and no more.
-vec3 from_sky(Surface s, vec3 v) {
-    float n_v = min(abs(dot(s.normal, v)), 1.0);
-    vec2 lobe = lobe_albedo(s.roughness, n_v);
-    vec3 base = s.base_color.rgb;
-    vec3 once = mix(vec3(dielectric_f0), base, s.metallic) * lobe.x + lobe.y;
-    vec3 scattered = mix(base * (1.0 - (dielectric_f0 * lobe.x + lobe.y)),
-                         base * base * (1.0 - lobe.x - lobe.y), s.metallic);
-
-    float up = mix(reflect(-v, s.normal).y, s.normal.y, s.roughness * s.roughness);
-    float blur = smoothstep(0.0, 0.8, s.roughness);
-    vec3 mirrored = sky_of(mix(sharp_shares(up), diffuse_shares(up), blur));
-    return (once * mirrored + scattered * sky_of(diffuse_shares(s.normal.y))) * s.occlusion;
-}
 
 // `record` is a DirectionalRecord of shader_data.hpp.
 vec3 from_directional(int record, Surface s, vec3 v) {
@@ -84,9 +41,11 @@ vec3 from_local(int record, Surface s, vec3 v) {
     return light.rgb * strength * reflected(s, v, l);
 }
 
-vec3 radiance(Surface s) {
+vec4 radiance(Surface s) {
     vec3 v = toward_viewer(s.position);
-    vec3 sum = s.emissive * view.exposure + from_sky(s, v);
+    vec4 around = from_surroundings(s, v);
+    float uncoated = LAYERED(clearcoat_layer) ? 1.0 - clearcoat_share(s, v) : 1.0;
+    vec3 sum = s.emissive * view.exposure * uncoated + around.rgb;
     if (NEEDS(directional_lights, view.directional_count > 0)) {
         int i = 0;
         do {
@@ -106,7 +65,12 @@ vec3 radiance(Surface s) {
             } while (++i + view.lights_everywhere < times(count + view.lights_everywhere));
         }
     }
-    return sum;
+    return vec4(sum, around.a);
+}
+
+// The share of a surface's light that the haze lets by.
+float clarity_at(Surface s) {
+    return HAS(fogless) ? 1.0 : exp2(view.log2_clarity * length(s.position));
 }
 
 // Premultiplied, and already exposed, so that daylight fits in half floats.
@@ -119,13 +83,14 @@ vec4 shade(Surface s) {
     }
     vec3 result = s.base_color.rgb;
     if (HAS(lit) && !s.unlit) {
-        result = radiance(s);
+        vec4 light = radiance(s);
+        result = light.rgb;
+        coverage *= light.a;
     }
     result = clamp(result, 0.0, 60000.0) * weight;
     if (HAS(lit) && !HAS(fogless)) {
         // The haze in front of it stands in only for what it covers.
-        float clarity = exp2(view.log2_clarity * length(s.position));
-        result = mix(min(view.horizon, 60000.0) * coverage, result, clarity);
+        result = mix(min(view.horizon, 60000.0) * coverage, result, clarity_at(s));
     }
     return vec4(result, coverage);
 }

@@ -29,8 +29,10 @@
 #define HAS_TEXTURE(name) FILLED(name##_slot)
 #define SAMPLE(name) (HAS_TEXTURE(name) ? SAMPLE_SLOT(name, name##_slot) : vec4(1.0))
 #define MAPPED_NORMAL(s, name, scale)                                                              \
-    (HAS_TEXTURE(name) ? bumped(s, SAMPLE_SLOT(name, name##_slot).xyz, scale, name##_slot)        \
-                       : (s).normal)
+    (HAS_TEXTURE(name)                                                                             \
+         ? direction_of(tangent_frame((s).normal, mapping_of(name##_slot), slot_uv(name##_slot)) * \
+                        unpacked_normal(SAMPLE_SLOT(name, name##_slot).xyz, scale))                \
+         : (s).normal)
 
 // Defining the function also states its bound, so that one cannot be had without the other.
 #define displace(vertex)                                                                           \

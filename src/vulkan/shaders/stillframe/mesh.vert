@@ -40,7 +40,8 @@ vec2 slot_uv(int slot) {
 
 // The surface function is compiled here too, though never called.
 #define pixel() vec2(0.0)
-#define bumped(s, texel, scale, slot) (s).normal
+#define mesh_scale() 1.0
+#define tangent_frame(normal, mapping, coordinates) mat3(1.0)
 #define dFdx(value) (value)
 #define dFdy(value) (value)
 #define fwidth(value) (value)
@@ -70,7 +71,7 @@ void write_optional_varyings(vec4 tangent) {
     if (HAS(reads_values)) {
         varying_values = instance_values;
     }
-    if (HAS(reads_uv)) {
+    if (HAS(reads_uv | reads_tangents)) {
         varying_uv = vertex_uv;
     }
     if (HAS(reads_mesh_position)) {
@@ -112,6 +113,9 @@ void main() {
     varying_position = position * rows + placement_origin();
     project(varying_position);
 
+    if (LAYERED(transmission_layer)) {
+        varying_scale = sqrt((dot(turn[0], turn[0]) + dot(turn[1], turn[1]) + dot(turn[2], turn[2])) / 3.0);
+    }
     turn_frame(turn, normal, tangent);
     varying_normal = normal;
     varying_color = color * instance_tint;

@@ -32,18 +32,25 @@ float facing_sign() {
     return gl_FrontFacing ? 1.0 : -1.0;
 }
 
-vec3 bumped(Surface s, vec3 texel, float scale, int slot) {
+float mesh_scale() {
+    return varying_scale;
+}
+
+// Tangent, bitangent and that normal, for a texture with that mapping.
+mat3 tangent_frame(vec3 normal, Mapping mapping, vec2 coordinates) {
     if (HAS(lines | points)) {
-        return s.normal;
+        return mat3(vec3(0.0), vec3(0.0), normal);
     }
-    vec3 n = s.normal * facing_sign();
+    // The gradients of a slot's own coordinates are off at a triangle's edge.
+    vec2 smooth_uv = mapping.offset.z == 0.0 ? mapped_uv(mapping, varying_uv) : coordinates;
+    vec3 n = normal * facing_sign();
     mat3 frame = derivative_frame(n, dFdx(varying_position), dFdy(varying_position),
-                                  dFdx(slot_uv(slot)), dFdy(slot_uv(slot)));
+                                  dFdx(smooth_uv), dFdy(smooth_uv));
     if (varying_tangent.w != 0.0) {
         vec3 t = direction_of(varying_tangent.xyz - n * dot(n, varying_tangent.xyz));
         frame = mat3(t, cross(n, t) * sign(varying_tangent.w), n);
     }
-    return direction_of(frame * unpacked_normal(texel, scale)) * facing_sign();
+    return frame * facing_sign();
 }
 
 bool has_normal() {

@@ -9,6 +9,27 @@ struct Vertex {
     mat3 to_world; // For directions.
 };
 
+// What the `KHR_materials_` extensions add. Only the fields of the layers in `variant` are read.
+struct Layers {
+    float ior;
+    float specular;
+    vec3 specular_color;
+    float clearcoat;
+    float clearcoat_roughness;
+    vec3 clearcoat_normal;
+    vec3 sheen_color;
+    float sheen_roughness;
+    float iridescence;
+    vec3 film_on_dielectric; // The Fresnel reflectance of each, toward the viewer.
+    vec3 film_on_metal;
+    float anisotropy;
+    vec3 grain; // The direction in which it is rougher.
+    float transmission;
+    float thickness; // In metres.
+    vec3 attenuation; // What is left after that thickness.
+    float dispersion;
+};
+
 struct Surface {
     vec3 position;
     vec3 face;   // The normal of the triangle itself, on the viewer's side.
@@ -20,7 +41,11 @@ struct Surface {
     vec3 emissive;
     float alpha_cutoff;
     bool unlit;
+    Layers layers;
 };
+
+// A perfect mirror would show a punctual light as a point of no size.
+const float least_roughness = 0.045;
 
 // From a set of the mesh's coordinates to a texture's. PbrBlock::Mapping in pbr.hpp.
 struct Mapping {
@@ -37,7 +62,7 @@ layout(push_constant) uniform Slots {
     uint filled;
 } material_slots;
 
-#define FILLED(slot) (branches ? (material_slots.filled & 1U << (slot)) != 0U : HAS(1U << (slot)))
+#define FILLED(slot) (((branches ? material_slots.filled : variant) & 1U << (slot)) != 0U)
 
 mat2 mapping_matrix(Mapping mapping) {
     return mat2(mapping.matrix.xy, mapping.matrix.zw);
@@ -52,14 +77,24 @@ vec3 world_position(Surface s) {
 }
 
 Surface surface_at(vec3 position, vec3 face, vec3 normal, vec4 tint) {
-    Surface s = Surface(position, face, normal, tint, 0.0, 1.0, 1.0, vec3(0.0), 0.5, false);
+    Layers none;
+    Surface s = Surface(position, face, normal, tint, 0.0, 1.0, 1.0, vec3(0.0), 0.5, false, none);
     surface(s);
     s.position = position;
     s.face = face;
     s.metallic = clamp(s.metallic, 0.0, 1.0);
-    // A perfect mirror would show a punctual light as a point of no size.
-    s.roughness = clamp(s.roughness, 0.045, 1.0);
+    s.roughness = clamp(s.roughness, least_roughness, 1.0);
     return s;
+}
+
+float schlick_weight(float cosine) {
+    float m = 1.0 - min(abs(cosine), 1.0);
+    return m * m * m * m * m;
+}
+
+// Head on, between two media whose indices of refraction are in that ratio.
+float reflectance_of(float ratio) {
+    return (ratio - 1.0) * (ratio - 1.0) / ((ratio + 1.0) * (ratio + 1.0));
 }
 
 bool is_hole(Surface s) {
@@ -68,7 +103,10 @@ bool is_hole(Surface s) {
 
 // A normal map's texel, in the frame of tangent, bitangent and normal.
 vec3 unpacked_normal(vec3 texel, float scale) {
-    return (texel * 2.0 - 1.0) * vec3(scale, scale, 1.0);
+    vec3 n = texel * 2.0 - 1.0;
+    // A format with two channels gives a blue of zero, which no normal map has.
+    n.z = texel.b == 0.0 ? sqrt(max(1.0 - dot(n.xy, n.xy), 0.0)) : n.z;
+    return n * vec3(scale, scale, 1.0);
 }
 
 // Tangent and bitangent, from how position and coordinates change from pixel to pixel. A texture's

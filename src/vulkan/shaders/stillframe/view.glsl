@@ -6,9 +6,11 @@ layout(constant_id = 0) const uint features = 0;
 layout(constant_id = 1) const int sample_count = 1;
 layout(constant_id = 2) const bool texel_tables = false; // As in limits.hpp, as is the next.
 layout(constant_id = 3) const bool branches = false;
+layout(constant_id = 4) const uint variant = 0;
 
 // A macro, so that the driver sees a constant and compiles only the branch that is taken.
 #define HAS(feature) ((features & (feature)) != 0U)
+#define LAYERED(layer) ((variant >> first_layer & (layer)) != 0U)
 // A device that branches is given the feature whether or not it is needed, and then asks.
 #define NEEDS(feature, test) (HAS(feature) && (!branches || (test)))
 
@@ -35,6 +37,8 @@ layout(set = 0, binding = 0) uniform View {
     float time;
     vec3 right;
     vec3 up;
+    float environment_scale;
+    mat3 to_sky;
     vec2 pixel_size;
     vec2 shadow_texel;
     int first_directional;
@@ -84,6 +88,11 @@ vec3 direction_of_any(vec3 v) {
 
 vec3 toward_viewer(vec3 position) {
     return direction_of(view.orthographic != 0.0 ? -view.forward : -position);
+}
+
+// The angle that one pixel spans, or with no perspective its width in metres.
+float pixel_span() {
+    return 2.0 * view.pixel_size.y / length(vec3(view.to_clip[0].y, view.to_clip[1].y, view.to_clip[2].y));
 }
 
 vec3 unproject(vec2 pixel, float depth) {
