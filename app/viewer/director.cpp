@@ -24,12 +24,14 @@ Director::Director(SubjectRef subject, Preparer& preparer)
     direction.home = direction.camera != CameraMode::Tour;
 }
 
-Result<Take> Director::shoot(const Gesture& gesture, double seconds, Extent size) {
+Result<Take> Director::shoot(const Gesture& gesture, double seconds, Extent size,
+                             std::uint32_t panel_width) {
     STILLFRAME_TRY(follow_freeze());
     const double elapsed = advance_clock(seconds);
     auto footsteps = subject_->advance(direction, elapsed);
     STILLFRAME_TRY(footsteps);
     STILLFRAME_TRY(place_camera(gesture, size));
+    STILLFRAME_TRY(place_backdrop({panel_width, size.height}));
     STILLFRAME_TRY(ask_pick(size));
 
     FrameRequest request{.time = direction.time};
@@ -100,6 +102,18 @@ Result<> Director::place_camera(const Gesture& gesture, Extent size) {
     STILLFRAME_TRY(scene.set_camera(camera_, lens));
     return std::exchange(jumped_, false) ? scene.teleport(camera_, rig_.view())
                                          : scene.set_transform(camera_, rig_.view());
+}
+
+Result<> Director::place_backdrop(Extent size) {
+    const Camera blank{.size = {std::max(size.width, 1U), size.height},
+                       .layers = 0,
+                       .cascades = {.count = 0},
+                       .style = {.shading = Shading::BaseColor, .background = Background::Color},
+                       .enabled = size.width > 0};
+    if (backdrop_) {
+        return subject_->scene.set_camera(backdrop_, blank);
+    }
+    return subject_->scene.add_camera(blank).map([&](CameraId added) { backdrop_ = added; });
 }
 
 void Director::jump_camera(Extent size) {

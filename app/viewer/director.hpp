@@ -30,8 +30,10 @@ public:
     /// The preparer is borrowed.
     Director(SubjectRef subject, Preparer& preparer);
 
-    /// Moves on by `seconds`, and seals a picture of that size.
-    [[nodiscard]] Result<Take> shoot(const Gesture& gesture, double seconds, Extent size);
+    /// Moves on by `seconds`, and seals a picture of that size. A pass paints only over a camera,
+    /// so a side panel that has any width gets a second one, which sees nothing.
+    [[nodiscard]] Result<Take> shoot(const Gesture& gesture, double seconds, Extent size,
+                                     std::uint32_t panel_width = 0);
 
     /// Asks what the next frame draws under that pixel. Only the latest request is answered.
     void pick(glm::uvec2 pixel) { pixel_ = pixel; }
@@ -48,12 +50,14 @@ private:
     [[nodiscard]] Result<> follow_freeze();
     [[nodiscard]] double advance_clock(double seconds);
     [[nodiscard]] Result<> place_camera(const Gesture& gesture, Extent size);
+    [[nodiscard]] Result<> place_backdrop(Extent size);
     void jump_camera(Extent size);
     [[nodiscard]] Result<> ask_pick(Extent size);
 
     SubjectRef subject_;
     Preparer& preparer_;
     CameraId camera_;
+    CameraId backdrop_; ///< Behind the side panel.
     CameraRig rig_;
     bool touring_ = false;
     bool jumped_ = false; ///< Whether its next move is a cut.

@@ -24,8 +24,8 @@ void append_new_sample(std::vector<float>& samples, const Distribution& before,
 
 } // namespace
 
-RenderThread::RenderThread(ProducerId producer, const std::shared_ptr<Screen>& screen, Sound& sound)
-    : picture_(screen), sound_(sound), ui_(*screen), publisher_(producer, picture_, sound_, ui_),
+RenderThread::RenderThread(ProducerId producer, Screen& screen, Sound& sound)
+    : screen_(screen), sound_(sound), publisher_(producer, screen_, sound_),
       queue_(publisher_, {.capacity = queue_capacity}),
       thread_(std::async(std::launch::async, [this] {
           Result<> ended = detail::guarded([this] { return publish_all(); });
@@ -40,8 +40,8 @@ RenderThread::~RenderThread() {
 
 Result<> RenderThread::push(const Snapshot& frame, UiFrame ui,
                             std::chrono::milliseconds device_delay, InputTime input) {
-    const Result<Pushed> pushed =
-        queue_.push(frame, {picture_.binding(), device_delay}, sound_.mark(), std::move(ui), input);
+    const Result<Pushed> pushed = queue_.push(
+        frame, {screen_.lay_out(frame, std::move(ui)), device_delay}, sound_.mark(), input);
     if (!pushed) {
         STILLFRAME_TRY(finish());
         return Failure(pushed.error());

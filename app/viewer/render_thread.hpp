@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/consumers.hpp"
+#include "viewer/screen.hpp"
 #include "viewer/sound.hpp"
 
 #include <stillframe/publish/frame_queue.hpp>
@@ -19,19 +19,17 @@ struct Timings {
     std::vector<float> latency;
 };
 
-/// A thread that takes frames from a queue, and publishes each to picture, sound and UI. Its calls
-/// belong to the thread that produces the frames.
+/// A thread that takes frames from a queue, and publishes each to the screen and the sound. Its
+/// calls belong to the thread that produces the frames.
 class RenderThread {
 public:
     static constexpr std::uint32_t queue_capacity = 1;
 
-    /// `sound` is borrowed.
-    RenderThread(ProducerId producer, const std::shared_ptr<Screen>& screen, Sound& sound);
+    /// The consumers are borrowed.
+    RenderThread(ProducerId producer, Screen& screen, Sound& sound);
     /// Drops the frames that wait, and waits for the one in progress.
     ~RenderThread();
 
-    /// Frames that were pushed before this go no further.
-    void resize(Extent window) { picture_.resize(window); }
     void set_scene(SceneGeneration scene) { publisher_.set_scene(scene); }
     void set_policy(QueuePolicy policy) { queue_.set_policy(policy); }
 
@@ -48,11 +46,10 @@ private:
     [[nodiscard]] Result<> publish_all();
     void note_timings(const RunFigures& before, const RunFigures& after);
 
-    PictureConsumer picture_;
+    Screen& screen_;
     Sound& sound_;
-    UiConsumer ui_;
-    Publisher<PictureConsumer, Sound, UiConsumer> publisher_;
-    FrameQueue<PictureConsumer, Sound, UiConsumer> queue_;
+    Publisher<Screen, Sound> publisher_;
+    FrameQueue<Screen, Sound> queue_;
 
     mutable std::mutex mutex_;
     Timings timings_;

@@ -3,43 +3,53 @@
 #include "viewer/ui_frame.hpp"
 #include "viewer/window.hpp"
 
-#include <stillframe/vulkan/renderer.hpp>
+#include <stillframe/vulkan/swapchain.hpp>
 
 #include <chrono>
-#include <memory>
+#include <vector>
 
 namespace stillframe::app {
 
-/// The device's side of a window: a renderer, the swapchain and the UI's pass. Open and destroy it
-/// on the main thread, within the life of the window and once Dear ImGui has its fonts. In between,
-/// draw and present on one thread at a time.
+/// The consumer that draws a frame and its UI into the window. Open and destroy it on the main
+/// thread, within the life of the window and once Dear ImGui has its fonts.
 class Screen {
 public:
-    /// With `validate`, `on_message` must be set.
+    struct Payload {
+        vulkan::Outputs outputs;
+        std::chrono::milliseconds device_delay{0};
+    };
+
     [[nodiscard]] static Result<Screen> open(const Window& window,
                                              const vulkan::RendererSettings& settings);
-    Screen(Screen&&) noexcept;
-    /// Waits for the device.
-    ~Screen();
 
-    [[nodiscard]] vulkan::Renderer& renderer() const;
+    [[nodiscard]] vulkan::Swapchain& swapchain() { return swapchain_; }
+    [[nodiscard]] vulkan::Renderer& renderer() const { return swapchain_.renderer(); }
 
-    /// Draws the frame's first camera at the top left of the window's next image. Fails with
-    /// `StaleTarget` if the window is not of that `size`.
-    ///
-    /// Vulkan forbids presenting behind a submission that is being held back, and waiting for each
-    /// would keep the upload ring empty. So under a `delay` a burst of frames, long enough to
-    /// overrun the ring, is held back and drawn off screen. Then one is let through, and shown.
-    [[nodiscard]] Result<> draw(const Snapshot& frame, Extent size,
-                                std::chrono::milliseconds delay);
-    /// Paints the UI over what was just drawn and shows it, unless that was held back.
-    [[nodiscard]] Result<> present(const UiFrame& ui);
+    /// Sets the frame's cameras side by side in the window as it is now, with the UI over them all.
+    /// Safe on any thread.
+    [[nodiscard]] vulkan::Outputs lay_out(const Snapshot& frame, UiFrame ui) const;
+
+    [[nodiscard]] Result<std::vector<vulkan::ImageRef>> preflight(const Snapshot& frame,
+                                                                  const Payload& payload) const {
+        return swapchain_.preflight(frame, payload.outputs);
+    }
+    /// A swapchain waits out a delay before it presents, which would keep the upload ring empty. So
+    /// under a delay a burst of frames, long enough to overrun the ring, is held back and drawn off
+    /// screen. Then one is let through, and shown.
+    [[nodiscard]] Result<> consume(const Snapshot& frame, const Payload& payload,
+                                   const std::vector<vulkan::ImageRef>& images);
 
 private:
-    struct State;
-    explicit Screen(std::unique_ptr<State> state);
+    Screen(vulkan::Swapchain swapchain, TextureRef atlas, std::uint32_t burst)
+        : swapchain_(std::move(swapchain)), atlas_(std::move(atlas)), burst_(burst) {}
 
-    std::unique_ptr<State> state_;
+    [[nodiscard]] Result<> draw_held(const Snapshot& frame, std::chrono::milliseconds delay);
+
+    vulkan::Swapchain swapchain_;
+    TextureRef atlas_;
+    std::uint32_t burst_;
+    std::uint32_t held_ = 0;  ///< Frames that were held back since one was last shown.
+    vulkan::ImageRef unseen_; ///< Where those are drawn.
 };
 
 } // namespace stillframe::app

@@ -11,9 +11,9 @@ namespace {
 using namespace widgets;
 
 void show_frames(const Readings& readings, Controls& controls) {
-    heading("Frames", "Each frame is sealed here, waits in a queue, and is published to picture, "
-                      "sound and UI on the render thread. Latency runs from reading the input "
-                      "until the last of them has submitted.");
+    heading("Frames", "Each frame is sealed here, waits in a queue, and is published to the screen "
+                      "and the sound on the render thread. Latency runs from reading the input "
+                      "until both have had it.");
     const RunFigures& run = readings.run;
     const auto plot_of = [](const char* name, std::span<const float> samples,
                             const Distribution& all, ImU32 color) {

@@ -41,8 +41,9 @@ void print_pick(const Picked& picked) {
 /// thread's, or the loader's.
 class Viewer {
 public:
-    Viewer(const ViewOptions& options, const Window& window, const std::shared_ptr<Screen>& screen)
-        : options_(options), window_(window), renderer_(screen->renderer()),
+    Viewer(const ViewOptions& options, const Window& window, Screen& screen)
+        : options_(options), window_(window), swapchain_(screen.swapchain()),
+          renderer_(screen.renderer()),
           executor_(options.play.workers ? *options.play.workers + 1
                                          : std::thread::hardware_concurrency()),
           controls_(opening_controls(options, executor_)), preparer_(controls_.preparer),
@@ -120,11 +121,8 @@ private:
 
     /// Whether there is anything to draw on.
     [[nodiscard]] bool follow_window() {
-        const Extent size = window_.pixels();
-        if (std::exchange(size_, size) != size) {
-            render_thread_.resize(size);
-        }
-        return size.width > 0 && size.height > 0;
+        size_ = swapchain_.resize(window_.pixels());
+        return size_ != Extent{};
     }
 
     [[nodiscard]] Result<> produce_frame(ViewerClock::time_point input_time) {
@@ -140,7 +138,8 @@ private:
             print_pick(*director_->picked());
         }
 
-        const Result<Take> take = director_->shoot(pointing.gesture, seconds, picture);
+        const Result<Take> take =
+            director_->shoot(pointing.gesture, seconds, picture, size_.width - picture.width);
         STILLFRAME_TRY(take);
         for (const Footstep& step : take->footsteps) {
             STILLFRAME_TRY(sound_.post(take->frame.id().scene, step));
@@ -200,6 +199,7 @@ private:
 
     const ViewOptions& options_;
     const Window& window_;
+    vulkan::Swapchain& swapchain_;
     vulkan::Renderer& renderer_;
 
     TbbExecutor executor_;
@@ -227,7 +227,7 @@ Result<> view_in_window(const ViewOptions& options, ValidationLog& validation) {
     settings.device.on_message = [&](std::string_view message) { validation.add(message); };
     Result<Screen> screen = Screen::open(*window, settings);
     STILLFRAME_TRY(screen);
-    return Viewer(options, *window, std::make_shared<Screen>(*std::move(screen))).run(validation);
+    return Viewer(options, *window, *screen).run(validation);
 }
 
 } // namespace

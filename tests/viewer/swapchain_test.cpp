@@ -97,6 +97,43 @@ TEST_F(Presenting, SeveralOutputsShareTheWindowAndWhatTheyLeaveIsCleared) {
     EXPECT_EQ(kept.back().rgba[1], 0x80);
 }
 
+TEST_F(Presenting, AHudIsLaidOverTheSceneWhetherOrNotTheImagesCanBeCopied) {
+    ok(stage.scene.set_camera(stage.camera, painted({64, 48}, {1, 0, 0})));
+    const CameraId hud = ok(stage.scene.add_camera({.projection = Orthographic{.height = 4},
+                                                    .size = {64, 48},
+                                                    .layers = 2,
+                                                    .style = {.shading = Shading::BaseColor}},
+                                                   {.position = {0, 0, 20}}));
+    ObjectDesc badge = stage.cube_at({0, 0, 10});
+    badge.appearance.material = ok(stage.scene.add_material(ok(
+        make_material({.base_color = {0, 0, 1, 0.5F}, .surface = {.alpha = AlphaMode::Blend}}))));
+    badge.settings.layers = 2;
+    ok(stage.scene.create(badge));
+
+    for (const bool copyable : {true, false}) {
+        swapchain.reset();
+        system.quirks.copyable = copyable;
+        open();
+        show({{stage.camera, swapchain->target()},
+              {.camera = hud, .target = swapchain->target(), .over = true}});
+        EXPECT_EQ(pixel(2, 2), 0xff0000U);
+        // Half is 0xbc when it is mixed in linear light, and 0x80 when it is mixed in sRGB.
+        const std::uint32_t mixed = pixel(32, 24);
+        EXPECT_NEAR(mixed >> 16, copyable ? 0xbc : 0x80, 1);
+        EXPECT_NEAR(mixed & 0xffff, copyable ? 0xbc : 0x80, 1);
+    }
+}
+
+TEST_F(Presenting, AWarmUpForTheWindowLeavesItsFirstFrameNothingToCompile) {
+    open();
+    stage.add_cube({0, 0, -3});
+    ok(swapchain->renderer().warm_up(seal(swapchain->size()), outputs()));
+    const auto pipelines = swapchain->renderer().figures().pipelines;
+    EXPECT_EQ(system.presented, 0);
+    EXPECT_TRUE(ok(draw()));
+    EXPECT_EQ(swapchain->renderer().figures().pipelines, pipelines);
+}
+
 TEST_F(Presenting, AFrameForTheOldSizeOrAMinimisedWindowIsDropped) {
     open();
     for (const Extent size : {Extent{80, 40}, Extent{0, 0}, Extent{64, 48}}) {

@@ -3,8 +3,8 @@
 #include "cli/validation_log.hpp"
 #include "display_pixel.hpp"
 #include "support/stage.hpp"
-#include "viewer/consumers.hpp"
 #include "viewer/input.hpp"
+#include "viewer/screen.hpp"
 #include "viewer/theme.hpp"
 #include "window_system.hpp"
 
@@ -19,18 +19,18 @@ namespace {
 using namespace std::chrono_literals;
 using test::ok;
 
-/// The viewer's picture and UI behind a queue, which the test publishes from by hand.
+/// The viewer's screen behind a queue, which the test publishes from by hand.
 struct Showing {
     explicit Showing(ValidationLog& log)
-        : screen(std::make_shared<Screen>(ok(Screen::open(
+        : screen(ok(Screen::open(
               window, {.device = {.validate = true,
                                   .on_message = [&log](auto message) { log.add(message); }},
-                       .samples = 1})))) {
+                       .samples = 1}))) {
         stage.preparer.set_settings({.occlusion = OcclusionMode::Latent});
         for (int i = 0; i < 40; ++i) {
             stage.add_cube({0, 0, -3.0 - 2 * i}, Mobility::Still);
         }
-        picture.resize(window.pixels());
+        screen.swapchain().resize(window.pixels());
     }
 
     /// With no pixels, the window is hidden.
@@ -47,33 +47,33 @@ struct Showing {
     }
     void resize(Extent size) {
         resize_window(size);
-        picture.resize(size);
+        screen.swapchain().resize(size);
     }
 
     /// The frame is sealed for the last size that had pixels.
     void push(std::chrono::milliseconds delay = {}, UiFrame panels = {}) {
-        if (picture.binding().size != Extent{}) {
-            ok(stage.scene.set_camera(stage.camera, {.size = picture.binding().size}));
+        if (const Extent size = screen.swapchain().size(); size != Extent{}) {
+            ok(stage.scene.set_camera(stage.camera, {.size = {size.width - beside, size.height}}));
         }
-        ok(queue.push(stage.seal(), {picture.binding(), delay}, std::move(panels)));
+        const Snapshot frame = stage.seal();
+        ok(queue.push(frame, {screen.lay_out(frame, std::move(panels)), delay}));
     }
     [[nodiscard]] Result<> publish() {
         const Outcome outcome = *queue.publish_next();
         return outcome.error ? Failure(*outcome.error) : Result<>();
     }
     [[nodiscard]] std::vector<Pick> picks() {
-        ok(screen->renderer().wait_idle());
+        ok(screen.renderer().wait_idle());
         return stage.preparer.take_picks(stage.scene);
     }
 
     Window window = ok(Window::open({64, 64}));
     UiContext context{1};
-    std::shared_ptr<Screen> screen;
+    Screen screen;
     test::Stage stage;
-    PictureConsumer picture{screen};
-    UiConsumer ui{*screen};
-    Publisher<PictureConsumer, UiConsumer> publisher{stage.preparer.id(), picture, ui};
-    FrameQueue<PictureConsumer, UiConsumer> queue{publisher};
+    std::uint32_t beside = 0; ///< The width that the stage's camera leaves to another.
+    Publisher<Screen> publisher{stage.preparer.id(), screen};
+    FrameQueue<Screen> queue{publisher};
 };
 
 class InAWindow : public testing::Test {
@@ -100,7 +100,7 @@ TEST_F(InAWindow, AFrameQueuedForAnotherSizeIsReleasedAndDrawingResumes) {
     EXPECT_GT(tickets.issued, 0U);
     EXPECT_EQ(tickets.returned, tickets.issued);
     EXPECT_EQ(showing->publisher.figures().cancelled, 4U);
-    EXPECT_EQ(showing->screen->renderer().figures().upload.in_flight_bytes, 0U);
+    EXPECT_EQ(showing->screen.renderer().figures().upload.in_flight_bytes, 0U);
 
     showing->push();
     ok(showing->publish());
@@ -115,7 +115,7 @@ TEST_F(InAWindow, ItDrawsAtEverySizeDownToOnePixel) {
             ok(showing->publish());
         }
     }
-    EXPECT_EQ(showing->screen->renderer().figures().submitted_fence, 20U);
+    EXPECT_EQ(showing->screen.renderer().figures().submitted_fence, 20U);
 }
 
 TEST_F(InAWindow, AResizeThatTheProducerHasNotHeardOfLosesOnlyThatFrame) {
@@ -128,12 +128,12 @@ TEST_F(InAWindow, AResizeThatTheProducerHasNotHeardOfLosesOnlyThatFrame) {
 }
 
 TEST_F(InAWindow, HeldFramesPileUpInTheRingAndClosingDoesNotWaitForThem) {
-    showing->screen->renderer().set_upload_policy(UploadPolicy::Grow);
+    showing->screen.renderer().set_upload_policy(UploadPolicy::Grow);
     for (int frame = 0; frame < 3; ++frame) {
         showing->push(1h);
         ok(showing->publish());
     }
-    const vulkan::RendererFigures figures = showing->screen->renderer().figures();
+    const vulkan::RendererFigures figures = showing->screen.renderer().figures();
     EXPECT_EQ(figures.in_flight.size(), 3U);
     EXPECT_EQ(figures.upload.slots_added, 1U);
 }
@@ -180,11 +180,15 @@ TEST_F(InAWindow, TheUiIsBlendedAndClippedAsItWasLaidOutThoughLaterFramesDiffer)
         before.PushClipRect({-5, -5}, {32, 16});
         before.AddRectFilled({0, 0}, {64, 64}, ink(0x0000ff, 0x33));
         before.PopClipRect();
+        before.AddRectFilled({48, 40}, {56, 44}, ink(0xffffff));
         ImGui::Render();
         return copy_of(*ImGui::GetDrawData());
     };
     const UiFrame red = lay_out(ink(0xff0000));
     static_cast<void>(lay_out(ink(0x00ff00)));
+    // The clipped rectangle lies across two cameras.
+    showing->beside = 40;
+    ok(showing->stage.scene.add_camera({.size = {40, 64}, .layers = 0}));
     // A frame is on the display once its image has been acquired again.
     for (int frame = 0; frame < 8; ++frame) {
         showing->push({}, red);
@@ -195,18 +199,25 @@ TEST_F(InAWindow, TheUiIsBlendedAndClippedAsItWasLaidOutThoughLaterFramesDiffer)
     const auto pixel = [&](int x, int y) {
         return test::display_pixel(corner.x + x, corner.y + y);
     };
+    EXPECT_EQ(pixel(23, 15), 0xcc0033U);
+    EXPECT_EQ(pixel(24, 15), 0xcc0033U);
     EXPECT_EQ(pixel(31, 15), 0xcc0033U);
     EXPECT_EQ(pixel(32, 15), 0xff0000U);
     EXPECT_EQ(pixel(31, 16), 0xff0000U);
+    EXPECT_EQ(pixel(48, 40), 0xffffffU);
+    EXPECT_EQ(pixel(55, 43), 0xffffffU);
+    EXPECT_EQ(pixel(56, 44), 0xff0000U);
     EXPECT_EQ(pixel(63, 63), 0xff0000U);
 }
 
 TEST_F(InAWindow, AFrameThatFailsOnceItsImageIsAcquiredLeavesNoSemaphoreSignalled) {
-    const auto draw_too_large = [&] {
-        ok(showing->stage.scene.set_camera(showing->stage.camera, {.size = {500, 500}}));
-        EXPECT_TRUE(
-            test::fails(showing->screen->draw(showing->stage.seal(), showing->window.pixels(), {}),
-                        ErrorCode::StaleTarget));
+    const auto draw_badly = [&] {
+        ok(showing->stage.scene.set_camera(showing->stage.camera, {.size = {8, 8}}));
+        const Snapshot frame = showing->stage.seal();
+        vulkan::Outputs outputs = showing->screen.lay_out(frame, {});
+        outputs[0].passes.push_back({.draw = [](vulkan::Canvas& canvas) { canvas.draw({}); }});
+        EXPECT_TRUE(test::fails(showing->screen.swapchain().draw(frame, outputs),
+                                ErrorCode::InvalidArgument));
     };
     const auto draw_every_turn = [&] {
         for (int frame = 0; frame < 6; ++frame) {
@@ -214,12 +225,12 @@ TEST_F(InAWindow, AFrameThatFailsOnceItsImageIsAcquiredLeavesNoSemaphoreSignalle
             ok(showing->publish());
         }
     };
-    draw_too_large();
+    draw_badly();
     draw_every_turn();
-    draw_too_large();
+    draw_badly();
     showing->resize({80, 40});
     draw_every_turn();
-    draw_too_large();
+    draw_badly();
 }
 
 TEST(DeviceChoice, ADeviceThatCannotShowOnTheDisplayIsNoCandidate) {

@@ -20,7 +20,8 @@ struct WindowDevice {
     [[nodiscard]] HostImage image_of(Extent size) const {
         return {.format = static_cast<VkFormat>(format.format),
                 .size = size,
-                .layout_after = VK_IMAGE_LAYOUT_PRESENT_SRC_KHR};
+                .layout_after = VK_IMAGE_LAYOUT_PRESENT_SRC_KHR,
+                .copyable = static_cast<bool>(usage & vk::ImageUsageFlagBits::eTransferSrc)};
     }
 
     DeviceRef device;
