@@ -47,6 +47,10 @@ Result<Take> Director::shoot(const Gesture& gesture, double seconds, Extent size
     });
 }
 
+Result<Snapshot> Director::shoot_everything() {
+    return Preparer({.detail = DetailPolicy::Off}).prepare(subject_->scene, {.whole_scene = true});
+}
+
 Result<> Director::follow_freeze() {
     if (direction.frozen && !frozen_ && latest_) {
         auto frozen = FrozenView::freeze(subject_->scene, *latest_, 1.5 * rig_.distance());

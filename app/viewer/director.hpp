@@ -34,6 +34,8 @@ public:
     /// so a side panel that has any width gets a second one, which sees nothing.
     [[nodiscard]] Result<Take> shoot(const Gesture& gesture, double seconds, Extent size,
                                      std::uint32_t panel_width = 0);
+    /// The whole scene as the last take left it, at its finest, for a warm-up.
+    [[nodiscard]] Result<Snapshot> shoot_everything();
 
     /// Asks what the next frame draws under that pixel. Only the latest request is answered.
     void pick(glm::uvec2 pixel) { pixel_ = pixel; }

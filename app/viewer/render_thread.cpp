@@ -38,6 +38,11 @@ RenderThread::~RenderThread() {
     thread_.wait();
 }
 
+void RenderThread::warm_up(Snapshot everything, Executor* executor) {
+    const std::lock_guard lock(mutex_);
+    warm_up_ = {std::move(everything), executor};
+}
+
 Result<> RenderThread::push(const Snapshot& frame, UiFrame ui,
                             std::chrono::milliseconds device_delay, InputTime input) {
     const Result<Pushed> pushed = queue_.push(
@@ -68,8 +73,21 @@ Result<> RenderThread::publish_all() {
         const RunFigures after = publisher_.figures();
         note_timings(before, after);
         before = after;
+        warm_up_if_asked();
     }
     return {};
+}
+
+void RenderThread::warm_up_if_asked() {
+    std::unique_lock lock(mutex_);
+    const std::optional<WarmUp> asked = std::exchange(warm_up_, std::nullopt);
+    lock.unlock();
+    if (asked) {
+        // If it fails, as for a scene that does not fit the device all at once, frames still fetch
+        // what they need, and report their own failures.
+        static_cast<void>(screen_.renderer().warm_up(
+            asked->everything, screen_.lay_out(asked->everything, {}), asked->executor));
+    }
 }
 
 void RenderThread::note_timings(const RunFigures& before, const RunFigures& after) {

@@ -33,6 +33,10 @@ public:
     void set_scene(SceneGeneration scene) { publisher_.set_scene(scene); }
     void set_policy(QueuePolicy policy) { queue_.set_policy(policy); }
 
+    /// Once it has published another frame, the thread warms the renderer up for all that this one
+    /// holds. The executor is borrowed, and may be null.
+    void warm_up(Snapshot everything, Executor* executor);
+
     /// Fails, with the cause, once the thread has stopped.
     [[nodiscard]] Result<> push(const Snapshot& frame, UiFrame ui,
                                 std::chrono::milliseconds device_delay, InputTime input);
@@ -43,7 +47,13 @@ public:
     [[nodiscard]] Timings timings() const;
 
 private:
+    struct WarmUp {
+        Snapshot everything;
+        Executor* executor;
+    };
+
     [[nodiscard]] Result<> publish_all();
+    void warm_up_if_asked();
     void note_timings(const RunFigures& before, const RunFigures& after);
 
     Screen& screen_;
@@ -53,6 +63,7 @@ private:
 
     mutable std::mutex mutex_;
     Timings timings_;
+    std::optional<WarmUp> warm_up_;
     std::shared_future<Result<>> thread_; ///< Last, so that it is joined first.
 };
 

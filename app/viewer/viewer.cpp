@@ -114,6 +114,7 @@ private:
             return {};
         }
         const Subject& subject = director_.emplace(**std::move(loaded), preparer_).subject();
+        cold_ = true;
         render_thread_.set_scene(subject.scene.generation());
         SDL_SetWindowTitle(window_.handle(), (subject.name + " - Stillframe").c_str());
         return {};
@@ -143,6 +144,11 @@ private:
         STILLFRAME_TRY(take);
         for (const Footstep& step : take->footsteps) {
             STILLFRAME_TRY(sound_.post(take->frame.id().scene, step));
+        }
+        if (std::exchange(cold_, false)) {
+            if (const Result<Snapshot> everything = director_->shoot_everything()) {
+                render_thread_.warm_up(*everything, &executor_);
+            }
         }
         frames_shown_ += opening_ ? 0 : 1;
         return render_thread_.push(take->frame, end_ui(*take),
@@ -215,6 +221,7 @@ private:
     std::string trouble_;
     bool escaped_ = false; ///< Esc was pressed, and the UI had no use for it.
     bool opening_ = true;  ///< Until the subject that the command line named has loaded.
+    bool cold_ = false;    ///< From a load until its warm-up has been asked for.
     std::uint32_t frames_shown_ = 0;
     ViewerClock::time_point last_frame_ = ViewerClock::now();
 };

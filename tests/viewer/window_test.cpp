@@ -4,7 +4,7 @@
 #include "display_pixel.hpp"
 #include "support/stage.hpp"
 #include "viewer/input.hpp"
-#include "viewer/screen.hpp"
+#include "viewer/render_thread.hpp"
 #include "viewer/theme.hpp"
 #include "window_system.hpp"
 
@@ -136,6 +136,28 @@ TEST_F(InAWindow, HeldFramesPileUpInTheRingAndClosingDoesNotWaitForThem) {
     const vulkan::RendererFigures figures = showing->screen.renderer().figures();
     EXPECT_EQ(figures.in_flight.size(), 3U);
     EXPECT_EQ(figures.upload.slots_added, 1U);
+}
+
+TEST_F(InAWindow, TheRenderThreadWarmsUpWithWhatNoFrameHasShown) {
+    test::Stage& stage = showing->stage;
+    ok(stage.scene.set_camera(stage.camera, {.size = {64, 64}}));
+    ObjectDesc behind = stage.cube_at({0, 0, 50});
+    behind.appearance.mesh = ok(stage.scene.add_mesh(test::cube_mesh(2)));
+    ok(stage.scene.create(behind));
+
+    Sound sound;
+    const auto meshes_after_a_frame = [&](const std::optional<Snapshot>& everything) {
+        RenderThread thread(stage.preparer.id(), showing->screen, sound);
+        if (everything) {
+            thread.warm_up(*everything, nullptr);
+        }
+        ok(thread.push(stage.seal(), {}, {}, {}));
+        ok(thread.finish());
+        return showing->screen.renderer().figures().resident_meshes;
+    };
+    const std::size_t shown = meshes_after_a_frame(std::nullopt);
+    EXPECT_EQ(meshes_after_a_frame(ok(Preparer().prepare(stage.scene, {.whole_scene = true}))),
+              shown + 1);
 }
 
 TEST_F(InAWindow, AClickBetweenTwoSlowFramesLandsWhereItWasMade) {
