@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
 #include <utility>
 
 namespace stillframe {
@@ -120,15 +121,15 @@ std::optional<Lease> PaletteCache::stand_in(Recording& recording, const PaletteB
         last_.uploads.front().lease.slot() == refused_slot) {
         return std::nullopt;
     }
-    for (auto upload = last_.uploads.rbegin(); upload != last_.uploads.rend(); ++upload) {
-        const std::span runs = std::span(last_.runs).subspan(upload->first_run, upload->run_count);
-        if (!std::exchange(upload->sorted, true)) {
+    for (Record::Upload& upload : last_.uploads | std::views::reverse) {
+        const std::span runs = std::span(last_.runs).subspan(upload.first_run, upload.run_count);
+        if (!std::exchange(upload.sorted, true)) {
             std::ranges::sort(runs, {}, &PaletteRun::name);
         }
-        if (upload->joint_bytes == wanted.joint_bytes &&
-            upload->lease.offset() % wanted.alignment == 0 &&
+        if (upload.joint_bytes == wanted.joint_bytes &&
+            upload.lease.offset() % wanted.alignment == 0 &&
             locate_runs(wanted.runs, runs, first_joints_)) {
-            return recording.reuse(upload->lease);
+            return recording.reuse(upload.lease);
         }
     }
     return std::nullopt;
