@@ -4,6 +4,7 @@
 #include "display_pixel.hpp"
 #include "support/stage.hpp"
 #include "viewer/window.hpp"
+#include "vulkan/device/probes.hpp"
 #include "vulkan/window/surface_choices.hpp"
 #include "window_system.hpp"
 
@@ -195,8 +196,21 @@ TEST_F(Presenting, AChainIsMadeAgainOnlyWhenItIsOutdatedOrVsyncChanges) {
 
 TEST_F(Presenting, ADelayedFrameIsPresentedOnlyOnceItIsLetThrough) {
     open();
-    swapchain->renderer().set_device_delay(std::chrono::milliseconds(20));
-    for (int frame = 0; frame < 3; ++frame) {
+    vulkan::Renderer& renderer = swapchain->renderer();
+    vulkan::hold_queue_after(renderer, 0);
+    auto drawn = std::async(std::launch::async, [&] { return draw(); });
+    const auto has_ended = [&] {
+        return drawn.wait_for(std::chrono::milliseconds(20)) == std::future_status::ready;
+    };
+    while (renderer.figures().submitted_fence == 0 && !has_ended()) {
+    }
+    EXPECT_FALSE(has_ended());
+    EXPECT_EQ(system.presented, 0);
+    vulkan::release_queue(renderer);
+    EXPECT_TRUE(ok(drawn.get()));
+
+    renderer.set_device_delay(std::chrono::milliseconds(5));
+    for (int frame = 0; frame < 2; ++frame) {
         EXPECT_TRUE(ok(draw()));
     }
     EXPECT_EQ(system.presented, 3);

@@ -65,11 +65,13 @@ VkResult vkAcquireNextImageKHR(VkDevice device, VkSwapchainKHR chain, std::uint6
 }
 
 VkResult vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR* info) {
+    if (pretended != nullptr) {
+        ++pretended->presented;
+    }
     const VkResult result = from_loader(vkQueuePresentKHR, __func__)(queue, info);
     if (pretended == nullptr || result < VK_SUCCESS) {
         return result;
     }
-    ++pretended->presented;
     const VkResult forced = std::exchange(pretended->quirks.next_present, VK_SUCCESS);
     return result == VK_SUCCESS ? forced : result;
 }

@@ -2,6 +2,7 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <atomic>
 #include <optional>
 
 namespace stillframe::test {
@@ -22,8 +23,8 @@ struct WindowSystem {
     ~WindowSystem();
 
     Quirks quirks;
-    int presented = 0;
-    int chains = 0; ///< How many swapchains have been asked for an image.
+    std::atomic<int> presented = 0; ///< Counted before the driver is asked.
+    int chains = 0;                 ///< How many swapchains have been asked for an image.
     VkSwapchainKHR last_chain = VK_NULL_HANDLE;
 };
 
