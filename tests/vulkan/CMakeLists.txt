@@ -11,6 +11,8 @@ stillframe_add_tests(vulkan
         in_flight_test.cpp
         instances_test.cpp
         interop_test.cpp
+        layers_test.cpp
+        looks_test.cpp
         material_test.cpp
         memory_test.cpp
         occlusion_test.cpp

@@ -17,6 +17,49 @@ std::uint32_t sortable(float value) {
     return bits ^ (bits >> 31 != 0 ? ~0U : 1U << 31);
 }
 
+/// How far those weights move a mesh, judged by a few of its vertices.
+glm::vec3 mean_morph(const MeshDesc& mesh, const float* weights) {
+    constexpr std::size_t samples = 8;
+    glm::vec3 sum(0.0F);
+    for (const MorphTarget& target : mesh.morph_targets) {
+        const float weight = *weights++;
+        for (std::size_t i = 0; i < samples && weight != 0.0F && !target.positions.empty(); ++i) {
+            sum += weight * target.positions[i * target.positions.size() / samples];
+        }
+    }
+    return sum / static_cast<float>(samples);
+}
+
+/// A mesh's bounds as they lie in the world. The default holds nothing.
+struct OrientedBox {
+    glm::dvec3 center{0.0};
+    glm::mat3 half_axes{0.0F};
+    float size = 0.0F; ///< Half of its diagonal, squared.
+
+    OrientedBox() = default;
+    OrientedBox(const Box& bounds, const InstancePlacement& placement)
+        : center(placement.position + glm::dvec3(placement.linear * glm::vec3(bounds.center()))) {
+        for (glm::length_t axis = 0; axis < 3; ++axis) {
+            half_axes[axis] =
+                placement.linear[axis] * static_cast<float>(0.5 * bounds.size()[axis]);
+            size += glm::dot(half_axes[axis], half_axes[axis]);
+        }
+    }
+
+    /// The other's corners may poke out, as those of a round thing that is turned do.
+    [[nodiscard]] bool holds(const OrientedBox& other) const {
+        const glm::vec3 apart(other.center - center);
+        if (!(other.size < 0.999F * size && glm::dot(apart, apart) < size)) {
+            return false;
+        }
+        const glm::mat3 to_unit = glm::inverse(half_axes);
+        const glm::mat3 axes = to_unit * other.half_axes;
+        const glm::vec3 reach =
+            glm::max(glm::max(glm::abs(axes[0]), glm::abs(axes[1])), glm::abs(axes[2]));
+        return glm::all(glm::lessThanEqual(glm::abs(to_unit * apart) + reach, glm::vec3(1.001F)));
+    }
+};
+
 } // namespace
 
 void DepthSort::start(const View& view) {
@@ -31,7 +74,7 @@ void DepthSort::add(const FrameStorage& frame, std::span<const std::uint32_t> en
     const InstanceStorage& instances = frame.instances();
     const bool is_centered = level.center == glm::vec3{0.0F};
     const bool may_be_skinned = !level.finest->joint_bounds().empty();
-    const std::span morph_bounds = level.finest->morph_bounds();
+    const bool morphs = !level.finest->morph_bounds().empty();
     const glm::dvec3 forward = forward_;
     constexpr std::size_t least_particles = 64;
     bounds_.push_back(entries.size() < least_particles ? &level.finest->bounds() : nullptr);
@@ -41,16 +84,12 @@ void DepthSort::add(const FrameStorage& frame, std::span<const std::uint32_t> en
         const std::uint32_t entry = entries[i];
         const InstancePlacement& placement = instances.placement_of(entry);
         double depth = glm::dot(forward, placement.position);
-        if (!is_centered || may_be_skinned || !morph_bounds.empty()) {
+        if (!is_centered || may_be_skinned || morphs) {
             glm::vec3 center = level.center;
             if (const std::uint32_t weights =
-                    morph_bounds.empty() ? no_index : instances.instance_of(entry).morph_weights;
+                    morphs ? instances.instance_of(entry).morph_weights : no_index;
                 weights != no_index) {
-                for (std::size_t target = 0; target < morph_bounds.size(); ++target) {
-                    const Box& moves = morph_bounds[target];
-                    center += frame.morph_weights[weights + target] *
-                              glm::vec3(moves.empty() ? glm::dvec3(0.0) : moves.center());
-                }
+                center += mean_morph(level.finest->desc(), &frame.morph_weights[weights]);
             }
             if (const std::uint32_t palette =
                     may_be_skinned ? instances.instance_of(entry).palette : no_index;
@@ -99,19 +138,16 @@ std::span<const DepthSort::Sorted> DepthSort::sort(const InstanceStorage& instan
 // is close together in depth, so only the last few entries are looked at.
 void DepthSort::put_contents_first(const InstanceStorage& instances) {
     constexpr std::size_t look_back = 16;
-    std::array<std::pair<Box, Sorted*>, look_back> latest{}; // In their order.
+    std::array<std::pair<OrientedBox, Sorted*>, look_back> latest{}; // In their order.
     for (Sorted& each : sorted_) {
         if (bounds_[each.tag] == nullptr) {
             continue;
         }
-        const InstancePlacement& placement = instances.placement_of(each.entry);
-        const Box inner = bounds_[each.tag]->transformed({placement.linear, placement.position});
+        const OrientedBox inner(*bounds_[each.tag], instances.placement_of(each.entry));
         std::shift_left(latest.begin(), latest.end(), 1);
         latest.back() = {inner, &each};
         const auto holder = std::find_if(latest.begin(), latest.end() - 1, [&](const auto& outer) {
-            return glm::all(glm::lessThanEqual(outer.first.min, inner.min)) &&
-                   glm::all(glm::lessThanEqual(inner.max, outer.first.max)) &&
-                   glm::all(glm::lessThan(inner.size(), outer.first.size()));
+            return outer.first.holds(inner);
         });
         latest.back().second = holder->second;
         std::rotate(holder->second, &each, &each + 1);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <limits>
 #include <span>
 #include <utility>
@@ -71,6 +72,12 @@ void for_each_under(Extent larger, Extent smaller, glm::uvec2 texel, const Visit
     }
 }
 
+/// Filtering thins a sparse pattern and fills a dense one, so each starts nearer to a half.
+float before_filtering(float coverage) {
+    const float rarer = std::sqrt(0.5F * std::max(std::min(coverage, 1.0F - coverage), 0.0F));
+    return coverage < 0.5F ? rarer : 1.0F - rarer;
+}
+
 // A mean of alphas fails the test everywhere in thin foliage, and passes everywhere in thick. So a
 // tested texel takes one of the alphas under it, and passes on to its neighbours how far that is
 // from the mean, as Floyd and Steinberg's dithering does.
@@ -94,7 +101,7 @@ void shrink(const CutoutLevel& larger, CutoutLevel& smaller, const ByteCodec& co
             if (!is_tested) {
                 continue;
             }
-            const float wanted = 255.0F * smaller.means[at].a + owed_here[x + 1];
+            const float wanted = 255.0F * before_filtering(smaller.means[at].a) + owed_here[x + 1];
             float miss = std::numeric_limits<float>::max();
             for_each_under(larger.size, smaller.size, {x, y}, [&](std::size_t under) {
                 if (const float off = wanted - static_cast<float>(larger.texels[under].a);

@@ -60,8 +60,7 @@ vec4 layer_texel(int slot) {
 // About that normal, for the texture in one of the layers' slots, or else for the normal map.
 mat3 layer_frame(vec3 normal, int slot) {
 #define UV_IF_IN_LAYER(n) FILLED(5 + n) && slot == n ? slot_uv(5 + n) :
-    vec2 coordinates = EACH_LAYER_SLOT(UV_IF_IN_LAYER) FILLED(2) ? slot_uv(2) : vec2(0.0);
-    return tangent_frame(normal, mapping_of(slot >= 0 ? 5 + slot : 2), coordinates);
+    return tangent_frame(normal, EACH_LAYER_SLOT(UV_IF_IN_LAYER) FILLED(2) ? slot_uv(2) : uv());
 }
 
 void add_specular(inout Surface s) {

@@ -46,16 +46,9 @@ float mesh_scale() {
     return 1.0;
 }
 
-mat3 tangent_frame(vec3 normal, Mapping mapping, vec2 coordinates) {
+mat3 tangent_frame(vec3 normal, vec2 coordinates) {
     return derivative_frame(normal, decal_point.dp_dx, decal_point.dp_dy, decal_point.uv_dx,
                             decal_point.uv_dy);
-}
-
-// The standard locations, from the pixel's corner.
-vec2 sample_location(int index) {
-    const vec2 two[2] = {{0.75, 0.75}, {0.25, 0.25}};
-    const vec2 four[4] = {{0.375, 0.125}, {0.875, 0.375}, {0.125, 0.625}, {0.625, 0.875}};
-    return sample_count == 4 ? four[index & 3] : sample_count == 2 ? two[index & 1] : vec2(0.5);
 }
 
 float depth_at(ivec2 pixel, int index) {

@@ -43,6 +43,7 @@ vec3 from_local(int record, Surface s, vec3 v) {
 
 vec4 radiance(Surface s) {
     vec3 v = toward_viewer(s.position);
+    is_helper = gl_HelperInvocation;
     vec4 around = from_surroundings(s, v);
     float uncoated = LAYERED(clearcoat_layer) ? 1.0 - clearcoat_share(s, v) : 1.0;
     vec3 sum = s.emissive * view.exposure * uncoated + around.rgb;

@@ -30,7 +30,7 @@
 #define SAMPLE(name) (HAS_TEXTURE(name) ? SAMPLE_SLOT(name, name##_slot) : vec4(1.0))
 #define MAPPED_NORMAL(s, name, scale)                                                              \
     (HAS_TEXTURE(name)                                                                             \
-         ? direction_of(tangent_frame((s).normal, mapping_of(name##_slot), slot_uv(name##_slot)) * \
+         ? direction_of(tangent_frame((s).normal, slot_uv(name##_slot)) *                          \
                         unpacked_normal(SAMPLE_SLOT(name, name##_slot).xyz, scale))                \
          : (s).normal)
 

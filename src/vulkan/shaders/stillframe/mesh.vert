@@ -41,7 +41,7 @@ vec2 slot_uv(int slot) {
 // The surface function is compiled here too, though never called.
 #define pixel() vec2(0.0)
 #define mesh_scale() 1.0
-#define tangent_frame(normal, mapping, coordinates) mat3(1.0)
+#define tangent_frame(normal, coordinates) mat3(1.0)
 #define dFdx(value) (value)
 #define dFdy(value) (value)
 #define fwidth(value) (value)
@@ -71,7 +71,7 @@ void write_optional_varyings(vec4 tangent) {
     if (HAS(reads_values)) {
         varying_values = instance_values;
     }
-    if (HAS(reads_uv | reads_tangents)) {
+    if (HAS(reads_uv)) {
         varying_uv = vertex_uv;
     }
     if (HAS(reads_mesh_position)) {

@@ -26,7 +26,22 @@ vec2 pixel() {
     return gl_FragCoord.xy;
 }
 
-#define SAMPLE_SLOT(image, slot) texture(image, slot_uv(slot))
+// At an edge a pixel's centre may lie outside the triangle, and so in another cell of an atlas. This
+// moves coordinates to the middle of the covered samples, and a little farther from the others,
+// since a sample may lie on the very edge.
+vec2 within_triangle(vec2 coordinates) {
+    if (sample_count == 1) {
+        return coordinates;
+    }
+    vec3 sum = vec3(0.0);
+    for (int i = 0; i < sample_count; ++i) {
+        sum += vec3(sample_location(i) - 0.5, 1.0) * float(gl_SampleMaskIn[0] >> i & 1);
+    }
+    vec2 offset = sum.xy * (1.1 / max(sum.z, 1.0));
+    return coordinates + dFdx(coordinates) * offset.x + dFdy(coordinates) * offset.y;
+}
+
+#define SAMPLE_SLOT(image, slot) texture(image, within_triangle(slot_uv(slot)))
 
 float facing_sign() {
     return gl_FrontFacing ? 1.0 : -1.0;
@@ -36,16 +51,14 @@ float mesh_scale() {
     return varying_scale;
 }
 
-// Tangent, bitangent and that normal, for a texture with that mapping.
-mat3 tangent_frame(vec3 normal, Mapping mapping, vec2 coordinates) {
+// Tangent, bitangent and that normal, for a texture with those coordinates.
+mat3 tangent_frame(vec3 normal, vec2 coordinates) {
     if (HAS(lines | points)) {
         return mat3(vec3(0.0), vec3(0.0), normal);
     }
-    // The gradients of a slot's own coordinates are off at a triangle's edge.
-    vec2 smooth_uv = mapping.offset.z == 0.0 ? mapped_uv(mapping, varying_uv) : coordinates;
     vec3 n = normal * facing_sign();
     mat3 frame = derivative_frame(n, dFdx(varying_position), dFdy(varying_position),
-                                  dFdx(smooth_uv), dFdy(smooth_uv));
+                                  dFdx(coordinates), dFdy(coordinates));
     if (varying_tangent.w != 0.0) {
         vec3 t = direction_of(varying_tangent.xyz - n * dot(n, varying_tangent.xyz));
         frame = mat3(t, cross(n, t) * sign(varying_tangent.w), n);

@@ -5,12 +5,16 @@ layout(set = 0, binding = 4) uniform sampler2DShadow shadow_atlas;
 const int shadow_record_size = 6;
 const float cascade_overlap = 0.85; // As in view.hpp.
 
+// It must be read before any loop. Lavapipe 22 takes a lane that has left a loop early for a helper,
+// and would then drop the lights that are left.
+bool is_helper;
+
 // How often to go round a loop. A software device cannot jump over code: it runs a loop's body at
 // least once, and once more if the test is at the top, so loops here test at the bottom. With
 // several samples it even shades fragments that have failed the depth test, but it marks them as
 // helpers, whose results nothing needs.
 int times(int count) {
-    return gl_HelperInvocation ? 0 : count;
+    return is_helper ? 0 : count;
 }
 
 // The share of a light that one of its maps lets through.

@@ -10,9 +10,8 @@ layout(location = 6) VARYING vec2 varying_uv;
 layout(location = 7) VARYING vec3 varying_mesh_position;
 layout(location = 14) flat VARYING float varying_scale;
 
-// They are not an array, since a driver leaves out only whole variables that are not written. At an
-// edge a pixel's centre may lie outside the triangle, and so in another cell of an atlas.
+// They are not an array, since a driver leaves out only whole variables that are not written.
 #define EACH_SLOT(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7) DO(8) DO(9) DO(10) DO(11)
 #define DECLARE_UV(slot)                                                                           \
-    layout(location = 8 + slot / 2, component = 2 * (slot % 2)) centroid VARYING vec2 varying_uv_##slot;
+    layout(location = 8 + slot / 2, component = 2 * (slot % 2)) VARYING vec2 varying_uv_##slot;
 EACH_SLOT(DECLARE_UV)

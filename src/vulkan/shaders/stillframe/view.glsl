@@ -90,6 +90,13 @@ vec3 toward_viewer(vec3 position) {
     return direction_of(view.orthographic != 0.0 ? -view.forward : -position);
 }
 
+// The standard locations, from the pixel's corner.
+vec2 sample_location(int index) {
+    const vec2 two[2] = {{0.75, 0.75}, {0.25, 0.25}};
+    const vec2 four[4] = {{0.375, 0.125}, {0.875, 0.375}, {0.125, 0.625}, {0.625, 0.875}};
+    return sample_count == 4 ? four[index & 3] : sample_count == 2 ? two[index & 1] : vec2(0.5);
+}
+
 // The angle that one pixel spans, or with no perspective its width in metres.
 float pixel_span() {
     return 2.0 * view.pixel_size.y / length(vec3(view.to_clip[0].y, view.to_clip[1].y, view.to_clip[2].y));
