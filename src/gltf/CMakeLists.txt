@@ -5,12 +5,40 @@ find_package(SPNG REQUIRED)
 find_package(WebP REQUIRED)
 
 stillframe_add_library(gltf
-    accessors.cpp budget.cpp buffers.cpp clips.cpp codecs.cpp container.cpp draco_mesh.cpp
-    elements.cpp files.cpp geometry_decode.cpp geometry_survey.cpp hierarchy.cpp images.cpp
-    instances.cpp jpeg_reader.cpp json.cpp load.cpp materials.cpp mend.cpp meshes.cpp meshopt.cpp
-    notes.cpp optics.cpp overview.cpp parts.cpp placement.cpp reach.cpp skins.cpp text.cpp
-    topology.cpp vocabulary.cpp)
+    io/accessors.cpp
+    io/budget.cpp
+    io/buffers.cpp
+    io/container.cpp
+    io/elements.cpp
+    io/files.cpp
+    io/json.cpp
+    io/meshopt.cpp
+    io/notes.cpp
+    io/reach.cpp
+    io/text.cpp
+    io/vocabulary.cpp
+    materials/codecs.cpp
+    materials/images.cpp
+    materials/jpeg_reader.cpp
+    materials/materials.cpp
+    geometry/draco_mesh.cpp
+    geometry/geometry_decode.cpp
+    geometry/geometry_survey.cpp
+    geometry/mend.cpp
+    geometry/meshes.cpp
+    geometry/topology.cpp
+    scene/clips.cpp
+    scene/hierarchy.cpp
+    scene/instances.cpp
+    scene/optics.cpp
+    scene/overview.cpp
+    scene/parts.cpp
+    scene/placement.cpp
+    scene/skins.cpp
+    load.cpp)
 target_link_libraries(stillframe_gltf
     PUBLIC stillframe::core
     PRIVATE fmt::fmt meshoptimizer::meshoptimizer draco::draco JPEG::JPEG spng::spng WebP::webp
         $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+# The rooms share most of their headers, so they are one unit.
+set_target_properties(stillframe_gltf PROPERTIES UNITY_BUILD_BATCH_SIZE 0)

@@ -1,11 +1,11 @@
 #include <stillframe/gltf/load.hpp>
 
-#include "gltf/container.hpp"
-#include "gltf/optics.hpp"
-#include "gltf/overview.hpp"
-#include "gltf/parts.hpp"
-#include "gltf/placement.hpp"
-#include "gltf/vocabulary.hpp"
+#include "gltf/io/container.hpp"
+#include "gltf/io/vocabulary.hpp"
+#include "gltf/scene/optics.hpp"
+#include "gltf/scene/overview.hpp"
+#include "gltf/scene/parts.hpp"
+#include "gltf/scene/placement.hpp"
 
 #include <new>
 

@@ -1,8 +1,8 @@
 // A libFuzzer target for the loader. docs/gltf.md says how to run it.
 
-#include "gltf/container.hpp"
+#include "gltf/io/container.hpp"
 #include "gltf/file_builder.hpp"
-#include "gltf/refusal.hpp"
+#include "gltf/io/refusal.hpp"
 
 #include <stillframe/animation/animation.hpp>
 

@@ -1,0 +1,74 @@
+#include "gltf/geometry/meshes.hpp"
+
+#include <algorithm>
+
+namespace stillframe::gltf {
+namespace {
+
+/// A triangle with no area is thrown away, but every point and line covers pixels.
+std::uint64_t index_weight(const Geometry& geometry) {
+    const std::uint64_t drawing = topology_of(geometry.mode) == Topology::Triangles ? 1 : 32;
+    return drawing + geometry.targets.size() + geometry.joint_sets.size();
+}
+
+} // namespace
+
+const Meshes::Plan& Meshes::plan(const Json& index) {
+    const auto [entry, is_new] = plans_.try_emplace(index.index_in(list_));
+    Plan& plan = entry->second;
+    if (!is_new) {
+        return plan;
+    }
+    plan.json = list_.at(entry->first);
+    for (const Json& primitive : plan.json["primitives"].items()) {
+        const Geometry geometry = survey_geometry(primitive, accessors_, buffers_, budget_, notes_);
+        plan.target_count = std::max(plan.target_count, geometry.targets.size());
+        if (geometry.index_count > 0) {
+            plan.primitives.push_back({
+                .json = primitive,
+                .index_count = geometry.index_count,
+                .index_weight = index_weight(geometry),
+                .target_count = geometry.targets.size(),
+                .has_joints = !geometry.joint_sets.empty(),
+                .mesh = &plan_geometry(geometry, primitive, plan.json.name()),
+                .material = &materials_.plan(primitive["material"]),
+            });
+        } else {
+            notes_.add(primitive, "it has no POSITION, or too few to draw, so it is left out");
+        }
+    }
+    return plan;
+}
+
+const MeshRef& Meshes::plan_geometry(const Geometry& geometry, const Json& primitive,
+                                     std::string_view name) {
+    const auto [entry, is_new] = meshes_.try_emplace(geometry);
+    if (!is_new) {
+        return entry->second;
+    }
+    std::uint64_t vertices = std::min(geometry.vertex_count, geometry.index_count);
+    if (geometry.draco != nullptr) {
+        constexpr std::uint64_t scratch_per_corner = 16;
+        budget_.spend(geometry.index_count, scratch_per_corner, primitive);
+        vertices = geometry.vertex_count;
+    }
+    budget_.spend(vertices, geometry.vertex_size(), primitive);
+    budget_.spend(geometry.index_count, sizeof(std::uint32_t), primitive);
+    budget_.spend(1, sizeof(Mesh) + name.size(), primitive);
+    budget_.spend(geometry.uv_sets.size(), sizeof(Stream) + sizeof(std::vector<float>), primitive);
+    jobs_.push_back({primitive, name, &entry->first, &entry->second});
+    return entry->second;
+}
+
+void Meshes::decode() {
+    VertexCompactor compactor;
+    for (const Job& job : jobs_) {
+        MeshDesc desc = decode_geometry(*job.geometry, job.primitive, compactor, budget_);
+        desc.name = job.name;
+        *job.mesh = job.primitive.check(Mesh::create(std::move(desc)));
+        // A mesh keeps a box for every joint up to the highest that it names.
+        budget_.spend((*job.mesh)->joint_bounds().size(), sizeof(Box), job.primitive);
+    }
+}
+
+} // namespace stillframe::gltf

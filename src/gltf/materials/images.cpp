@@ -1,0 +1,73 @@
+#include "gltf/materials/images.hpp"
+
+#include <algorithm>
+
+namespace stillframe::gltf {
+namespace {
+
+/// Its file's name, or else its own.
+std::string_view image_name(const Json& image) {
+    const std::string_view uri = image["uri"].text();
+    return uri.empty() || uri.starts_with("data:") ? image.name() : uri;
+}
+
+template <class... Args>
+[[noreturn]] void refuse_image(const Json& image, ErrorCode code, fmt::format_string<Args...> text,
+                               Args&&... args) {
+    const std::string_view name = image_name(image);
+    image.refuse(code, "{}{}", name.empty() ? "" : excerpt(percent_decoded(name)) + ": ",
+                 fmt::format(text, std::forward<Args>(args)...));
+}
+
+} // namespace
+
+const TextureRef& Images::plan(const Json& index, ColorSpace color_space) {
+    const auto [entry, is_new] = sources_.try_emplace(index.index_in(list_));
+    Source& source = entry->second;
+    if (is_new) {
+        source = open(list_.at(entry->first));
+    }
+    Job*& job = jobs_by_bytes_[{source.file.data(), source.file.size(), color_space}];
+    if (job == nullptr) {
+        budget_.spend(std::uint64_t{source.size.width} * source.size.height, 4, source.json);
+        job = &jobs_.emplace_back(Job{&source, color_space});
+    }
+    return job->texture;
+}
+
+Images::Source Images::open(const Json& image) {
+    const bool in_buffer = image["bufferView"] || !image["uri"];
+    const Bytes file =
+        in_buffer ? buffers_.view(image["bufferView"]).bytes() : files_.read(image["uri"]);
+    // A decoder may read every byte before it finds the header.
+    budget_.spend(file.size(), 1, image);
+
+    const Codec* codec = codec_for(file);
+    if (codec == nullptr) {
+        refuse_image(image, ErrorCode::Unsupported,
+                     "it is not PNG, JPEG or WebP; convert it to one of those");
+    }
+    const Result<Extent> size = codec->measure(file);
+    if (!size) {
+        refuse_image(image, size.error().code, "{}", size.error().message);
+    }
+    if (std::max(size->width, size->height) > budget_.limits().image_side) {
+        refuse_image(image, ErrorCode::LimitExceeded, "{}x{} is past the limit of {} pixels a side",
+                     size->width, size->height, budget_.limits().image_side);
+    }
+    return {image, file, codec, *size};
+}
+
+void Images::decode() {
+    for (Job& job : jobs_) {
+        const auto& [json, file, codec, size] = *job.source;
+        TextureDesc desc{std::string(image_name(json)), size, job.color_space};
+        desc.rgba.resize(std::size_t{4} * size.width * size.height);
+        if (const Result<> decoded = codec->decode(file, size, desc.rgba); !decoded) {
+            refuse_image(json, decoded.error().code, "{}", decoded.error().message);
+        }
+        job.texture = json.check(Texture::create(std::move(desc)));
+    }
+}
+
+} // namespace stillframe::gltf

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "gltf/io/notes.hpp"
+
+#include <stillframe/resource/model.hpp>
+
+namespace stillframe::gltf {
+
+/// `rotation` is xyzw, of any length. One with no length does not turn.
+[[nodiscard]] glm::dmat4 compose(const glm::dvec3& translation, const glm::dvec4& rotation,
+                                 const glm::dvec3& scale);
+
+/// From a node's space to its parent's.
+[[nodiscard]] glm::dmat4 local_matrix(const Json& node);
+
+/// The same as translation, rotation and scale. The joint has no parent yet.
+[[nodiscard]] Joint rest_joint(const Json& node);
+
+/// Refuses a matrix whose numbers do not all fit in floats.
+[[nodiscard]] Affine to_affine(const glm::dmat4& matrix, const Json& place);
+
+void note_overruled_placement(const Json& node, Notes& notes);
+
+} // namespace stillframe::gltf
