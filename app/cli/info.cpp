@@ -54,6 +54,7 @@ Json info_json(const gltf::Asset& asset, const Box& bounds, const Box& culling) 
             {"animations", animations},
             {"cameras", cameras},
             {"scenes", file.scenes},
+            {"variants", file.variants},
             {"bounds", box_json(bounds)},
             {"culling_bounds", box_json(culling)},
             {"nodes", file.counts.nodes},
@@ -102,6 +103,7 @@ void print_info(const gltf::Asset& asset, const Box& bounds) {
         print_row("Centre", fmt::format("{:.7g},{:.7g},{:.7g}", center.x, center.y, center.z));
     }
     print_list("Scenes", file.scenes, std::identity{});
+    print_list("Variants", file.variants, std::identity{});
     print_list("Cameras", model.cameras, [](const ModelCamera& camera) { return camera.name; });
     print_list("Animations", model.clips, [](const ClipRef& clip) {
         return fmt::format("{} ({:.3f} s)", clip->name(), clip->duration());

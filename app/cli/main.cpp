@@ -117,6 +117,14 @@ void declare_loading(OptionGroup& group, LoadingOptions& loading) {
                "Let a small file ask for as much work as a large one");
 }
 
+void declare_lighting(CLI::App& command, LightingOptions& lighting) {
+    OptionGroup group(command, "Lighting");
+    group.text("--environment", "FILE", lighting.environment,
+               "An equirectangular .hdr, as the light and the background");
+    group.choice("--shadows", lighting.shadows, {{"on", true}, {"off", false}},
+                 "Whether lights cast shadows (default on)");
+}
+
 void declare_picture(CLI::App& command, PlayOptions& play) {
     OptionGroup picture(command, "Picture");
     picture.text("-o,--output", "PATH", play.output, "A PNG file, or with --frames a folder");
@@ -195,6 +203,7 @@ OptionGroup declare_model(CLI::App& command, ModelOptions& model) {
     group.text("file", "FILE", model.file, "A glTF or GLB file")->required();
     group.text("--scene", "NAME|INDEX", model.scene, "In place of the file's default scene");
     group.text("--animation", "NAME|INDEX", model.animation, "Without one, the model is at rest");
+    group.text("--variant", "NAME|INDEX", model.variant, "One of the file's material variants");
     declare_loading(group, model.loading);
     return group;
 }
@@ -202,6 +211,7 @@ OptionGroup declare_model(CLI::App& command, ModelOptions& model) {
 CLI::App& declare_render(CLI::App& program, RenderOptions& options) {
     CLI::App& command = *program.add_subcommand("render", "Draw a glTF or GLB file");
     OptionGroup model = declare_model(command, options.model);
+    declare_lighting(command, options.model.lighting);
     declare_picture(command, options.play);
     declare_engine(command, options.play);
     model.text("--camera", "NAME|INDEX", options.camera, "One of the file's own cameras")
@@ -253,7 +263,10 @@ CLI::App& declare_view(CLI::App& program, ViewOptions& options) {
     OptionGroup town(command, "Town");
     declare_town(town, options.town);
     command.get_option("file")->required(false)->excludes("--seed", "--blocks", "--walkers");
-    command.get_option("--scene")->needs("file");
+    declare_lighting(command, options.model.lighting);
+    for (const char* name : {"--scene", "--variant", "--environment", "--shadows"}) {
+        command.get_option(name)->needs("file");
+    }
     command.get_option("--animation")->needs("file")->description("The one to play (default 0)");
 
     OptionGroup window(command, "Window");

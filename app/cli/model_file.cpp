@@ -33,6 +33,12 @@ Result<ModelFile> open_model(const ModelOptions& options) {
     if (options.scene) {
         loading.scene = *options.scene;
     }
+    if (options.variant) {
+        loading.variant = *options.variant;
+    }
+    if (!options.lighting.shadows) {
+        loading.shadow_casting_lights = 0;
+    }
     auto asset = gltf::load(options.file, loading);
     STILLFRAME_TRY(asset);
     ModelFile file{*std::move(asset)};
@@ -50,6 +56,13 @@ Result<ModelFile> open_model(const ModelOptions& options) {
             return fail_in(clip.error(), "{}", options.file.string());
         }
         file.clip = *clip;
+    }
+    file.lighting.shadows = options.lighting.shadows;
+    if (const std::filesystem::path& path = options.lighting.environment; !path.empty()) {
+        const auto environment = gltf::load_environment(path);
+        STILLFRAME_TRY(environment);
+        file.lighting.environment = *environment;
+        file.sources.push_back(path);
     }
     for (const std::string& note : file.asset.notes) {
         fmt::print(stderr, "stillframe: {}: {}\n", gltf::printable(options.file.string()), note);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/options.hpp"
+#include "stage/studio.hpp"
 
 #include <stillframe/gltf/load.hpp>
 
@@ -14,6 +15,7 @@ struct ModelFile {
     gltf::Asset asset;
     std::uint32_t clip = no_index;              ///< The one that was asked for.
     std::vector<std::filesystem::path> sources; ///< The file, and its buffers and images.
+    StudioLighting lighting;
 };
 
 /// Prints the loader's notes on standard error.

@@ -48,12 +48,19 @@ struct LoadingOptions {
     bool allow_heavy_files = false;
 };
 
+struct LightingOptions {
+    std::filesystem::path environment;
+    bool shadows = true;
+};
+
 /// A glTF file, and what to take from it. Each choice is a name or an index.
 struct ModelOptions {
     std::filesystem::path file;
     std::optional<std::string> scene;
     std::optional<std::string> animation;
+    std::optional<std::string> variant;
     LoadingOptions loading;
+    LightingOptions lighting;
 };
 
 struct RenderOptions {

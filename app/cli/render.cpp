@@ -41,7 +41,7 @@ public:
             return fail_in(near.error(), "the camera needs {}",
                            play_.fov ? "a wider --fov, or an --eye" : "an --eye");
         }
-        const auto object = stage_model(show.scene, file_.asset.model, *view);
+        const auto object = stage_model(show.scene, file_.asset.model, *view, file_.lighting);
         STILLFRAME_TRY(object);
         object_ = *object;
         return show.add_camera(styled(lens_for(*view), play_));
@@ -100,6 +100,9 @@ private:
         Camera lens = studio_camera(bounds_, view, fov(), play_.size);
         if (own_camera_ != nullptr && !play_.fov) {
             lens.projection = own_camera_->projection;
+        }
+        if (file_.lighting.environment) {
+            lens.style.post = {};
         }
         return lens;
     }

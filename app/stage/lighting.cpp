@@ -129,11 +129,14 @@ Result<double> meter(const Model& model, const Transform& view) {
     return 0;
 }
 
-Result<> add_studio_lights(Scene& scene, const Transform& view) {
+Result<> add_studio_lights(Scene& scene, const Transform& view, bool shadows) {
     const auto shining_from = [&](const glm::vec3& seen_direction) {
         return Transform{.rotation = look_at(view.rotation * seen_direction, {0, 0, 0}).rotation};
     };
-    const Light key{.color = {1, 0.95F, 0.88F}, .intensity = 2.7F, .shadow_resolution = 2048};
+    const Light key{.color = {1, 0.95F, 0.88F},
+                    .intensity = 2.7F,
+                    .casts_shadows = shadows,
+                    .shadow_resolution = 2048};
     const Light rim{.color = {0.85F, 0.92F, 1}, .intensity = 1.3F, .casts_shadows = false};
     STILLFRAME_TRY(scene.add_light(key, shining_from({-0.62F, 0.55F, 0.6F})));
     STILLFRAME_TRY(scene.add_light(rim, shining_from({0.8F, 0.35F, -0.45F})));
@@ -148,12 +151,17 @@ Sky backdrop(float brightness) {
 
 } // namespace
 
-Result<ObjectId> stage_model(Scene& scene, const ModelRef& model, const Transform& view) {
+Result<ObjectId> stage_model(Scene& scene, const ModelRef& model, const Transform& view,
+                             const StudioLighting& lighting) {
+    if (lighting.environment) {
+        STILLFRAME_TRY(scene.set_sky({.environment = lighting.environment}));
+        return scene.spawn(model);
+    }
     const auto illuminance = meter(*model, view);
     STILLFRAME_TRY(illuminance);
     if (*illuminance == 0) {
         STILLFRAME_TRY(scene.set_sky(backdrop(1)));
-        STILLFRAME_TRY(add_studio_lights(scene, view));
+        STILLFRAME_TRY(add_studio_lights(scene, view, lighting.shadows));
         return scene.spawn(model);
     }
     // Exporters disagree on the units of lights by a factor of hundreds, and agree that an emissive

@@ -28,10 +28,17 @@ inline constexpr float studio_fov = 0.6F; ///< Vertical, in radians.
 [[nodiscard]] Camera studio_camera(const Box& subject, const Transform& view, float vertical_fov,
                                    Extent size);
 
+struct StudioLighting {
+    /// With one, the only other lights are the model's own, as they are.
+    EnvironmentRef environment;
+    bool shadows = true; ///< Of the studio's lights.
+};
+
 /// Spawns the model before a neutral backdrop. If its own lights reach what `view` sees, they are
 /// all scaled by one factor that exposes it well. Otherwise it gets studio lights, placed to suit
 /// `view`.
 [[nodiscard]] Result<ObjectId> stage_model(Scene& scene, const ModelRef& model,
-                                           const Transform& view);
+                                           const Transform& view,
+                                           const StudioLighting& lighting = {});
 
 } // namespace stillframe::app

@@ -14,12 +14,14 @@ stillframe_add_library(gltf
     io/json.cpp
     io/meshopt.cpp
     io/notes.cpp
+    io/radiance.cpp
     io/reach.cpp
     io/text.cpp
     io/vocabulary.cpp
     materials/codecs.cpp
     materials/images.cpp
     materials/jpeg_reader.cpp
+    materials/material_values.cpp
     materials/materials.cpp
     geometry/draco_mesh.cpp
     geometry/geometry_decode.cpp

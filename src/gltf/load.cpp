@@ -1,6 +1,7 @@
 #include <stillframe/gltf/load.hpp>
 
 #include "gltf/io/container.hpp"
+#include "gltf/io/radiance.hpp"
 #include "gltf/io/vocabulary.hpp"
 #include "gltf/scene/optics.hpp"
 #include "gltf/scene/overview.hpp"
@@ -14,13 +15,14 @@ namespace {
 
 /// Two passes: the first checks every reference and pays for all that the scene needs, so a file
 /// that asks too much is refused before the second has decoded anything.
-ModelDesc read_scene(const Json& root, const Json& scene, Files& files, Buffers& buffers,
+ModelDesc read_scene(const Json& root, const FileInfo& info, Files& files, Buffers& buffers,
                      const Options& options, Budget& budget, Notes& notes) {
+    const Json scene = info.scene == no_index ? Json() : root["scenes"].at(info.scene);
     Hierarchy hierarchy(root["nodes"], scene, budget);
     Accessors accessors(root, buffers, budget);
     Images images(root, files, buffers, budget);
     Materials materials(root, images, notes);
-    Meshes meshes(root, buffers, accessors, materials, budget, notes);
+    Meshes meshes(root, info.variant, buffers, accessors, materials, budget, notes);
     Skins skins(root, accessors, hierarchy);
     Parts parts(root, accessors, meshes, skins, budget, notes);
     Clips clips(root, accessors, hierarchy, budget, notes);
@@ -30,6 +32,7 @@ ModelDesc read_scene(const Json& root, const Json& scene, Files& files, Buffers&
         parts.plan(node);
     }
     clips.plan(parts.weight_runs());
+    materials.plan_textures();
     budget.end_planning();
 
     ModelDesc model{.joints = hierarchy.fold(), .morph_weights = parts.rest_weights()};
@@ -50,15 +53,14 @@ Asset read_asset(Bytes bytes, std::string name, const Origin& origin, const Opti
     const JsonDocument document(container.json, budget);
     const Json root = document.root();
 
-    Asset asset{.info = read_overview(root, options.scene)};
+    Asset asset{.info = read_overview(root, options)};
     asset.info.linked_files = list_linked_files(root, budget);
     Notes notes;
     note_unknown_words(root, notes);
-    const Json scene = asset.info.scene == no_index ? Json() : root["scenes"].at(asset.info.scene);
 
     Files files(origin, options, asset.info.linked_files, budget);
     Buffers buffers(root, container.binary, files, budget);
-    ModelDesc model = read_scene(root, scene, files, buffers, options, budget, notes);
+    ModelDesc model = read_scene(root, asset.info, files, buffers, options, budget, notes);
     model.name = std::move(name);
     asset.model = root.check(Model::create(std::move(model)));
     asset.info.stored_bytes = budget.stored_bytes();
@@ -66,8 +68,16 @@ Asset read_asset(Bytes bytes, std::string name, const Origin& origin, const Opti
     return asset;
 }
 
+std::vector<std::byte> read_named_file(const std::filesystem::path& file, Budget& budget) {
+    auto bytes = read_file(file, budget, {});
+    if (!bytes) {
+        refuse(ErrorCode::Io, "cannot read it: {}", bytes.error().message);
+    }
+    return *std::move(bytes);
+}
+
 template <class Read>
-Result<Asset> report_refusals(std::string_view name, Read read) {
+auto report_refusals(std::string_view name, Read read) -> Result<decltype(read())> {
     try {
         return read();
     } catch (const Refusal& refusal) {
@@ -84,10 +94,7 @@ Result<Asset> report_refusals(std::string_view name, Read read) {
 Result<Asset> load(const std::filesystem::path& file, const Options& options) {
     return report_refusals(path_text(file), [&] {
         Budget budget(options.limits);
-        const auto bytes = read_file(file, budget, {});
-        if (!bytes) {
-            refuse(ErrorCode::Io, "cannot read it: {}", bytes.error().message);
-        }
+        const std::vector<std::byte> bytes = read_named_file(file, budget);
         std::error_code error;
         auto folder = std::filesystem::canonical(file.parent_path() / ".", error);
         if (error) {
@@ -95,7 +102,7 @@ Result<Asset> load(const std::filesystem::path& file, const Options& options) {
         }
         const Origin origin{.folder = std::move(folder),
                             .is_link = std::filesystem::is_symlink(file, error)};
-        return read_asset(*bytes, to_utf8(path_text(file.stem())), origin, options, budget);
+        return read_asset(bytes, to_utf8(path_text(file.stem())), origin, options, budget);
     });
 }
 
@@ -105,6 +112,15 @@ Result<Asset> load_from_memory(Bytes bytes, std::string_view name, const Resolve
         Budget budget(options.limits);
         budget.add_file(bytes.size(), {});
         return read_asset(bytes, to_utf8(name), {.resolver = &resolver}, options, budget);
+    });
+}
+
+Result<EnvironmentRef> load_environment(const std::filesystem::path& file, const Limits& limits) {
+    return report_refusals(path_text(file), [&] {
+        Budget budget(limits);
+        EnvironmentDesc desc = read_radiance(read_named_file(file, budget), budget);
+        desc.name = to_utf8(path_text(file.stem()));
+        return Json().check(Environment::create(desc));
     });
 }
 

@@ -15,9 +15,9 @@ target_link_libraries(gltf_samples
     PRIVATE draco::draco JPEG::JPEG meshoptimizer::meshoptimizer spng::spng WebP::webp)
 
 stillframe_add_tests(gltf
-    SOURCES animation_test.cpp bad_files_test.cpp geometry_test.cpp images_test.cpp
-        limits_test.cpp materials_test.cpp notes_test.cpp saved_files_test.cpp scenes_test.cpp
-        uris_test.cpp
+    SOURCES animation_test.cpp bad_files_test.cpp environment_test.cpp geometry_test.cpp
+        images_test.cpp layers_test.cpp limits_test.cpp materials_test.cpp notes_test.cpp
+        saved_files_test.cpp scenes_test.cpp uris_test.cpp
     LIBRARIES gltf_samples)
 
 stillframe_add_program(gltf_files files_tool.cpp)

@@ -222,7 +222,7 @@ std::map<std::string, std::string> sample_files() {
     FileBuilder dressed = textured_file(png_picture());
     dressed.set("/samplers", R"([{"minFilter": 9985, "magFilter": 9728, "wrapS": 33071}])")
         .set("/textures/0/sampler", 0)
-        .set("/extensionsUsed", R"(["KHR_materials_sheen"])")
+        .set("/extensionsUsed", R"(["KHR_materials_diffuse_transmission"])")
         .set("/materials/0/alphaMode", R"("MASK")")
         .set("/materials/0/emissiveFactor", "[1, 0, 0]")
         .set("/materials/0/normalTexture", R"({"index": 0, "scale": 2, "extensions":

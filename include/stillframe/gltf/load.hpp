@@ -44,6 +44,8 @@ struct Options {
     /// as where it leads. A model in memory has no folder on the disk, so there the root is written
     /// as a URI of the model would be: `..` allows paths that climb one level.
     std::filesystem::path root;
+    /// One of the file's material variants, by index or name as for a scene. The default is none.
+    SceneChoice variant;
 };
 
 /// How many of each thing the whole file holds, whichever scene was loaded.
@@ -72,7 +74,9 @@ struct FileInfo {
     /// An escaped name is there in both spellings. They need not exist, and may lie outside
     /// `Options::root`.
     std::vector<std::filesystem::path> linked_files;
-    std::uint64_t stored_bytes = 0; ///< The size of the model, with the files that it read.
+    std::uint64_t stored_bytes = 0;    ///< The size of the model, with the files that it read.
+    std::vector<std::string> variants; ///< The names of its material variants.
+    std::uint32_t variant = no_index;  ///< The one loaded.
 };
 
 /// Names in `model` and `info` are UTF-8 as the file has them, control codes included. Notes and
@@ -101,6 +105,11 @@ using Resolver = std::function<Result<std::vector<std::byte>>(const std::string&
 [[nodiscard]] Result<Asset> load_from_memory(std::span<const std::byte> bytes,
                                              std::string_view name, const Resolver& resolver = {},
                                              const Options& options = {});
+
+/// Reads an equirectangular Radiance picture (`.hdr`), whose numbers are taken as cd/m², and
+/// prefilters it. Of the limits, `image_side` and `decoded_bytes` apply.
+[[nodiscard]] Result<EnvironmentRef> load_environment(const std::filesystem::path& file,
+                                                      const Limits& limits = {});
 
 /// The text as one line that is safe on a terminal: control codes, direction overrides and bytes
 /// that are not UTF-8 are spelled out, as in `\x1b`.

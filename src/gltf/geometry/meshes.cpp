@@ -11,6 +11,20 @@ std::uint64_t index_weight(const Geometry& geometry) {
     return drawing + geometry.targets.size() + geometry.joint_sets.size();
 }
 
+Json material_in_variant(const Json& primitive, std::uint32_t variant) {
+    if (variant != no_index) {
+        for (const Json& mapping :
+             primitive.extension("KHR_materials_variants")["mappings"].items()) {
+            for (const Json& listed : mapping["variants"].items()) {
+                if (listed.integer() == variant) {
+                    return mapping["material"].required();
+                }
+            }
+        }
+    }
+    return primitive["material"];
+}
+
 } // namespace
 
 const Meshes::Plan& Meshes::plan(const Json& index) {
@@ -31,7 +45,7 @@ const Meshes::Plan& Meshes::plan(const Json& index) {
                 .target_count = geometry.targets.size(),
                 .has_joints = !geometry.joint_sets.empty(),
                 .mesh = &plan_geometry(geometry, primitive, plan.json.name()),
-                .material = &materials_.plan(primitive["material"]),
+                .material = &materials_.plan(material_in_variant(primitive, variant_)),
             });
         } else {
             notes_.add(primitive, "it has no POSITION, or too few to draw, so it is left out");

@@ -27,10 +27,11 @@ public:
         std::size_t target_count = 0;
     };
 
-    Meshes(const Json& root, Buffers& buffers, Accessors& accessors, Materials& materials,
-           Budget& budget, Notes& notes)
-        : list_(root["meshes"]), buffers_(buffers), accessors_(accessors), materials_(materials),
-          budget_(budget), notes_(notes) {}
+    /// `variant` is one of the file's material variants, or `no_index`.
+    Meshes(const Json& root, std::uint32_t variant, Buffers& buffers, Accessors& accessors,
+           Materials& materials, Budget& budget, Notes& notes)
+        : list_(root["meshes"]), variant_(variant), buffers_(buffers), accessors_(accessors),
+          materials_(materials), budget_(budget), notes_(notes) {}
 
     /// The mesh that `index` refers to. It lasts as long as this does.
     const Plan& plan(const Json& index);
@@ -48,6 +49,7 @@ private:
                                  std::string_view name);
 
     Json list_;
+    std::uint32_t variant_;
     Buffers& buffers_;
     Accessors& accessors_;
     Materials& materials_;

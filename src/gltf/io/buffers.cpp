@@ -19,7 +19,7 @@ BufferView& Buffers::view(const Json& index) {
     BufferView& view = entry->second;
     if (is_new) {
         const Json json = root_["bufferViews"].at(entry->first);
-        view.compression_ = json.extension("EXT_meshopt_compression");
+        view.compression_ = compression_of(json);
         view.stored_ = slice(view.compression_ ? view.compression_ : json);
         view.size_ = view.stored_.size();
         view.stride_ = json["byteStride"].integer(0);
@@ -29,6 +29,16 @@ BufferView& Buffers::view(const Json& index) {
         }
     }
     return view;
+}
+
+Json Buffers::compression_of(const Json& view) {
+    const Json khr = view.extension("KHR_meshopt_compression");
+    if (!khr) {
+        return view.extension("EXT_meshopt_compression");
+    }
+    const bool has_plain_copy = view["buffer"].item_of(root_["buffers"])["uri"] ||
+                                (view["buffer"].integer() == 0 && glb_binary_);
+    return has_plain_copy && !can_decode_meshopt(slice(khr)) ? Json() : khr;
 }
 
 Bytes Buffers::buffer(const Json& index) {

@@ -35,6 +35,8 @@ public:
     [[nodiscard]] BufferView& view(const Json& index);
 
 private:
+    /// Lacking if the view is to be read as it is.
+    Json compression_of(const Json& view);
     Bytes buffer(const Json& index);
     Bytes slice(const Json& range);
 

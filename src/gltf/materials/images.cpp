@@ -21,6 +21,11 @@ template <class... Args>
 
 } // namespace
 
+Json Images::source_of(const Json& texture) const {
+    const Json webp = texture.extension("EXT_texture_webp")["source"];
+    return webp ? webp : texture["source"];
+}
+
 const TextureRef& Images::plan(const Json& index, ColorSpace color_space) {
     const auto [entry, is_new] = sources_.try_emplace(index.index_in(list_));
     Source& source = entry->second;

@@ -17,6 +17,8 @@ public:
     Images(const Json& root, Files& files, Buffers& buffers, Budget& budget)
         : list_(root["images"]), files_(files), buffers_(buffers), budget_(budget) {}
 
+    /// The index of the image that suits best, of those that a texture offers. It may be lacking.
+    [[nodiscard]] Json source_of(const Json& texture) const;
     /// Where `decode` will put the image that `index` refers to. Images with the same source share
     /// one texture for each colour space.
     [[nodiscard]] const TextureRef& plan(const Json& index, ColorSpace color_space);

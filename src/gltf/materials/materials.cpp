@@ -1,7 +1,5 @@
 #include "gltf/materials/materials.hpp"
 
-#include <glm/common.hpp>
-
 #include <algorithm>
 
 namespace stillframe::gltf {
@@ -80,95 +78,82 @@ PbrTexture read_mapping(const Json& info) {
             .offset = transform["offset"].numbers(glm::vec2(0.0F))};
 }
 
-/// Exporters add or leave out an alpha as they please.
-glm::vec4 read_color(const Json& json, const glm::vec4& fallback) {
-    const glm::vec4 color =
-        json.size() == 3 ? glm::vec4(json.numbers(glm::vec3(0.0F)), 1.0F) : json.numbers(fallback);
-    return {glm::max(glm::vec3(color), 0.0F), glm::clamp(color.a, 0.0F, 1.0F)};
-}
-
-float read_fraction(const Json& json) {
-    return std::clamp(json.number(1.0F), 0.0F, 1.0F);
-}
-
-AlphaMode read_alpha_mode(const Json& json, Notes& notes) {
-    const std::string mode = lower_case(json.text("opaque"));
-    if (mode == "mask") {
-        return AlphaMode::Mask;
-    }
-    if (mode != "blend" && mode != "opaque") {
-        notes.add(json, "{} is not OPAQUE, MASK or BLEND, so it is ignored", excerpt(json.text()));
-    }
-    return mode == "blend" ? AlphaMode::Blend : AlphaMode::Opaque;
-}
-
-Pbr read_factors(const Json& json, Notes& notes) {
-    const Json pbr = json["pbrMetallicRoughness"];
-    const float strength =
-        json.extension("KHR_materials_emissive_strength")["emissiveStrength"].number(1.0F);
-    return {.base_color = read_color(pbr["baseColorFactor"], glm::vec4(1.0F)),
-            .metallic = read_fraction(pbr["metallicFactor"]),
-            .roughness = read_fraction(pbr["roughnessFactor"]),
-            .emissive = glm::vec3(read_color(json["emissiveFactor"], glm::vec4(0.0F))) *
-                        std::max(strength, 0.0F),
-            .normal_scale = json["normalTexture"]["scale"].number(1.0F),
-            .occlusion_strength = read_fraction(json["occlusionTexture"]["strength"]),
-            .alpha_cutoff = json["alphaCutoff"].number(0.5F),
-            .unlit = static_cast<bool>(json.extension("KHR_materials_unlit")),
-            .surface = {read_alpha_mode(json["alphaMode"], notes), json["doubleSided"].flag()}};
-}
-
 } // namespace
 
 const Material& Materials::plan(const Json& index) {
     const Json list = root_["materials"];
-    const auto [entry, is_new] = plans_.try_emplace(index ? index.index_in(list) : no_index);
-    Plan& plan = entry->second;
-    if (is_new) {
-        plan.json = index ? list.at(entry->first) : index;
-        plan.pbr = read_factors(plan.json, notes_);
-        plan_textures(plan);
+    const std::uint32_t number = index ? index.index_in(list) : no_index;
+    if (!plans_.contains(number)) {
+        const Json json = index ? list.at(number) : index;
+        plans_.emplace(number, Plan{json, MaterialValues(json, notes_)});
     }
-    return plan.material;
+    return plans_.at(number).material;
 }
 
-void Materials::plan_textures(Plan& plan) {
-    const auto add = [&](PbrTexture& slot, const Json& info, ColorSpace color_space) {
-        if (!info["index"]) {
-            if (!info.members().empty()) {
-                notes_.add(info, "it has no index, so the texture is left out");
+void Materials::plan_textures() {
+    for (auto& [index, plan] : plans_) {
+        Pbr drawn = plan.values.in_effect();
+        const std::vector<TextureUse> seen = texture_uses(drawn);
+        for (const TextureUse& use : texture_uses(plan.values.pbr)) {
+            if (std::ranges::find(seen, use.path, &TextureUse::path) != seen.end()) {
+                plan_texture(plan, use);
             }
-            return;
         }
-        const Json texture = info["index"].item_of(root_["textures"]);
-        const Json webp = texture.extension("EXT_texture_webp")["source"];
-        if (const Json source = webp ? webp : texture["source"]) {
-            slot = read_mapping(info);
-            if (const Json sampler = texture["sampler"]) {
-                slot.sampler = read_sampler(sampler.item_of(root_["samplers"]), notes_);
-            }
-            plan.textures.emplace_back(&slot, &images_.plan(source, color_space));
-        } else {
-            notes_.add(texture, "it has no source that is supported, so the texture is left out");
+    }
+}
+
+void Materials::plan_texture(Plan& plan, const TextureUse& use) {
+    const Json info = follow(plan.json, use.path);
+    if (!info["index"]) {
+        if (!info.members().empty()) {
+            notes_.add(info, "it has no index, so the texture is left out");
         }
+        return;
+    }
+    const Json texture = info["index"].item_of(root_["textures"]);
+    const Json source = images_.source_of(texture);
+    if (!source) {
+        notes_.add(texture, "it has no source that is supported, so the texture is left out");
+        return;
+    }
+    *use.map = read_mapping(info);
+    if (const Json sampler = texture["sampler"]) {
+        use.map->sampler = read_sampler(sampler.item_of(root_["samplers"]), notes_);
+    }
+    plan.textures.emplace_back(use.map, &images_.plan(source, use.color_space));
+}
+
+void Materials::drop_spare_textures(Plan& plan) {
+    const auto fits = [&] {
+        const Result<Material> made = make_material(plan.values.in_effect());
+        return made || made.error().code != ErrorCode::LimitExceeded;
     };
-    Pbr& pbr = plan.pbr;
-    const Json inner = plan.json["pbrMetallicRoughness"];
-    add(pbr.base_color_texture, inner["baseColorTexture"], ColorSpace::Srgb);
-    if (!pbr.unlit) {
-        add(pbr.metallic_roughness_texture, inner["metallicRoughnessTexture"], ColorSpace::Linear);
-        add(pbr.normal_texture, plan.json["normalTexture"], ColorSpace::Linear);
-        add(pbr.occlusion_texture, plan.json["occlusionTexture"], ColorSpace::Linear);
-        add(pbr.emissive_texture, plan.json["emissiveTexture"], ColorSpace::Srgb);
+    // They go back in from the most telling on, so one that shares a slot is always kept.
+    for (const auto& [map, texture] : plan.textures) {
+        map->texture = nullptr;
+    }
+    const std::vector<TextureUse> uses = texture_uses(plan.values.pbr);
+    for (const auto& [map, texture] : plan.textures) {
+        map->texture = *texture;
+        if (!fits()) {
+            map->texture = nullptr;
+            notes_.add(follow(plan.json, std::ranges::find(uses, map, &TextureUse::map)->path),
+                       "a material's layers may have seven textures, so this one is left out");
+        }
     }
 }
 
 void Materials::decode() {
     for (auto& [index, plan] : plans_) {
-        for (const auto& [slot, texture] : plan.textures) {
-            slot->texture = *texture;
+        for (const auto& [map, texture] : plan.textures) {
+            map->texture = *texture;
         }
-        plan.material = plan.json.check(make_material(plan.pbr));
+        Result<Material> made = make_material(plan.values.in_effect());
+        if (!made && made.error().code == ErrorCode::LimitExceeded) {
+            drop_spare_textures(plan);
+            made = make_material(plan.values.in_effect());
+        }
+        plan.material = plan.json.check(std::move(made));
     }
 }
 

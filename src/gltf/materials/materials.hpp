@@ -1,9 +1,7 @@
 #pragma once
 
-#include "gltf/io/notes.hpp"
 #include "gltf/materials/images.hpp"
-
-#include <stillframe/resource/pbr.hpp>
+#include "gltf/materials/material_values.hpp"
 
 #include <map>
 #include <utility>
@@ -19,18 +17,21 @@ public:
 
     /// Where `decode` will put the material that `index` refers to, or glTF's default material.
     [[nodiscard]] const Material& plan(const Json& index);
+    /// Call it once every material is planned, and it is known which of their layers are animated.
+    void plan_textures();
     /// Call it after `Images::decode`.
     void decode();
 
 private:
     struct Plan {
         Json json;
-        Pbr pbr;
+        MaterialValues values;
         std::vector<std::pair<PbrTexture*, const TextureRef*>> textures;
         Material material;
     };
 
-    void plan_textures(Plan& plan);
+    void plan_texture(Plan& plan, const TextureUse& use);
+    void drop_spare_textures(Plan& plan);
 
     Json root_;
     Images& images_;

@@ -16,9 +16,6 @@ std::string_view way_around(std::string_view extension) {
         return "convert its KTX2 textures to PNG with `gltf-transform ktxdecompress in.glb "
                "out.glb`";
     }
-    if (extension == "KHR_materials_pbrSpecularGlossiness") {
-        return "convert its materials with `gltf-transform metalrough in.glb out.glb`";
-    }
     return "export the model again without it";
 }
 
@@ -50,7 +47,7 @@ std::vector<std::string> read_extension_names(const Json& list) {
     return names;
 }
 
-std::string list_scenes(const std::vector<std::string>& names) {
+std::string list_choices(const std::vector<std::string>& names) {
     constexpr std::size_t most = 10;
     std::string list = names.empty() ? "none" : "";
     for (std::size_t index = 0; index < std::min(names.size(), most); ++index) {
@@ -59,16 +56,26 @@ std::string list_scenes(const std::vector<std::string>& names) {
     return names.size() > most ? fmt::format("{} and {} more", list, names.size() - most) : list;
 }
 
-std::uint32_t find_scene(const std::vector<std::string>& names, const std::string& name) {
-    if (const auto found = std::ranges::find(names, name); found != names.end()) {
-        return static_cast<std::uint32_t>(found - names.begin());
-    }
+/// `kind` says what the names are of. The choice is not the default.
+std::uint32_t find_choice(const std::vector<std::string>& names, const SceneChoice& choice,
+                          std::string_view kind) {
     std::uint32_t index = 0;
-    const char* end = name.data() + name.size();
-    if (const auto parsed = std::from_chars(name.data(), end, index);
-        parsed.ec != std::errc() || parsed.ptr != end) {
-        refuse(ErrorCode::UnknownName, "no scene is named {}; the file has {}", excerpt(name),
-               list_scenes(names));
+    if (const auto* name = std::get_if<std::string>(&choice)) {
+        if (const auto found = std::ranges::find(names, *name); found != names.end()) {
+            return static_cast<std::uint32_t>(found - names.begin());
+        }
+        const char* end = name->data() + name->size();
+        if (const auto parsed = std::from_chars(name->data(), end, index);
+            parsed.ec != std::errc() || parsed.ptr != end) {
+            refuse(ErrorCode::UnknownName, "no {} is named {}; the file has {}", kind,
+                   excerpt(*name), list_choices(names));
+        }
+    } else {
+        index = std::get<std::uint32_t>(choice);
+    }
+    if (index >= names.size()) {
+        refuse(ErrorCode::OutOfRange, "there is no {} {}; the file has {}", kind, index,
+               list_choices(names));
     }
     return index;
 }
@@ -81,18 +88,12 @@ std::uint32_t choose_scene(const Json& root, const std::vector<std::string>& nam
         }
         return root["scene"] ? root["scene"].index_in(root["scenes"]) : 0;
     }
-    const auto* name = std::get_if<std::string>(&choice);
-    const std::uint32_t index = name ? find_scene(names, *name) : std::get<std::uint32_t>(choice);
-    if (index >= names.size()) {
-        refuse(ErrorCode::OutOfRange, "there is no scene {}; the file has {}", index,
-               list_scenes(names));
-    }
-    return index;
+    return find_choice(names, choice, "scene");
 }
 
 } // namespace
 
-FileInfo read_overview(const Json& root, const SceneChoice& choice) {
+FileInfo read_overview(const Json& root, const Options& options) {
     check_version(root["asset"]);
     FileInfo info{.generator = std::string(root["asset"]["generator"].label()),
                   .copyright = std::string(root["asset"]["copyright"].label()),
@@ -116,7 +117,13 @@ FileInfo read_overview(const Json& root, const SceneChoice& choice) {
     for (const Json& scene : root["scenes"].items()) {
         info.scenes.emplace_back(scene.name());
     }
-    info.scene = choose_scene(root, info.scenes, choice);
+    info.scene = choose_scene(root, info.scenes, options.scene);
+    for (const Json& variant : root.extension("KHR_materials_variants")["variants"].items()) {
+        info.variants.emplace_back(variant.name());
+    }
+    if (!std::holds_alternative<std::monostate>(options.variant)) {
+        info.variant = find_choice(info.variants, options.variant, "variant");
+    }
     return info;
 }
 

@@ -7,7 +7,7 @@
 namespace stillframe::gltf {
 
 /// What the file says about itself. Refuses a version or a required extension that is not
-/// supported, and a choice of scene that names none.
-[[nodiscard]] FileInfo read_overview(const Json& root, const SceneChoice& choice);
+/// supported, and a choice of scene or variant that names none.
+[[nodiscard]] FileInfo read_overview(const Json& root, const Options& options);
 
 } // namespace stillframe::gltf
