@@ -5,7 +5,7 @@ find_package(Stb REQUIRED)
 
 # What the commands, the viewer and the tests share: the town, and how a lone model is staged.
 add_library(stillframe_scenery STATIC
-    stage/framing.cpp stage/lighting.cpp
+    stage/focus.cpp stage/framing.cpp stage/lighting.cpp
     town/country.cpp town/crowd.cpp town/finishes.cpp town/fittings.cpp town/gait.cpp
     town/guests.cpp town/houses.cpp town/lettering.cpp town/people.cpp town/plan.cpp town/props.cpp
     town/sculpt.cpp town/streets.cpp town/tour.cpp town/town.cpp town/workshop.cpp)

@@ -13,14 +13,14 @@ int main(int argc, char** argv) try {
     if (argc != 3) {
         throw std::runtime_error("usage: hello MODEL OUT.png");
     }
-    ModelDesc file = must(gltf::load(argv[1])).model->desc();
-    file.lights.clear(); // They would need an exposure of their own.
-    const ModelRef model = must(Model::create(std::move(file)));
+    const ModelRef model = must(gltf::load(argv[1])).model;
     const auto [center, radius] = Sphere::around(must(posed_bounds(*model)));
 
     Scene scene;
     must(scene.spawn(model));
-    must(scene.add_light({.kind = LightKind::Directional}, look_at({-1, 3, 3}, {0, 0, 0})));
+    if (model->desc().lights.empty()) {
+        must(scene.add_light({.kind = LightKind::Directional}, look_at({-1, 3, 3}, {0, 0, 0})));
+    }
 
     // The camera is measured in radii, so a ring and a town both fill the picture.
     const int width = 960, height = 720;

@@ -38,6 +38,10 @@ Camera town_lens(const Town& town, const DemoOptions& options) {
     if (options.play.fov) {
         std::get<Perspective>(lens.projection).vertical_fov = *options.play.fov;
     }
+    // The sun is the town's only light.
+    if (!options.lighting.shadows) {
+        lens.cascades.count = 0;
+    }
     return lens;
 }
 
@@ -66,12 +70,21 @@ Result<> run_demo(DemoOptions options) {
     STILLFRAME_TRY(check_options(play));
     STILLFRAME_TRY(invite(options.town.buildings, options.buildings, fit_building, options));
     STILLFRAME_TRY(invite(options.town.characters, options.walkers, fit_walker, options));
+    EnvironmentRef environment;
+    if (const std::filesystem::path& path = options.lighting.environment; !path.empty()) {
+        STILLFRAME_TRY(gltf::load_environment(path).map(
+            [&](const EnvironmentRef& loaded) { environment = loaded; }));
+        play.inputs.push_back(path);
+    }
     auto outputs = RunOutputs::open(play);
     STILLFRAME_TRY(outputs);
 
     Show show{.prints_figures = true, .warms_up = true};
     auto town = Town::build(show.scene, options.town);
     STILLFRAME_TRY(town);
+    if (environment) {
+        STILLFRAME_TRY(show.scene.set_sky({.environment = environment}));
+    }
     // A sequence that starts late finds the town as the frames before it would have left it.
     const auto frames_before =
         static_cast<std::uint64_t>(std::round(std::max(play.time, 0.0) * play.fps));

@@ -26,9 +26,14 @@ std::uint64_t triangles_of(const ModelDesc& model) {
 /// Around the posed triangles. Lines and points count only in a model that has nothing else.
 Result<Box> surface_bounds(const Model& model, const Animation& animation) {
     ModelDesc surfaces = model.desc();
-    const auto others = std::erase_if(
-        surfaces.parts, [](const Part& part) { return part.mesh->triangle_count() == 0; });
-    if (others == 0 || surfaces.parts.empty()) {
+    std::size_t others = 0;
+    for (Part& part : surfaces.parts) {
+        if (part.mesh->triangle_count() == 0) {
+            part.visible = false;
+            ++others;
+        }
+    }
+    if (others == 0 || others == surfaces.parts.size()) {
         return posed_bounds(model, animation);
     }
     return Model::create(std::move(surfaces)).and_then([&](const ModelRef& made) {

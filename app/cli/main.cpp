@@ -251,6 +251,7 @@ CLI::App& declare_demo(CLI::App& program, DemoOptions& options) {
     town.files("--building", options.buildings, "Build with this model; may be repeated");
     town.files("--walker", options.walkers, "People the town with this model; may be repeated");
     declare_loading(town, options.loading);
+    declare_lighting(command, options.lighting);
     declare_picture(command, options.play);
     declare_engine(command, options.play);
     return command;

@@ -26,7 +26,8 @@ Result<std::uint32_t> choose_named(const std::vector<std::string>& names, const 
 
 Result<ModelFile> open_model(const ModelOptions& options) {
     gltf::Options loading{.allow_outside_files = options.loading.allow_outside_files,
-                          .root = options.loading.root};
+                          .root = options.loading.root,
+                          .meter_lights = false};
     if (options.loading.allow_heavy_files) {
         loading.limits.small_file_bytes = 0;
     }

@@ -82,6 +82,7 @@ struct DemoOptions {
     std::vector<std::filesystem::path> buildings;
     std::vector<std::filesystem::path> walkers;
     LoadingOptions loading;
+    LightingOptions lighting;
     PlayOptions play;
 };
 

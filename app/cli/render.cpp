@@ -27,9 +27,12 @@ public:
         const auto bounds = motion_bounds(model_, file_.clip);
         STILLFRAME_TRY(bounds);
         bounds_ = *bounds;
+        const auto subject = subject_bounds(model_, file_.clip);
+        STILLFRAME_TRY(subject);
+        subject_ = *subject;
         const auto framed = frame_motion(model_, file_.clip, fov(), play_.size)
                                 .and_then([&](const Transform& view) {
-                                    return aimed(view, play_, bounds_.center());
+                                    return aimed(view, play_, subject_.center());
                                 });
         STILLFRAME_TRY(framed);
         fixed_view_ = *framed;
@@ -44,14 +47,17 @@ public:
         const auto object = stage_model(show.scene, file_.asset.model, *view, file_.lighting);
         STILLFRAME_TRY(object);
         object_ = *object;
-        return show.add_camera(styled(lens_for(*view), play_));
+        return lens_at(0, *view).and_then(
+            [&](const Camera& lens) { return show.add_camera(lens); });
     }
 
     Result<> advance(Show& show, double time) const {
         const auto view = view_at(time);
         STILLFRAME_TRY(view);
         STILLFRAME_TRY(show.scene.set_transform(show.camera, *view));
-        STILLFRAME_TRY(show.scene.set_camera(show.camera, styled(lens_for(*view), play_)));
+        const auto lens = lens_at(time, *view);
+        STILLFRAME_TRY(lens);
+        STILLFRAME_TRY(show.scene.set_camera(show.camera, *lens));
         return show.scene.set_animation(object_, playing(model_, file_.clip, time));
     }
 
@@ -96,15 +102,27 @@ private:
         });
     }
 
-    [[nodiscard]] Camera lens_for(const Transform& view) const {
-        Camera lens = studio_camera(bounds_, view, fov(), play_.size);
+    [[nodiscard]] Result<Camera> lens_at(double time, const Transform& view) const {
+        Camera lens = studio_camera(bounds_, subject_, view, fov(), play_.size);
         if (own_camera_ != nullptr && !play_.fov) {
-            lens.projection = own_camera_->projection;
+            const auto index =
+                static_cast<std::uint32_t>(own_camera_ - model_.desc().cameras.data());
+            const auto own = evaluate_camera(model_, index, playing(model_, file_.clip, time));
+            STILLFRAME_TRY(own);
+            lens.projection = own->projection_for(play_.size);
+        }
+        if (play_.target) {
+            // In a wide landscape, all of which is the subject, the target says what is near.
+            const auto past_target =
+                static_cast<float>(3 * glm::distance(view.position, *play_.target));
+            Cascades& cascades = lens.cascades;
+            cascades.first_distance =
+                std::min(cascades.first_distance, std::max(past_target, cascades.distance * 1e-4F));
         }
         if (file_.lighting.environment) {
             lens.style.post = {};
         }
-        return lens;
+        return styled(lens, play_);
     }
 
     const ModelFile& file_;
@@ -112,6 +130,7 @@ private:
     const RenderOptions& options_;
     const PlayOptions& play_;
     Box bounds_;
+    Box subject_;
     Transform fixed_view_;
     const ModelCamera* own_camera_ = nullptr;
     ObjectId object_;

@@ -1,6 +1,7 @@
 #include "stage/studio.hpp"
 
 #include "base/fail.hpp"
+#include "stage/focus.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 
@@ -8,6 +9,7 @@
 #include <array>
 #include <cmath>
 #include <functional>
+#include <map>
 
 namespace stillframe::app {
 namespace {
@@ -31,7 +33,7 @@ glm::dvec3 seen_from(const Transform& view, const glm::dvec3& point) {
 
 /// A rigid part has one box, and a skinned one a box for each joint. They follow its outline much
 /// more closely than one box round the model would, and no vertex has to be posed.
-void visit_part(const ModelDesc& model, const Part& part, const Pose& pose,
+void visit_part(const ModelDesc& model, const Part& part, const Box& rigid, const Pose& pose,
                 const BoxVisitor& visit) {
     Box morph{glm::dvec3{0}, glm::dvec3{0}};
     const std::span targets = part.mesh->morph_bounds();
@@ -48,7 +50,7 @@ void visit_part(const ModelDesc& model, const Part& part, const Pose& pose,
         }
     };
     if (part.skin == no_index) {
-        visit_morphed(part.mesh->bounds(), pose.place(part.mount));
+        visit_morphed(rigid, pose.place(part.mount));
         return;
     }
     const Skin& skin = model.skins[part.skin];
@@ -69,23 +71,66 @@ int step_count(const ModelDesc& model, double duration) {
     return static_cast<int>(std::min(std::clamp(duration * 30, 30.0, 240.0), affordable));
 }
 
-Result<> visit_motion(const Model& model, std::uint32_t clip, const BoxVisitor& visit) {
+enum class Strays : std::uint8_t { Kept, Dropped };
+
+/// Calls `visit(part, box, place)` for what shows at each of many moments of the clip.
+template <class Visit>
+Result<> visit_motion(const Model& model, std::uint32_t clip, Strays strays, const Visit& visit) {
     const ModelDesc& desc = model.desc();
+    std::map<const Mesh*, Box> boxes;
+    for (const Part& part : desc.parts) {
+        if (const auto [entry, is_new] = boxes.try_emplace(part.mesh.get()); is_new) {
+            entry->second =
+                strays == Strays::Kept ? part.mesh->bounds() : bounds_without_strays(*part.mesh);
+        }
+    }
     const double duration = clip < desc.clips.size() ? desc.clips[clip]->duration() : 0;
     const int steps = duration > 0 ? step_count(desc, duration) : 0;
     for (int step = 0; step <= steps; ++step) {
         const auto pose =
             evaluate_pose(model, playing(model, clip, duration * step / std::max(steps, 1)));
         STILLFRAME_TRY(pose);
-        for (const Part& part : desc.parts) {
-            visit_part(desc, part, *pose, visit);
+        for (std::uint32_t index = 0; index < desc.parts.size(); ++index) {
+            if (const Part& part = desc.parts[index];
+                !std::ranges::binary_search(pose->hidden_parts, index)) {
+                visit_part(desc, part, boxes.at(part.mesh.get()), *pose,
+                           [&](const Box& box, const Affine& place) { visit(index, box, place); });
+            }
         }
     }
     return {};
 }
 
-bool is_flat(const Box& box) {
-    return box.size().y < 0.05 * std::min(box.size().x, box.size().z);
+Box with_some_size(const Box& box) {
+    const bool is_point = box.empty() || box.size() == glm::dvec3{0};
+    return is_point ? Sphere{box.empty() ? glm::dvec3{0} : box.min, 1}.box() : box;
+}
+
+struct Focus {
+    std::vector<bool> parts;
+    Box bounds;
+};
+
+Result<Focus> find_focus(const Model& model, std::uint32_t clip) {
+    std::vector<Box> parts(model.desc().parts.size());
+    STILLFRAME_TRY(visit_motion(model, clip, Strays::Dropped,
+                                [&](std::uint32_t part, const Box& box, const Affine& place) {
+                                    parts[part].add(box.transformed(place));
+                                }));
+    Focus focus{choose_subject(parts)};
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+        focus.bounds.add(focus.parts[part] ? parts[part] : Box{});
+    }
+    focus.bounds = with_some_size(focus.bounds);
+    return focus;
+}
+
+Box box_seen_from(const Transform& view, const Box& box) {
+    Box seen;
+    for (const glm::dvec3& corner : corners_of(box, {})) {
+        seen.add(seen_from(view, corner));
+    }
+    return seen;
 }
 
 /// Slides each side of a frustum in until it touches what it has been shown.
@@ -145,13 +190,15 @@ Animation playing(const Model& model, std::uint32_t clip, double time) {
 
 Result<Box> motion_bounds(const Model& model, std::uint32_t clip) {
     Box all;
-    STILLFRAME_TRY(visit_motion(model, clip, [&](const Box& box, const Affine& place) {
-        all.add(box.transformed(place));
-    }));
-    if (all.empty() || all.size() == glm::dvec3{0}) {
-        return Sphere{all.empty() ? glm::dvec3{0} : all.min, 1}.box();
-    }
-    return all;
+    STILLFRAME_TRY(visit_motion(model, clip, Strays::Kept,
+                                [&](std::uint32_t /*part*/, const Box& box, const Affine& place) {
+                                    all.add(box.transformed(place));
+                                }));
+    return with_some_size(all);
+}
+
+Result<Box> subject_bounds(const Model& model, std::uint32_t clip) {
+    return find_focus(model, clip).map([](const Focus& focus) { return focus.bounds; });
 }
 
 Transform frame_subject(const Box& subject, float vertical_fov, Extent size) {
@@ -162,37 +209,31 @@ Transform frame_subject(const Box& subject, float vertical_fov, Extent size) {
 
 Result<Transform> frame_motion(const Model& model, std::uint32_t clip, float vertical_fov,
                                Extent size) {
-    const auto bounds = motion_bounds(model, clip);
-    STILLFRAME_TRY(bounds);
-    // A ground that dwarfs all that stands on it is the setting, and not the subject.
-    Box upright;
-    STILLFRAME_TRY(visit_motion(model, clip, [&](const Box& box, const Affine& place) {
-        upright.add(is_flat(box.transformed(place)) ? Box{} : box.transformed(place));
-    }));
-    const bool on_a_plain =
-        !upright.empty() && 4 * glm::length(upright.size()) < glm::length(bounds->size());
-    Viewfinder finder(on_a_plain ? upright : *bounds, vertical_fov, size);
-    STILLFRAME_TRY(visit_motion(model, clip, [&](const Box& box, const Affine& place) {
-        if (!on_a_plain || !is_flat(box.transformed(place))) {
-            finder(box, place);
-        }
-    }));
-    return finder.has_subject() ? finder.view() : frame_subject(*bounds, vertical_fov, size);
+    const auto focus = find_focus(model, clip);
+    STILLFRAME_TRY(focus);
+    Viewfinder finder(focus->bounds, vertical_fov, size);
+    STILLFRAME_TRY(visit_motion(model, clip, Strays::Dropped,
+                                [&](std::uint32_t part, const Box& box, const Affine& place) {
+                                    if (focus->parts[part]) {
+                                        finder(box, place);
+                                    }
+                                }));
+    return finder.has_subject() ? finder.view() : frame_subject(focus->bounds, vertical_fov, size);
 }
 
-Camera studio_camera(const Box& subject, const Transform& view, float vertical_fov, Extent size) {
-    Box seen;
-    for (const glm::dvec3& corner : corners_of(subject, {})) {
-        seen.add(seen_from(view, corner));
-    }
+Camera studio_camera(const Box& reach, const Box& subject, const Transform& view,
+                     float vertical_fov, Extent size) {
+    const Box seen = box_seen_from(view, reach);
     // Reversed depth stays exact with a tiny near plane, which an eye among the geometry needs.
     const double across = glm::length(subject.size());
     const double nearest = std::max(-seen.max.z * 0.8, across * 1e-5);
     const double farthest = std::max(-seen.min.z * 1.2, nearest + across * 0.01);
+    const double past_subject = std::max(-box_seen_from(view, subject).min.z * 1.2, across);
     return {.projection = Perspective{vertical_fov, static_cast<float>(nearest)},
             .size = size,
             .cascades = {.count = farthest < 8 * nearest ? 1U : 4U,
-                         .distance = static_cast<float>(farthest)},
+                         .distance = static_cast<float>(farthest),
+                         .first_distance = static_cast<float>(past_subject)},
             .style = {.post = {.vignette = 0.4F}}};
 }
 

@@ -17,16 +17,20 @@ inline constexpr float studio_fov = 0.6F; ///< Vertical, in radians.
 /// point, so there is always something to frame.
 [[nodiscard]] Result<Box> motion_bounds(const Model& model, std::uint32_t clip);
 
+/// The same, but without stray scraps, or a ground that dwarfs what stands on it.
+[[nodiscard]] Result<Box> subject_bounds(const Model& model, std::uint32_t clip);
+
 /// Looks at `subject` from the front, a little above and to one side, so that it fills the picture.
 [[nodiscard]] Transform frame_subject(const Box& subject, float vertical_fov, Extent size);
 
-/// The same, but fitted to the model's outline through the whole of a clip.
+/// The same, but fitted to the outline of the model's subject through the whole of a clip.
 [[nodiscard]] Result<Transform> frame_motion(const Model& model, std::uint32_t clip,
                                              float vertical_fov, Extent size);
 
-/// A camera whose near plane and shadow cascades are fitted to `subject`, as seen from `view`.
-[[nodiscard]] Camera studio_camera(const Box& subject, const Transform& view, float vertical_fov,
-                                   Extent size);
+/// A camera at `view` whose near plane and shadows take in all of `reach`. Its sharpest shadows are
+/// on `subject`.
+[[nodiscard]] Camera studio_camera(const Box& reach, const Box& subject, const Transform& view,
+                                   float vertical_fov, Extent size);
 
 struct StudioLighting {
     /// With one, the only other lights are the model's own, as they are.
@@ -34,7 +38,7 @@ struct StudioLighting {
     bool shadows = true; ///< Of the studio's lights.
 };
 
-/// Spawns the model before a neutral backdrop. If its own lights reach what `view` sees, they are
+/// Spawns the model in a studio. If its own lights reach what `view` sees, they are
 /// all scaled by one factor that exposes it well. Otherwise it gets studio lights, placed to suit
 /// `view`.
 [[nodiscard]] Result<ObjectId> stage_model(Scene& scene, const ModelRef& model,

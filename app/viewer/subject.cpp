@@ -67,11 +67,13 @@ public:
         clips = model_->desc().clips;
         opening.clip = file.clip == no_index && !clips.empty() ? 0 : file.clip;
         STILLFRAME_TRY(motion_bounds(*model_, opening.clip).map([&](const Box& box) {
-            framed_ = reach_ = box;
+            whole_ = reach_ = box;
         }));
-        return stage_model(scene, model_, home({16, 9}).view()).map([&](ObjectId spawned) {
-            object_ = spawned;
-        });
+        STILLFRAME_TRY(
+            subject_bounds(*model_, opening.clip).map([&](const Box& box) { framed_ = box; }));
+        is_in_studio_ = !file.lighting.environment;
+        return stage_model(scene, model_, home({16, 9}).view(), file.lighting)
+            .map([&](ObjectId spawned) { object_ = spawned; });
     }
 
     [[nodiscard]] CameraRig home(Extent size) const override {
@@ -80,7 +82,11 @@ public:
         return {view, glm::dot(view.position - framed_.center(), back)};
     }
     [[nodiscard]] Camera lens(const Transform& view, Extent size) const override {
-        return studio_camera(reach_, view, studio_fov, size);
+        Camera camera = studio_camera(reach_, framed_, view, studio_fov, size);
+        if (!is_in_studio_) {
+            camera.style.post = {};
+        }
+        return camera;
     }
 
     [[nodiscard]] Result<std::vector<Footstep>> advance(const Direction& direction,
@@ -88,7 +94,7 @@ public:
         const Animation animation = playing(*model_, direction.clip, direction.time);
         STILLFRAME_TRY(scene.set_animation(object_, animation));
         // Exact bounds of another clip would take long enough to stall the window.
-        reach_ = framed_;
+        reach_ = whole_;
         if (direction.clip != opening.clip) {
             const Result<Sphere> bounds = culling_bounds(*model_, animation);
             STILLFRAME_TRY(bounds);
@@ -103,8 +109,10 @@ public:
 private:
     ModelRef model_;
     ObjectId object_;
-    Box framed_; ///< Around the opening clip.
+    Box framed_; ///< Around the subject, in the opening clip.
+    Box whole_;  ///< Around all of the model, in that clip.
     Box reach_;  ///< Around the present one too.
+    bool is_in_studio_ = true;
 };
 
 } // namespace

@@ -95,7 +95,9 @@ private:
             press_key(key, director_->subject().is_town, director_->direction, controls_);
         }
         if (happenings.dropped) {
-            request({.file = *happenings.dropped, .loading = options_.model.loading});
+            request({.file = *happenings.dropped,
+                     .loading = options_.model.loading,
+                     .lighting = options_.model.lighting});
             opening_ = false;
         }
     }

@@ -4,6 +4,8 @@ target_sources(stillframe_core PRIVATE
     blend_kernels.cpp
     clip_steps.cpp
     host_pose.cpp
+    metering.cpp
+    parameters.cpp
     pose_checks.cpp
     pose_evaluator.cpp
     pose_kernels.cpp

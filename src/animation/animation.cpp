@@ -1,7 +1,9 @@
 #include <stillframe/animation/animation.hpp>
 
+#include "animation/parameters.hpp"
 #include "animation/pose_evaluator.hpp"
 #include "base/fail.hpp"
+#include "resource/description_checks.hpp"
 
 #include <algorithm>
 
@@ -62,6 +64,10 @@ struct BoundedPart {
 std::vector<BoundedPart> outermost_first(const Model& model, const Pose& pose) {
     std::vector<BoundedPart> parts;
     for (const Part& part : model.desc().parts) {
+        if (std::ranges::binary_search(
+                pose.hidden_parts, static_cast<std::uint32_t>(&part - model.desc().parts.data()))) {
+            continue;
+        }
         const bool is_rigid = part.skin == no_index && part.first_weight == no_index;
         parts.push_back({&part, is_rigid ? part.mesh->bounds().transformed(pose.place(part.mount))
                                          : Box::unbounded()});
@@ -86,6 +92,13 @@ Pose pose_of(const Model& model, const Animation& animation, Matrix3x4* palette)
     for (std::size_t joint = 0; joint < pose.joints.size(); ++joint) {
         pose.joints[joint] = evaluator.joint(model, joint);
     }
+    std::vector<float> shown;
+    sample_visibility(model, animation, shown);
+    for (std::size_t i = 0; i < shown.size(); ++i) {
+        if (shown[i] <= least_shown) {
+            pose.hidden_parts.push_back(model.rig().driven_parts[i]);
+        }
+    }
     return pose;
 }
 
@@ -98,6 +111,25 @@ Affine Pose::place(const Mount& mount) const {
 Result<Pose> evaluate_pose(const Model& model, const Animation& animation) {
     STILLFRAME_TRY(check_animation(model, animation));
     return pose_of(model, animation, nullptr);
+}
+
+Result<ModelCamera> evaluate_camera(const Model& model, std::uint32_t camera,
+                                    const Animation& animation) {
+    STILLFRAME_TRY(check_animation(model, animation));
+    if (camera >= model.desc().cameras.size()) {
+        return fail(ErrorCode::OutOfRange, "there is no camera {}: the model has {}", camera,
+                    model.desc().cameras.size());
+    }
+    ModelCamera rest = model.desc().cameras[camera];
+    ModelCamera driven = rest;
+    sample_parameters(model, animation, Property::Camera, [&](const ParameterSample& sample) {
+        if (const Channel& channel = *sample.channel; channel.target == camera) {
+            sample.add_to(parameter_of(driven, channel.parameter),
+                          parameter_of(rest, channel.parameter));
+        }
+    });
+    STILLFRAME_TRY(check_projection(driven.projection, {1, 1}));
+    return driven;
 }
 
 Result<Box> posed_bounds(const Model& model, const Animation& animation) {

@@ -1,5 +1,6 @@
 #include "animation/pose_evaluator.hpp"
 
+#include "animation/clip_time.hpp"
 #include "animation/pose_kernels.hpp"
 #include "base/lanes.hpp"
 #include "base/prefetch.hpp"
@@ -15,13 +16,6 @@ namespace {
 
 using detail::BlockRow;
 using detail::Rig;
-
-float time_in_clip(const Playback& playback, double duration) {
-    if (playback.ending == Ending::Clamp || duration <= 0.0) {
-        return static_cast<float>(std::clamp(playback.time, 0.0, duration));
-    }
-    return static_cast<float>(playback.time - std::floor(playback.time / duration) * duration);
-}
 
 /// The host's weights if it has given any, and else those of the local pose.
 void write_weights(const Model* model, const BlockRow* pose, const PoseJob& job, StepBlend blend) {

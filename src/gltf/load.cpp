@@ -3,10 +3,13 @@
 #include "gltf/io/container.hpp"
 #include "gltf/io/radiance.hpp"
 #include "gltf/io/vocabulary.hpp"
+#include "gltf/materials/ktx2.hpp"
 #include "gltf/scene/optics.hpp"
 #include "gltf/scene/overview.hpp"
 #include "gltf/scene/parts.hpp"
 #include "gltf/scene/placement.hpp"
+
+#include <stillframe/animation/metering.hpp>
 
 #include <new>
 
@@ -20,35 +23,44 @@ ModelDesc read_scene(const Json& root, const FileInfo& info, Files& files, Buffe
     const Json scene = info.scene == no_index ? Json() : root["scenes"].at(info.scene);
     Hierarchy hierarchy(root["nodes"], scene, budget);
     Accessors accessors(root, buffers, budget);
-    Images images(root, files, buffers, budget);
+    Images images(root, options.ktx2_format, files, buffers, budget);
     Materials materials(root, images, notes);
     Meshes meshes(root, info.variant, buffers, accessors, materials, budget, notes);
     Skins skins(root, accessors, hierarchy);
     Parts parts(root, accessors, meshes, skins, budget, notes);
-    Clips clips(root, accessors, hierarchy, budget, notes);
+    const Visibility visibility(root, hierarchy);
+    const Optics optics(root, hierarchy, visibility);
+    PointerTargets targets(root, materials, optics, visibility, budget);
+    Clips clips(root, accessors, hierarchy, targets, budget, notes);
 
     for (const std::uint32_t node : hierarchy.shown()) {
         note_overruled_placement(root["nodes"].at(node), notes);
-        parts.plan(node);
+        if (visibility.may_show(node)) {
+            parts.plan(node);
+        }
     }
     clips.plan(parts.weight_runs());
     materials.plan_textures();
     budget.end_planning();
 
-    ModelDesc model{.joints = hierarchy.fold(), .morph_weights = parts.rest_weights()};
-    model.lights = read_lights(root, hierarchy, options.shadow_casting_lights, budget, notes);
-    model.cameras = read_cameras(root, hierarchy, budget, notes);
+    ModelDesc model{.joints = hierarchy.fold(notes), .morph_weights = parts.rest_weights()};
+    optics.add_to(model, options.shadow_casting_lights, budget, notes);
     model.skins = skins.decode();
-    model.clips = clips.decode();
     meshes.decode();
     images.decode();
     materials.decode();
-    model.parts = parts.build(hierarchy);
+    model.parts = parts.build(hierarchy, visibility);
+    targets.set_parts(model.parts, parts.part_nodes());
+    model.clips = clips.decode();
     return model;
 }
 
 Asset read_asset(Bytes bytes, std::string name, const Origin& origin, const Options& options,
                  Budget& budget) {
+    if (!is_ktx2_target(options.ktx2_format)) {
+        refuse(ErrorCode::InvalidArgument,
+               "Options::ktx2_format must be Rgba8, Bc3, Bc7, Etc2 or Astc4x4");
+    }
     const Container container = open_container(bytes);
     const JsonDocument document(container.json, budget);
     const Json root = document.root();
@@ -63,6 +75,9 @@ Asset read_asset(Bytes bytes, std::string name, const Origin& origin, const Opti
     ModelDesc model = read_scene(root, asset.info, files, buffers, options, budget, notes);
     model.name = std::move(name);
     asset.model = root.check(Model::create(std::move(model)));
+    if (options.meter_lights) {
+        asset.model = root.check(with_metered_lights(asset.model));
+    }
     asset.info.stored_bytes = budget.stored_bytes();
     asset.notes = notes.lines();
     return asset;

@@ -8,6 +8,7 @@ target_sources(stillframe_core PRIVATE
     mesh.cpp
     mesh_checks.cpp
     model.cpp
+    parameter_channels.cpp
     pbr.cpp
     prefilter.cpp
     rig.cpp

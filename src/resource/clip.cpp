@@ -3,10 +3,13 @@
 #include "base/fail.hpp"
 #include "base/finite.hpp"
 #include "resource/clip_keys.hpp"
+#include "resource/parameter_channels.hpp"
 
 #include <stillframe/base/ids.hpp>
 
 #include <algorithm>
+#include <set>
+#include <tuple>
 
 namespace stillframe {
 namespace {
@@ -17,6 +20,14 @@ std::size_t values_per_element(const Channel& channel) {
 
 glm::quat quat_at(const float* xyzw) {
     return {xyzw[3], xyzw[0], xyzw[1], xyzw[2]};
+}
+
+bool takes_width(Property property, std::size_t width) {
+    if (!is_of_pose(property)) {
+        return width > 0 && width <= (property == Property::Visibility ? 1U : 4U);
+    }
+    return property == Property::MorphWeights ? width > 0
+                                              : width == detail::components_of(property);
 }
 
 Result<> check_channel(const Channel& channel) {
@@ -30,10 +41,8 @@ Result<> check_channel(const Channel& channel) {
         return fail(ErrorCode::InvalidArgument, "its key times fall");
     }
     const std::size_t width = detail::width_of(channel);
-    const bool fits = channel.property == Property::MorphWeights
-                          ? width > 0
-                          : width == detail::components_of(channel.property);
-    if (!fits || width * values_per_element(channel) != channel.values.size()) {
+    if (!takes_width(channel.property, width) ||
+        width * values_per_element(channel) != channel.values.size()) {
         return fail(ErrorCode::InvalidArgument, "{} values do not fit its {} keys",
                     channel.values.size(), channel.times.size());
     }
@@ -53,9 +62,24 @@ Result<> check_channel(const Channel& channel) {
 
 } // namespace
 
-Clip::Clip(Key /*key*/, const ClipDesc& desc)
-    : name_(desc.name), keys_(std::make_unique<const detail::ClipKeys>(desc.channels)),
-      duration_(keys_->duration) {}
+Clip::Clip(Key /*key*/, const ClipDesc& desc) : name_(desc.name) {
+    std::set<std::tuple<Property, std::uint32_t, std::string_view>> driven;
+    for (const Channel& channel : desc.channels) {
+        if (!is_of_pose(channel.property) &&
+            driven.emplace(channel.property, channel.target, channel.parameter).second) {
+            parameter_channels_.push_back(channel);
+            duration_ = std::max(duration_, channel.times.back());
+        }
+    }
+    std::vector<Channel> of_pose;
+    if (!driven.empty()) {
+        std::ranges::copy_if(desc.channels, std::back_inserter(of_pose), is_of_pose,
+                             &Channel::property);
+    }
+    auto keys = std::make_unique<detail::ClipKeys>(driven.empty() ? desc.channels : of_pose);
+    keys->duration = duration_ = std::max(duration_, keys->duration);
+    keys_ = std::move(keys);
+}
 
 Clip::~Clip() = default;
 

@@ -81,6 +81,11 @@ Result<> check_camera(const Camera& camera) {
                     camera.cascades.count, max_cascades);
     }
     STILLFRAME_TRY(check_amount("the cascades' distance", camera.cascades.distance));
+    if (!(camera.cascades.first_distance > 0.0F)) {
+        return fail(ErrorCode::InvalidArgument,
+                    "the first cascade's distance is {}: it must be above zero",
+                    camera.cascades.first_distance);
+    }
     STILLFRAME_TRY(check_amount("the background colour", camera.style.background_color));
     STILLFRAME_TRY(check_amount("the exposure", camera.style.post.exposure));
     STILLFRAME_TRY(check_amount("the saturation", camera.style.post.saturation));

@@ -3,9 +3,11 @@
 #include "base/fail.hpp"
 #include "base/finite.hpp"
 #include "resource/description_checks.hpp"
+#include "resource/parameter_channels.hpp"
 #include "resource/rig.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <map>
 
@@ -79,9 +81,38 @@ Result<> check_part(const Part& part, const ModelDesc& model) {
     return {};
 }
 
+template <class Target>
+Result<> check_parameter(const Channel& channel, Target target, std::string_view kind) {
+    if (parameter_of(target, channel.parameter).size() != detail::width_of(channel)) {
+        return fail(ErrorCode::UnknownName, "{} {} has no parameter {} of {} numbers", kind,
+                    channel.target, in_quotes(channel.parameter), detail::width_of(channel));
+    }
+    return {};
+}
+
+Result<> check_target(const Channel& channel, const ModelDesc& model) {
+    const std::uint32_t target = channel.target;
+    if (channel.property == Property::Light) {
+        return check_parameter(channel, Light{}, "light");
+    }
+    if (channel.property == Property::Camera) {
+        return target < model.cameras.size()
+                   ? check_parameter(channel, model.cameras[target], "camera")
+                   : Result<>{};
+    }
+    if (target >= model.parts.size()) {
+        return fail(ErrorCode::OutOfRange, "it drives part {}, and the model has {}", target,
+                    model.parts.size());
+    }
+    return {};
+}
+
 Result<> check_clip(const ClipRef& clip, const ModelDesc& model) {
     if (!clip) {
         return fail(ErrorCode::InvalidArgument, "it is null");
+    }
+    for (const Channel& channel : clip->parameter_channels()) {
+        STILLFRAME_TRY(check_target(channel, model));
     }
     for (const detail::Track& track : clip->keys().tracks) {
         if (track.property != Property::MorphWeights) {
@@ -108,6 +139,9 @@ Result<> check_model(const ModelDesc& model) {
     if (!all_finite(model.morph_weights)) {
         return fail(ErrorCode::NotFinite, "a morph weight is NaN or infinity");
     }
+    if (!is_finite(model.light_scale) || model.light_scale < 0.0F) {
+        return fail(ErrorCode::InvalidArgument, "its light scale is negative, NaN or infinity");
+    }
     STILLFRAME_TRY(check_each("joint", model.joints, [&](const Joint& joint) {
         return check_joint(joint, &joint - model.joints.data());
     }));
@@ -119,6 +153,9 @@ Result<> check_model(const ModelDesc& model) {
     }));
     return check_each("camera", model.cameras, [&](const ModelCamera& camera) -> Result<> {
         STILLFRAME_TRY(check_projection(camera.projection, {1, 1}));
+        if (!is_finite(camera.aspect_ratio) || camera.aspect_ratio < 0.0F) {
+            return fail(ErrorCode::DegenerateCamera, "its aspect ratio is {}", camera.aspect_ratio);
+        }
         return check_mount(camera.mount, model);
     });
 }
@@ -158,8 +195,29 @@ void share_skins(ModelDesc& model) {
 
 } // namespace
 
-Model::Model(Key /*key*/, ModelDesc desc)
-    : desc_(std::move(desc)), rig_(std::make_unique<const detail::Rig>(desc_)) {}
+Projection ModelCamera::projection_for(Extent size) const {
+    const double widening = double{aspect_ratio} * size.height / std::max(size.width, 1U);
+    Projection fitted = projection;
+    if (auto* lens = std::get_if<Perspective>(&fitted); lens != nullptr && widening > 1) {
+        constexpr double widest = 3.14;
+        const double angle = 2 * std::atan(widening * std::tan(lens->vertical_fov / 2.0));
+        lens->vertical_fov = static_cast<float>(std::min(angle, widest));
+    } else if (auto* box = std::get_if<Orthographic>(&fitted); box != nullptr && widening > 1) {
+        box->height = static_cast<float>(box->height * widening);
+    }
+    return fitted;
+}
+
+Model::Model(Key /*key*/, ModelDesc desc) : desc_(std::move(desc)) {
+    auto rig = std::make_unique<detail::Rig>(desc_);
+    rig->driven_parts = find_driven_parts(desc_);
+    rig->drives_lights = std::ranges::any_of(desc_.clips, [&](const ClipRef& clip) {
+        return std::ranges::any_of(clip->parameter_channels(), [&](const Channel& channel) {
+            return channel.property == Property::Light && channel.target < desc_.lights.size();
+        });
+    });
+    rig_ = std::move(rig);
+}
 
 Model::~Model() = default;
 

@@ -89,6 +89,9 @@ struct Rig {
     std::vector<Slot> joint_slots;          ///< Where the steps leave each joint's matrix.
     std::vector<std::uint32_t> skin_starts; ///< In the palettes laid end to end.
     std::vector<JointMount> mounts;         ///< The parts in order, and then the lights.
+
+    std::vector<std::uint32_t> driven_parts; ///< See `find_driven_parts`.
+    bool drives_lights = false;
 };
 
 } // namespace stillframe::detail

@@ -33,6 +33,7 @@ void prefetch_for_indexing(const ObjectStore& objects, std::span<const std::uint
 } // namespace
 
 std::uint64_t World::settle(std::uint64_t tick_seen) {
+    drive_models();
     list_changed_pages();
     const bool has_moves = std::ranges::any_of(changed_, [&](std::uint32_t number) {
         return (objects.page(number).moved | objects.page(number).born) != 0;

@@ -2,6 +2,7 @@
 
 #include "base/prefetch.hpp"
 #include "base/rollback.hpp"
+#include "resource/rig.hpp"
 
 namespace stillframe {
 namespace {
@@ -79,7 +80,9 @@ void World::erase(std::uint32_t object) {
         cameras.remove(id);
         lights.remove(id);
         decals.remove(id);
+        reset_driven(id);
         lit_models.remove(id);
+        driven_models.remove(id);
     }
     if (slot.is(&Page::children)) {
         hierarchy.set_parent(object, no_index);
@@ -99,7 +102,15 @@ void World::set_appearance(std::uint32_t object, const Appearance& appearance) {
         slot.set(&Page::attached, true);
         lit_models.add(objects.handle(object), {});
     }
+    if (appearance.model &&
+        (appearance.model->rig().drives_lights || !appearance.model->rig().driven_parts.empty())) {
+        slot.set(&Page::attached, true);
+        driven_models.add(objects.handle(object), {});
+    }
     swap_shape(object, shapes.acquire(appearance));
+    if (slot.is(&Page::attached)) {
+        reset_driven(objects.handle(object));
+    }
     drop_pose(slot.record());
     ++slot.record().continuity;
     refit(object);
@@ -278,6 +289,33 @@ PoseState& World::pose_of(std::uint32_t object) {
         refit(object);
     }
     return poses[record.pose];
+}
+
+void World::reset_driven(ObjectId id) {
+    if (driven_models.find(id) != nullptr) {
+        driven_models.at(id).reset(batches.materials);
+        if (lit_models.find(id) != nullptr) {
+            lit_models.at(id).clear();
+        }
+    }
+}
+
+void World::drive_models() {
+    driven_models.compact();
+    for (const auto& entry : driven_models.entries()) {
+        const ObjectId id = entry.object;
+        const Record& record = objects.slot(id.index).record();
+        const Model* model = record.shape == no_index ? nullptr : shapes[record.shape].model();
+        if (model == nullptr) {
+            continue;
+        }
+        const Animation animation =
+            record.pose == no_index ? Animation{} : poses[record.pose].animation_at({});
+        if (model->rig().drives_lights) {
+            sample_lights(*model, animation, lit_models.at(id));
+        }
+        driven_models.at(id).apply(*this, id.index, animation);
+    }
 }
 
 void World::drop_pose(Record& record) {

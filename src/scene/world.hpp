@@ -2,6 +2,7 @@
 
 #include <stillframe/scene/object.hpp>
 
+#include "scene/driven_model.hpp"
 #include "scene/objects/attachments.hpp"
 #include "scene/objects/hierarchy.hpp"
 #include "scene/objects/spatial_index.hpp"
@@ -10,7 +11,6 @@
 
 #include <atomic>
 #include <optional>
-#include <variant>
 
 namespace stillframe {
 
@@ -31,7 +31,11 @@ public:
     Attachments<Camera> cameras;
     Attachments<Light> lights;
     Attachments<Decal> decals;
-    Attachments<std::monostate> lit_models; ///< The objects whose models may have lights.
+    /// The objects whose models may have lights, with those lights if clips drive them.
+    Attachments<std::vector<Light>> lit_models;
+    /// The objects whose clips may drive more than a pose, or whose models may have hidden parts.
+    Attachments<DrivenModel> driven_models;
+    std::uint32_t unseen_material = no_index; ///< What hidden parts are drawn with, once any is.
     Sky sky;
 
     std::size_t drawable_objects = 0;
@@ -60,6 +64,11 @@ public:
     [[nodiscard]] const Shape& shape_of(std::uint32_t object) const {
         return shapes[objects.slot(object).record().shape];
     }
+    /// The slot of the material that one of its parts is drawn with.
+    [[nodiscard]] std::uint32_t material_of(std::uint32_t object, std::uint32_t part) const {
+        const Shape& shape = shape_of(object);
+        return batches.batch_of(shape.keys()[shape.record_of(part)]).material;
+    }
     /// Its pose, which starts at rest.
     [[nodiscard]] PoseState& pose_of(std::uint32_t object);
     /// Call it after a change of the object's shape, or of whether it has a pose.
@@ -83,12 +92,14 @@ private:
     void erase(std::uint32_t object);
     /// Takes over one use of `shape`.
     void swap_shape(std::uint32_t object, std::uint32_t shape);
+    void reset_driven(ObjectId id);
     void drop_pose(Record& record);
     /// Of a lone shape, or else `no_index`.
     [[nodiscard]] std::uint32_t lone_mesh_of(std::uint32_t shape) const;
     void list_mesh_users();
 
     // The stages of `settle`.
+    void drive_models();
     void list_changed_pages();
     void wake_moved(std::uint32_t number);
     void disturb_descendants(std::uint32_t node, bool jumped);

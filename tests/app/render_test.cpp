@@ -147,5 +147,57 @@ TEST_F(Render, APickGivesThePartAndThePositionUnderThePixel) {
     EXPECT_EQ(succeed(pick + "60,3"), "Pick 60,3: nothing\n");
 }
 
+TEST_F(Render, AnUprightMirrorStandsOutFromTheBackdrop) {
+    nlohmann::json gltf = triangle_gltf();
+    gltf["materials"][0]["pbrMetallicRoughness"] = {{"roughnessFactor", 0.1}};
+    const Png mirror = picture(gltf);
+    EXPECT_GT(std::abs(mirror.at(20, 36).g - mirror.at(50, 20).g), 25);
+    // These two are alike in the vignette.
+    EXPECT_LT(std::abs(mirror.at(60, 28).g - mirror.at(35, 3).g), 12);
+}
+
+TEST_F(Render, AVastGroundKeepsTheShadowOfWhatStandsOnItUnlessShadowsAreOff) {
+    nlohmann::json gltf = triangle_gltf();
+    const nlohmann::json lying = {-0.7071068, 0, 0, 0.7071068};
+    gltf["nodes"] = {{{"mesh", 0}, {"translation", {-0.3, 1, 0.3}}, {"rotation", lying}},
+                     {{"mesh", 0},
+                      {"translation", {-3000, 0, 3000}},
+                      {"rotation", lying},
+                      {"scale", {9000, 9000, 9000}}},
+                     {{"rotation", lying}}};
+    gltf["nodes"][2]["extensions"]["KHR_lights_punctual"]["light"] = 0;
+    gltf["extensions"]["KHR_lights_punctual"]["lights"][0] = {{"type", "directional"}};
+    gltf["scenes"][0]["nodes"] = {0, 1, 2};
+    gltf["materials"][0]["doubleSided"] = true;
+    gltf.erase("animations");
+    const std::string view = "--eye 0,2,4 --target 0,0,0 ";
+    const Png shaded = picture(gltf, view);
+    EXPECT_GT(shaded.at(8, 32).r - shaded.at(32, 32).r, 60);
+    EXPECT_NEAR(picture(gltf, view + "--shadows off").at(32, 32).r, shaded.at(8, 32).r, 15);
+}
+
+TEST_F(Render, AnEnvironmentIsTheBackgroundAndTheOnlyLight) {
+    write("blue.hdr", std::string("#?RADIANCE\n\n-Y 1 +X 1\n") + '\0' + '\0' + "\x80\x80");
+    const Png blue = picture(triangle_gltf(), "--camera 0 --environment blue.hdr");
+    EXPECT_EQ(blue.at(63, 0), blue.at(48, 16));
+    EXPECT_NEAR(blue.at(48, 16).b, 188, 2);
+    EXPECT_LT(blue.at(16, 48).r, 10);
+    EXPECT_TRUE(refuses("render triangle.gltf --environment triangle.gltf", "not a Radiance"));
+    EXPECT_TRUE(refuses("render triangle.gltf --environment blue.hdr -o blue.hdr", "blue.hdr"));
+}
+
+TEST_F(Render, APartThatAClipHidesIsNeitherDrawnNorPicked) {
+    nlohmann::json gltf = triangle_gltf();
+    gltf["nodes"][1]["extensions"]["KHR_node_visibility"]["visible"] = false;
+    gltf["animations"][0]["samplers"][0] = {{"input", 1}, {"output", 1}, {"interpolation", "STEP"}};
+    gltf["animations"][0]["channels"][0]["target"] = {{"path", "pointer"}};
+    gltf["animations"][0]["channels"][0]["target"]["extensions"]["KHR_animation_pointer"]
+        ["pointer"] = "/nodes/1/extensions/KHR_node_visibility/visible";
+    EXPECT_FALSE(red_pixels(picture(gltf, "--camera 0 --animation 0 --time 1")).empty());
+    EXPECT_TRUE(red_pixels(picture(gltf, "--camera 0")).empty());
+    EXPECT_EQ(succeed("render model.gltf --size 64x64 -o a.png --camera 0 --pick 16,48"),
+              "Pick 16,48: nothing\n");
+}
+
 } // namespace
 } // namespace stillframe::test

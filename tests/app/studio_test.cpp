@@ -15,7 +15,7 @@ TEST(Studio, AnyShapeOfBoxFillsAnyShapeOfPictureWithoutBeingCut) {
         for (const Extent picture : {Extent{1280, 720}, {100, 900}}) {
             const Box box{glm::dvec3{-7e5}, size - 7e5};
             const Transform view = frame_subject(box, studio_fov, picture);
-            const Camera camera = studio_camera(box, view, studio_fov, picture);
+            const Camera camera = studio_camera(box, box, view, studio_fov, picture);
             const double aspect = static_cast<double>(picture.width) / picture.height;
             double widest = 0;
             for (int i = 0; i < 8; ++i) {
@@ -39,7 +39,29 @@ TEST(Studio, AModelWithNothingToDrawCanStillBeStaged) {
     const Transform view = frame_subject(box, studio_fov, {64, 64});
     Scene scene;
     EXPECT_TRUE(stage_model(scene, empty, view));
-    EXPECT_TRUE(scene.add_camera(studio_camera(box, view, studio_fov, {64, 64}), view));
+    EXPECT_TRUE(scene.add_camera(studio_camera(box, box, view, studio_fov, {64, 64}), view));
+}
+
+TEST(Studio, AScrapFarOffIsNotOfTheSubjectButANeighbourIs) {
+    for (const bool in_one_mesh : {false, true}) {
+        for (const float distance : {5.0F, 4000.0F}) {
+            MeshDesc body{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, .indices = {0, 1, 2}};
+            MeshDesc scrap = body;
+            for (glm::vec3& position : scrap.positions) {
+                position = position * 0.02F + glm::vec3{distance, 0, 0};
+                if (in_one_mesh) {
+                    body.indices.push_back(static_cast<std::uint32_t>(body.positions.size()));
+                    body.positions.push_back(position);
+                }
+            }
+            ModelDesc desc{.parts = {{.mesh = test::ok(Mesh::create(body))}}};
+            if (!in_one_mesh) {
+                desc.parts.push_back({.mesh = test::ok(Mesh::create(scrap))});
+            }
+            const Box subject = test::ok(subject_bounds(*test::ok(Model::create(desc)), no_index));
+            EXPECT_NEAR(subject.max.x, distance < 10 ? 5.02 : 1, 1e-3) << in_one_mesh;
+        }
+    }
 }
 
 } // namespace

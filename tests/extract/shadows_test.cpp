@@ -193,5 +193,18 @@ TEST(HostVolumes, GetTheCastersInAndBeforeThem) {
     EXPECT_FALSE(entry_of(frame, beside, 1));
 }
 
+TEST(Cascades, TheFirstStaysNearWhenAskedHoweverFarTheyReach) {
+    Stage stage;
+    stage.add_sun();
+    ok(stage.scene.set_camera(stage.camera, {.cascades = {.distance = 5000, .first_distance = 5}}));
+    const Snapshot frame = stage.seal();
+    ASSERT_EQ(frame.views().size(), 5U);
+    for (std::size_t i = 1; i < 5; ++i) {
+        EXPECT_NEAR(frame.views()[i].cascade_end, 0.5 * std::pow(10, i), 1e-2);
+    }
+    EXPECT_TRUE(fails(stage.scene.set_camera(stage.camera, {.cascades = {.first_distance = 0}}),
+                      ErrorCode::InvalidArgument, "first cascade"));
+}
+
 } // namespace
 } // namespace stillframe::test

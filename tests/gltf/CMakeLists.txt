@@ -16,9 +16,10 @@ target_link_libraries(gltf_samples
 
 stillframe_add_tests(gltf
     SOURCES animation_test.cpp bad_files_test.cpp environment_test.cpp geometry_test.cpp
-        images_test.cpp layers_test.cpp limits_test.cpp materials_test.cpp notes_test.cpp
-        saved_files_test.cpp scenes_test.cpp uris_test.cpp
+        images_test.cpp ktx2_test.cpp layers_test.cpp limits_test.cpp materials_test.cpp
+        notes_test.cpp pointers_test.cpp saved_files_test.cpp scenes_test.cpp uris_test.cpp
     LIBRARIES gltf_samples)
+target_compile_definitions(test_gltf PRIVATE READS_KTX2=$<BOOL:${STILLFRAME_HAS_KTX}>)
 
 stillframe_add_program(gltf_files files_tool.cpp)
 target_link_libraries(gltf_files PRIVATE gltf_samples)

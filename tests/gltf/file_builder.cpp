@@ -111,6 +111,18 @@ int FileBuilder::animate(int node, std::string_view path, const std::vector<floa
     return push((*json_)["animations"], animation);
 }
 
+FileBuilder& FileBuilder::point_at(std::string_view pointer, const std::vector<float>& times,
+                                   int values, std::string_view interpolation) {
+    const json sampler = {
+        {"input", floats("SCALAR", times)}, {"output", values}, {"interpolation", interpolation}};
+    json& animation = (*json_)["animations"][0];
+    json channel = {{"sampler", push(animation["samplers"], sampler)}};
+    channel["target"]["path"] = "pointer";
+    channel["target"]["extensions"]["KHR_animation_pointer"]["pointer"] = pointer;
+    push(animation["channels"], channel);
+    return *this;
+}
+
 void FileBuilder::compress_view(int view, std::size_t stride, std::string_view mode,
                                 std::string_view filter) {
     json& entry = (*json_)["bufferViews"][view];

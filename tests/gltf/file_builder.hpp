@@ -57,6 +57,10 @@ public:
     int animate(int node, std::string_view path, const std::vector<float>& times, int values,
                 std::string_view interpolation = "LINEAR");
 
+    /// Adds a channel with that JSON pointer to animation 0.
+    FileBuilder& point_at(std::string_view pointer, const std::vector<float>& times, int values,
+                          std::string_view interpolation = "LINEAR");
+
     /// Replaces that view's bytes with an EXT_meshopt_compression stream.
     void compress_view(int view, std::size_t stride, std::string_view mode = "ATTRIBUTES",
                        std::string_view filter = "NONE");

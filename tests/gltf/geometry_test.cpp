@@ -166,5 +166,30 @@ TEST(GltfGeometry, MeshoptStreamsDecodeWithoutTheirFallbackBuffer) {
     EXPECT_EQ(mesh_of(file).indices, (Indices{3, 2, 1, 0}));
 }
 
+TEST(GltfGeometry, KhrMeshoptHasAColourFilterAndNamesAVersionThatItCannotDecode) {
+    FileBuilder file = triangle_file();
+    // Luma, orange and green in six bits, and alpha in five under a marking bit.
+    const int colors =
+        file.accessor<std::uint8_t>("VEC4", {21, 21, 235, 63, 42, 0, 21, 32, 0, 0, 0, 63}, true);
+    file.set(first_attributes + "/COLOR_0", colors).compress_view(colors, 4, "ATTRIBUTES", "COLOR");
+    std::string json = file.gltf("");
+    for (std::size_t at = 0; (at = json.find("EXT_meshopt")) != std::string::npos;) {
+        json.replace(at, 3, "KHR");
+    }
+    const MeshDesc mesh =
+        ok(load_bytes(pack_glb(json, file.binary()))).model->desc().parts.at(0).mesh->desc();
+    EXPECT_TRUE(is_near(mesh.colors.at(0), {1, 0, 1 / 3.0}));
+    EXPECT_TRUE(is_near(mesh.colors.at(1), {1 / 3.0, 1, 1 / 3.0}));
+    EXPECT_EQ(mesh.colors.at(0).a, 1.0F);
+    EXPECT_EQ(mesh.colors.at(1).a, 0.0F);
+
+    // A decoder that knows version 1 finds that this is not a stream of it.
+    std::string newer = file.binary();
+    newer[newer.find('\xa0')] = '\xa1';
+    const auto refused = load_bytes(pack_glb(json, newer));
+    EXPECT_TRUE(fails(refused, ErrorCode::Unsupported, "version 1") ||
+                fails(refused, ErrorCode::MalformedFile, "damaged"));
+}
+
 } // namespace
 } // namespace stillframe::test

@@ -117,23 +117,5 @@ TEST(GltfMaterials, ATextureTransformMayChooseAnotherUvSet) {
               glm::vec3(4, 5, 1));
 }
 
-TEST(GltfMaterials, RequiredKtx2IsRefusedByNameWithAWayToConvertIt) {
-    FileBuilder file = textured_file();
-    file.set("/extensionsRequired", R"(["KHR_texture_basisu"])");
-    EXPECT_TRUE(fails(file.load(), ErrorCode::Unsupported, "KHR_texture_basisu"));
-    EXPECT_TRUE(fails(file.load(), ErrorCode::Unsupported, "gltf-transform ktxdecompress"));
-}
-
-TEST(GltfMaterials, OptionalKtx2FallsBackWithOneLine) {
-    FileBuilder file = textured_file(png_picture());
-    file.set("/extensionsUsed", R"(["KHR_texture_basisu", "KHR_texture_basisu"])")
-        .set("/textures/0/extensions/KHR_texture_basisu/source", 1)
-        .set_text("/images/1/uri", "absent.ktx2");
-    const gltf::Asset asset = ok(file.load());
-    EXPECT_EQ(asset.model->desc().parts.at(0).material.textures().size(), 1U);
-    ASSERT_EQ(asset.notes.size(), 1U);
-    EXPECT_NE(asset.notes[0].find("KHR_texture_basisu"), std::string::npos);
-}
-
 } // namespace
 } // namespace stillframe::test

@@ -42,8 +42,8 @@ TEST(GltfNotes, AMisspeltPropertyOrAnUndeclaredExtensionIsNamed) {
                              R"(materials[0].pbrMetallicRoughness: "metallic")"));
     EXPECT_TRUE(has_one_note(studio_file().set("/extensions/KHR_lights_punctual/lights/0/lux", 1),
                              R"(lights[0]: "lux")"));
-    EXPECT_TRUE(has_one_note(triangle_file().set("/nodes/0/extensions/KHR_node_visibility", "{}"),
-                             "KHR_node_visibility"));
+    EXPECT_TRUE(has_one_note(triangle_file().set("/nodes/0/extensions/KHR_node_hoverability", "{}"),
+                             "KHR_node_hoverability"));
 }
 
 TEST(GltfNotes, WhatAMaterialLosesIsNamed) {

@@ -232,6 +232,18 @@ std::map<std::string, std::string> sample_files() {
     dressed.set(first_attributes + "/TANGENT", dressed.floats("VEC4", std::vector<float>(12, 1)));
     dressed.set(first_attributes + "/COLOR_0",
                 dressed.accessor("VEC4", std::vector<std::uint8_t>(12, 9), true));
+    FileBuilder pointed = studio_file();
+    const int ramp = pointed.floats("SCALAR", {0.25F, 0.5F});
+    pointed.set(first_primitive + "/material", 0)
+        .set("/materials/0/extensions",
+             R"({"KHR_materials_clearcoat": {}, "KHR_materials_volume": {},
+             "KHR_materials_transmission": {"transmissionFactor": 1}})")
+        .point_at("/materials/0/extensions/KHR_materials_volume/attenuationDistance", {0, 1}, ramp)
+        .point_at("/extensions/KHR_lights_punctual/lights/2/spot/outerConeAngle", {0, 1}, ramp)
+        .point_at("/cameras/1/orthographic/ymag", {0, 1}, ramp)
+        .point_at("/nodes/0/extensions/KHR_node_visibility/visible", {0, 1},
+                  pointed.accessor<std::uint8_t>("SCALAR", {1, 0}), "STEP");
+
     FileBuilder linked = textured_file();
     linked.set_text("/images/0/uri", data_uri(png_picture()));
 
@@ -245,6 +257,7 @@ std::map<std::string, std::string> sample_files() {
             {"jpeg.glb", textured_file(jpeg_picture()).glb()},
             {"meshopt.glb", meshopt_file().glb()},
             {"studio.glb", studio_file().glb()},
+            {"pointed.glb", pointed.glb()},
             {"webp.glb", textured_file(webp_picture()).glb()}};
 }
 

@@ -160,5 +160,26 @@ TEST(GltfScenes, SeveralThreadsLoadAtOnceAndAgree) {
     }
 }
 
+TEST(GltfScenes, AShearAboveAnAnimatedNodeIsKept) {
+    FileBuilder file = triangle_file();
+    file.set(
+        "/nodes",
+        R"([{"children": [1], "matrix": [1,0,0.5,0, 3,-2,0,0, 1,1,1,0, 0,0,7,1]}, {"mesh": 0}])");
+    file.animate(1, "translation", {0, 1}, file.floats("VEC3", {0, 0, 0, 0, 0, 1}));
+    EXPECT_TRUE(spans(bounds_of(file), {0, -2, 7}, {3, 0, 7.5}));
+    EXPECT_TRUE(spans(bounds_of(file, 0, 1.0), {1, -1, 8}, {4, 1, 8.5}));
+}
+
+TEST(GltfScenes, ACameraWidensForANarrowPictureAndIsNeverCropped) {
+    FileBuilder file = studio_file();
+    file.set("/cameras/0/perspective/aspectRatio", 2);
+    const std::vector<ModelCamera> cameras = model_of(file).cameras;
+    EXPECT_EQ(cameras[0].projection_for({300, 100}), cameras[0].projection);
+    EXPECT_NEAR(
+        std::tan(std::get<Perspective>(cameras[0].projection_for({100, 100})).vertical_fov / 2),
+        2 * std::tan(0.75), 1e-5);
+    EXPECT_NEAR(std::get<Orthographic>(cameras[1].projection_for({50, 100})).height, 16, 1e-5);
+}
+
 } // namespace
 } // namespace stillframe::test

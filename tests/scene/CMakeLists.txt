@@ -1,5 +1,6 @@
 stillframe_add_tests(scene
     SOURCES
+        driven_models_test.cpp
         edits_test.cpp
         hierarchy_test.cpp
         host_poses_test.cpp

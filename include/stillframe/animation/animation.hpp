@@ -27,6 +27,7 @@ struct Animation {
 struct Pose {
     std::vector<Matrix3x4> joints; ///< From each joint's space to the model's.
     std::vector<float> morph_weights;
+    std::vector<std::uint32_t> hidden_parts; ///< Rising.
 
     /// From the mounted thing's space to the model's.
     [[nodiscard]] Affine place(const Mount& mount) const;
@@ -37,7 +38,12 @@ struct Pose {
 
 [[nodiscard]] Result<Pose> evaluate_pose(const Model& model, const Animation& animation = {});
 
-/// The exact box around the posed triangles, lines and points. It visits every vertex.
+/// One of the model's cameras, with its lens as the clips have it. It also fails if there is no
+/// such camera, or if they leave it with no view.
+[[nodiscard]] Result<ModelCamera> evaluate_camera(const Model& model, std::uint32_t camera,
+                                                  const Animation& animation = {});
+
+/// The exact box around the posed triangles, lines and points that show. It visits every vertex.
 [[nodiscard]] Result<Box> posed_bounds(const Model& model, const Animation& animation = {});
 
 /// What selection tests: a sphere that holds every moment of both clips, and every blend of them.

@@ -46,6 +46,12 @@ struct Options {
     std::filesystem::path root;
     /// One of the file's material variants, by index or name as for a scene. The default is none.
     SceneChoice variant;
+    /// Scales the model's lights to suit the default exposure, as `with_metered_lights` does. Turn
+    /// it off to have them shine at their stated intensities.
+    bool meter_lights = true;
+    /// What KTX2 textures that have mipmaps become, in a build with libktx. `Bc3`, `Bc7`, `Etc2`
+    /// and `Astc4x4` take a quarter of the memory: choose one that the renderer `supports`.
+    TextureFormat ktx2_format = TextureFormat::Rgba8;
 };
 
 /// How many of each thing the whole file holds, whichever scene was loaded.

@@ -88,6 +88,9 @@ struct PictureStyle {
 struct Cascades {
     std::uint32_t count = 4; ///< Up to 8. With 0, those lights cast no shadows in this view.
     float distance = 150.0F; ///< How far ahead shadows reach. It must be finite.
+    /// The first cascade ends no farther ahead than this. Set it to just past what the camera looks
+    /// at, to keep the shadows there sharp however great `distance` is.
+    float first_distance = std::numeric_limits<float>::infinity();
 };
 
 enum class StereoEye : std::uint8_t { Mono, Left, Right };

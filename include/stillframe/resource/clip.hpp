@@ -10,7 +10,17 @@
 
 namespace stillframe {
 
-enum class Property : std::uint8_t { Translation, Rotation, Scale, MorphWeights };
+/// Those up to `MorphWeights` make a pose. Beside each of the others is what its target is.
+enum class Property : std::uint8_t {
+    Translation,
+    Rotation,
+    Scale,
+    MorphWeights,
+    Visibility, ///< A part, which shows while the value is above one half.
+    Material,   ///< A part, which stands for all that share its material in the model.
+    Light,      ///< One of the model's lights.
+    Camera,     ///< One of its cameras.
+};
 enum class Interpolation : std::uint8_t { Linear, Step, CubicSpline };
 
 /// The keys of one property, laid out as in glTF.
@@ -22,6 +32,11 @@ struct Channel {
     /// For each key: xyz, xyzw, or a run of weights. A spline has three of those for each key:
     /// the in-tangent, the value and the out-tangent.
     std::vector<float> values;
+    /// Which one to four numbers of a material, a light or a camera it drives: the name of a
+    /// parameter of the material's layout; `color`, `intensity`, `range`, `inner_cone` or
+    /// `outer_cone`; or `vertical_fov`, `height`, `near_plane`, `far_plane` or `aspect_ratio`. A
+    /// channel does nothing in a model that lacks its light, camera or material parameter.
+    std::string parameter;
 };
 
 struct ClipDesc {
@@ -51,12 +66,17 @@ public:
     [[nodiscard]] const std::string& name() const { return name_; }
     /// From time zero to the last key.
     [[nodiscard]] float duration() const { return duration_; }
-    /// The keys, in the library's own layout.
+    /// The channels that are not of the pose, as they were given.
+    [[nodiscard]] std::span<const Channel> parameter_channels() const {
+        return parameter_channels_;
+    }
+    /// The keys of the pose, in the library's own layout.
     [[nodiscard]] const detail::ClipKeys& keys() const { return *keys_; }
 
 private:
     std::string name_;
     std::unique_ptr<const detail::ClipKeys> keys_;
+    std::vector<Channel> parameter_channels_;
     float duration_ = 0.0F;
 };
 

@@ -45,6 +45,7 @@ struct Part {
     Mount mount;                           ///< Ignored when there is a skin.
     std::uint32_t skin = no_index;         ///< Without one, the mesh's joints are ignored.
     std::uint32_t first_weight = no_index; ///< Where its mesh's run of morph weights starts.
+    bool visible = true;                   ///< At rest. A clip may show or hide it.
 };
 
 struct ModelLight {
@@ -58,6 +59,10 @@ struct ModelCamera {
     std::string name;
     Projection projection;
     Mount mount;
+    float aspect_ratio = 0.0F; ///< Width over height, or zero if any will do.
+
+    /// The projection, widened if a picture of that size would crop the sides of the view.
+    [[nodiscard]] Projection projection_for(Extent size) const;
 };
 
 struct ModelDesc {
@@ -69,6 +74,7 @@ struct ModelDesc {
     std::vector<ClipRef> clips;
     std::vector<ModelLight> lights;
     std::vector<ModelCamera> cameras;
+    float light_scale = 1.0F; ///< Multiplies the intensity of all its lights, animated or not.
 };
 
 namespace detail {

@@ -121,6 +121,8 @@ public:
 
     // Poses. Clips are sampled only for the objects that a frame selects.
 
+    /// What the clips do to materials, lights and the visibility of parts is for this object alone,
+    /// and is not blended between steps.
     [[nodiscard]] Result<> set_animation(ObjectId id, const Animation& animation);
     [[nodiscard]] Result<> set_animations(std::span<const ObjectId> ids,
                                           std::span<const Animation> animations);

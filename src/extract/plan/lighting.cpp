@@ -7,7 +7,7 @@
 namespace stillframe {
 
 void Lighting::gather(const SceneObjects& scene, const Attachments<Light>& lights,
-                      const Attachments<std::monostate>& lit_models, Spaces& spaces) {
+                      const Attachments<std::vector<Light>>& lit_models, Spaces& spaces) {
     candidates_.clear();
     for (const auto& [object, light] : lights.entries()) {
         if (const ConstSlot slot = scene.objects.slot(object.index); slot.is(&Page::visible)) {
@@ -18,12 +18,13 @@ void Lighting::gather(const SceneObjects& scene, const Attachments<Light>& light
         const ConstSlot slot = scene.objects.slot(entry.object.index);
         if (const std::uint32_t shape = slot.record().shape;
             slot.is(&Page::visible) && shape != no_index && scene.shapes[shape].has_lights) {
-            gather_model(scene, entry.object, spaces.of_object(entry.object.index));
+            gather_model(scene, entry.object, entry.value, spaces.of_object(entry.object.index));
         }
     }
 }
 
-void Lighting::gather_model(const SceneObjects& scene, ObjectId object, const Space& space) {
+void Lighting::gather_model(const SceneObjects& scene, ObjectId object,
+                            std::span<const Light> driven, const Space& space) {
     const Record& record = scene.objects.slot(object.index).record();
     const Model& model = *scene.shapes[record.shape].model();
     const auto rides = [](const ModelLight& light) { return light.mount.joint != no_index; };
@@ -39,8 +40,15 @@ void Lighting::gather_model(const SceneObjects& scene, ObjectId object, const Sp
     }
     for (const ModelLight& light : model.desc().lights) {
         const Affine offset = rides(light) ? mount++->affine() : light.mount.offset;
+        Light shining = driven.empty() ? light.light : driven[&light - model.desc().lights.data()];
+        // One that a clip has put out would still cost its shadows.
+        if (!driven.empty() && shining.intensity == 0.0F) {
+            continue;
+        }
+        shining.intensity = std::min(shining.intensity * model.desc().light_scale,
+                                     std::numeric_limits<float>::max());
         add_candidate(
-            object, record, light.light,
+            object, record, shining,
             {space.apply(offset.position), facing_of(glm::mat3(space.to_world) * offset.linear)});
     }
 }

@@ -16,7 +16,7 @@ public:
 
     /// Finds where the scene's lights are, those of its models too.
     void gather(const SceneObjects& scene, const Attachments<Light>& lights,
-                const Attachments<std::monostate>& lit_models, Spaces& spaces);
+                const Attachments<std::vector<Light>>& lit_models, Spaces& spaces);
     void select(const FrameWork& work, Plan& plan);
 
 private:
@@ -28,7 +28,8 @@ private:
         std::uint32_t shadow_origin = no_index; ///< Where that was planned.
     };
 
-    void gather_model(const SceneObjects& scene, ObjectId object, const Space& space);
+    void gather_model(const SceneObjects& scene, ObjectId object, std::span<const Light> driven,
+                      const Space& space);
     void add_candidate(ObjectId object, const Record& record, const Light& light,
                        const Viewpoint& place);
     void light_camera(const FrameWork& work, Plan& plan, std::uint32_t camera);

@@ -27,6 +27,17 @@ double split_depth(const Lens& lens, double start, double end, double share) {
     return std::lerp(even, floor * std::pow(end / floor, share), 0.75);
 }
 
+/// Where the cascade of that number, counted from one, ends.
+double cascade_end(const Lens& lens, const Cascades& cascades, double start, double end,
+                   std::uint32_t number) {
+    const double first = cascades.first_distance;
+    if (cascades.count > 1 && first > start &&
+        first < split_depth(lens, start, end, 1.0 / cascades.count)) {
+        return first * std::pow(end / first, (number - 1.0) / (cascades.count - 1.0));
+    }
+    return split_depth(lens, start, end, double(number) / cascades.count);
+}
+
 /// The smallest that is centred on the slice's axis.
 Sphere sphere_around(const SliceCorners& corners) {
     const glm::dvec3 front = (corners[0] + corners[2]) * 0.5;
@@ -95,7 +106,7 @@ Slice<View> plan_cascades(const FrameWork& work, Plan& plan, std::uint32_t camer
 
     double from = start;
     for (std::uint32_t i = 1; i <= cascades.count; ++i) {
-        const double to = split_depth(viewer.lens, start, end, double(i) / cascades.count);
+        const double to = cascade_end(viewer.lens, viewer.cascades, start, end, i);
         const SliceCorners corners = slice_of(viewer.lens, from, to);
         const Sphere sphere = sphere_around(corners);
         // One more texel of margin is for the snapping.

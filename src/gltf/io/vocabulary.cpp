@@ -27,6 +27,7 @@ const Kinds& extension_kinds() {
          {"buffer", "byteOffset", "byteLength", "byteStride", "count", "mode", "filter",
           "fallback"}},
         {"EXT_texture_webp", {"source"}},
+        {"KHR_animation_pointer", {"pointer"}},
         {"KHR_draco_mesh_compression", {"bufferView", "attributes"}},
         {"KHR_lights_punctual", {"light", {"lights", "light"}}},
         {"KHR_materials_anisotropy",
@@ -75,6 +76,10 @@ const Kinds& extension_kinds() {
         {"KHR_meshopt_compression",
          {"buffer", "byteOffset", "byteLength", "byteStride", "count", "mode", "filter",
           "fallback"}},
+        {"KHR_node_visibility", {"visible"}},
+#ifdef STILLFRAME_HAS_KTX
+        {"KHR_texture_basisu", {"source"}},
+#endif
         {"KHR_texture_transform", {"offset", "rotation", "scale", "texCoord"}},
     };
     return kinds;

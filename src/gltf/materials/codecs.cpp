@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "gltf/materials/jpeg_reader.hpp"
+#include "gltf/materials/ktx2.hpp"
 
 #include <spng.h>
 #include <webp/decode.h>
@@ -97,9 +98,17 @@ Result<> decode_webp(Bytes file, Extent size, std::span<std::uint8_t> rgba) {
     return {};
 }
 
-constexpr Codec png_codec{measure_png, decode_png};
-constexpr Codec jpeg_codec{measure_jpeg, decode_jpeg};
-constexpr Codec webp_codec{measure_webp, decode_webp};
+template <Result<> (*Decode)(Bytes, Extent, std::span<std::uint8_t>)>
+Result<> decode_rgba8(Bytes file, TextureDesc& texture) {
+    texture.format = TextureFormat::Rgba8;
+    texture.rgba.resize(texture.level_bytes(0));
+    return Decode(file, texture.size, texture.rgba);
+}
+
+constexpr Codec ktx2_codec{measure_ktx2, decode_ktx2, 12};
+constexpr Codec png_codec{measure_png, decode_rgba8<decode_png>};
+constexpr Codec jpeg_codec{measure_jpeg, decode_rgba8<decode_jpeg>};
+constexpr Codec webp_codec{measure_webp, decode_rgba8<decode_webp>};
 
 } // namespace
 
@@ -110,6 +119,9 @@ const Codec* codec_for(Bytes file) {
     }
     if (start.starts_with("\xff\xd8")) {
         return &jpeg_codec;
+    }
+    if (start.starts_with("\xabKTX 20")) {
+        return &ktx2_codec;
     }
     return start.starts_with("RIFF") ? &webp_codec : nullptr;
 }

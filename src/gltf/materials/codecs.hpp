@@ -2,11 +2,9 @@
 
 #include "gltf/io/text.hpp"
 
-#include <stillframe/base/error.hpp>
-#include <stillframe/base/math.hpp>
+#include <stillframe/resource/texture.hpp>
 
 #include <cstdint>
-#include <span>
 
 namespace stillframe::gltf {
 
@@ -14,8 +12,10 @@ namespace stillframe::gltf {
 struct Codec {
     /// Reads the header alone.
     Result<Extent> (*measure)(Bytes file);
-    /// `rgba` has four bytes for each pixel of the measured size.
-    Result<> (*decode)(Bytes file, Extent size, std::span<std::uint8_t> rgba);
+    /// Fills in a texture of the measured size. Its format is a wish, which this may overrule.
+    Result<> (*decode)(Bytes file, TextureDesc& texture);
+    /// What decoding takes, with any smaller levels and a second copy.
+    std::uint32_t bytes_per_pixel = 4;
 };
 
 /// By the first bytes, since files are often named or typed wrongly. Null if there is none.

@@ -1,5 +1,7 @@
 #include "gltf/materials/images.hpp"
 
+#include "gltf/materials/ktx2.hpp"
+
 #include <algorithm>
 
 namespace stillframe::gltf {
@@ -23,7 +25,10 @@ template <class... Args>
 
 Json Images::source_of(const Json& texture) const {
     const Json webp = texture.extension("EXT_texture_webp")["source"];
-    return webp ? webp : texture["source"];
+    const Json plain = webp ? webp : texture["source"];
+    // Basis Universal loses detail, which only a compressed format makes up for.
+    const Json ktx2 = reads_ktx2 ? texture.extension("KHR_texture_basisu")["source"] : Json();
+    return ktx2 && (!plain || ktx2_format_ != TextureFormat::Rgba8) ? ktx2 : plain;
 }
 
 const TextureRef& Images::plan(const Json& index, ColorSpace color_space) {
@@ -34,7 +39,8 @@ const TextureRef& Images::plan(const Json& index, ColorSpace color_space) {
     }
     Job*& job = jobs_by_bytes_[{source.file.data(), source.file.size(), color_space}];
     if (job == nullptr) {
-        budget_.spend(std::uint64_t{source.size.width} * source.size.height, 4, source.json);
+        budget_.spend(std::uint64_t{source.size.width} * source.size.height,
+                      source.codec->bytes_per_pixel, source.json);
         job = &jobs_.emplace_back(Job{&source, color_space});
     }
     return job->texture;
@@ -66,9 +72,8 @@ Images::Source Images::open(const Json& image) {
 void Images::decode() {
     for (Job& job : jobs_) {
         const auto& [json, file, codec, size] = *job.source;
-        TextureDesc desc{std::string(image_name(json)), size, job.color_space};
-        desc.rgba.resize(std::size_t{4} * size.width * size.height);
-        if (const Result<> decoded = codec->decode(file, size, desc.rgba); !decoded) {
+        TextureDesc desc{std::string(image_name(json)), size, job.color_space, {}, ktx2_format_};
+        if (const Result<> decoded = codec->decode(file, desc); !decoded) {
             refuse_image(json, decoded.error().code, "{}", decoded.error().message);
         }
         job.texture = json.check(Texture::create(std::move(desc)));

@@ -14,8 +14,10 @@ namespace stillframe::gltf {
 /// The images that a scene uses. `plan` reads a header and pays, and `decode` makes all the pixels.
 class Images {
 public:
-    Images(const Json& root, Files& files, Buffers& buffers, Budget& budget)
-        : list_(root["images"]), files_(files), buffers_(buffers), budget_(budget) {}
+    Images(const Json& root, TextureFormat ktx2_format, Files& files, Buffers& buffers,
+           Budget& budget)
+        : list_(root["images"]), ktx2_format_(ktx2_format), files_(files), buffers_(buffers),
+          budget_(budget) {}
 
     /// The index of the image that suits best, of those that a texture offers. It may be lacking.
     [[nodiscard]] Json source_of(const Json& texture) const;
@@ -41,6 +43,7 @@ private:
     Source open(const Json& image);
 
     Json list_;
+    TextureFormat ktx2_format_;
     Files& files_;
     Buffers& buffers_;
     Budget& budget_;

@@ -3,6 +3,7 @@
 #include "gltf/io/text.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace stillframe::gltf {
 namespace {
@@ -20,6 +21,7 @@ constexpr const char* khr_transmission = "KHR_materials_transmission";
 constexpr const char* khr_volume = "KHR_materials_volume";
 
 constexpr float default_ior = 1.5F;
+constexpr float endless_ior = 1e6F;
 constexpr float any_size = std::numeric_limits<float>::max();
 
 KeyPath extension_key(const char* extension, const char* key, const char* inner = nullptr) {
@@ -35,6 +37,30 @@ AlphaMode read_alpha_mode(const Json& json, Notes& notes) {
         notes.add(json, "{} is not OPAQUE, MASK or BLEND, so it is ignored", excerpt(json.text()));
     }
     return mode == "blend" ? AlphaMode::Blend : AlphaMode::Opaque;
+}
+
+/// What is left of the pointer past that path, if it starts with it.
+std::optional<std::string_view> past_path(std::string_view pointer, const KeyPath& path) {
+    for (const char* key : path) {
+        if (key != nullptr) {
+            if (!pointer.starts_with('/') || !pointer.substr(1).starts_with(key)) {
+                return std::nullopt;
+            }
+            pointer.remove_prefix(1 + std::string_view(key).size());
+        }
+    }
+    return pointer;
+}
+
+/// Uses that are mapped alike share a slot, which they must not if a clip may part them. So each
+/// gets a scale that differs from the others' in its last digits.
+void keep_mappings_apart(Pbr& pbr) {
+    const std::vector<TextureUse> uses = texture_uses(pbr);
+    for (std::size_t use = pbr_slot_count; use < uses.size(); ++use) {
+        for (const TextureUse& later : std::span(uses).subspan(use)) {
+            later.map->scale.x = std::nextafter(later.map->scale.x, any_size);
+        }
+    }
 }
 
 void read_field(const Json& material, const Field& field) {
@@ -135,15 +161,15 @@ MaterialValues::MaterialValues(const Json& json, Notes& notes)
     } else if (!pbr.unlit) {
         open(pbr.specular, khr_specular);
         pbr.ior = default_ior;
-        has_specular_texture = json.extension(khr_specular)["specularTexture"] ||
-                               json.extension(khr_specular)["specularColorTexture"];
+        has_specular_texture_ = json.extension(khr_specular)["specularTexture"] ||
+                                json.extension(khr_specular)["specularColorTexture"];
     }
     for (const Field& field : fields()) {
         read_field(json, field);
     }
     // The extension lets zero stand for an index without end.
     if (pbr.ior && json.extension(khr_ior)["ior"].number(default_ior) == 0.0F) {
-        pbr.ior = 1e6F;
+        pbr.ior = endless_ior;
     }
 }
 
@@ -156,7 +182,7 @@ std::vector<Field> MaterialValues::fields() {
     const auto fraction = [&](const KeyPath& path, auto& value) { add(path, value, 0.0F, 1.0F); };
 
     add({"emissiveFactor"}, pbr.emissive);
-    add(extension_key("KHR_materials_emissive_strength", "emissiveStrength"), emissive_strength);
+    add(extension_key("KHR_materials_emissive_strength", "emissiveStrength"), emissive_strength_);
     add({"normalTexture", "scale"}, pbr.normal_scale, -any_size);
     fraction({"occlusionTexture", "strength"}, pbr.occlusion_strength);
     add({"alphaCutoff"}, pbr.alpha_cutoff, -any_size);
@@ -170,7 +196,7 @@ std::vector<Field> MaterialValues::fields() {
         fraction({metal_rough, "roughnessFactor"}, pbr.roughness);
     }
     if (pbr.ior) {
-        add(extension_key(khr_ior, "ior"), *pbr.ior, 1.0F, 1e6F);
+        add(extension_key(khr_ior, "ior"), *pbr.ior, 1.0F, endless_ior);
     }
     if (auto& specular = pbr.specular) {
         fraction(extension_key(khr_specular, "specularFactor"), specular->factor);
@@ -206,18 +232,47 @@ std::vector<Field> MaterialValues::fields() {
     return all;
 }
 
+std::optional<Field> MaterialValues::animate(std::string_view pointer) {
+    const auto take = [&](const Field& field) {
+        if (std::string_view(field.path[0]) == "extensions") {
+            animated_extensions_.insert(field.path[1]);
+        }
+        return field;
+    };
+    if (pbr.ior == endless_ior && past_path(pointer, extension_key(khr_ior, "ior"))) {
+        return std::nullopt;
+    }
+    for (const Field& field : fields()) {
+        if (past_path(pointer, field.path) == "") {
+            return take(field);
+        }
+    }
+    for (const auto& [path, map, color_space] : texture_uses(pbr)) {
+        const std::string_view inner = past_path(pointer, path).value_or("");
+        for (const auto& [key, numbers] : {std::pair{"offset", numbers_of(map->offset)},
+                                           {"rotation", numbers_of(map->rotation)},
+                                           {"scale", numbers_of(map->scale)}}) {
+            if (past_path(inner, extension_key("KHR_texture_transform", key)) == "") {
+                has_animated_mapping_ = true;
+                return take({path, numbers, -any_size});
+            }
+        }
+    }
+    return std::nullopt;
+}
+
 Pbr MaterialValues::in_effect() const {
     Pbr drawn = pbr;
-    drawn.emissive *= emissive_strength;
+    drawn.emissive *= emissive_strength_;
     const auto drop_if = [&](auto& layer, const char* extension, const auto& is_idle) {
-        if (layer && is_idle(*layer) && !animated_extensions.contains(extension)) {
+        if (layer && is_idle(*layer) && !animated_extensions_.contains(extension)) {
             layer.reset();
         }
     };
     const auto has_no_factor = [](const auto& layer) { return layer.factor == 0.0F; };
     drop_if(drawn.ior, khr_ior, [](float ior) { return ior == default_ior; });
     drop_if(drawn.specular, khr_specular, [&](const Pbr::Specular& layer) {
-        return layer.factor == 1.0F && layer.color == glm::vec3(1.0F) && !has_specular_texture;
+        return layer.factor == 1.0F && layer.color == glm::vec3(1.0F) && !has_specular_texture_;
     });
     drop_if(drawn.sheen, khr_sheen,
             [](const Pbr::Sheen& layer) { return layer.color == glm::vec3(0.0F); });
@@ -232,11 +287,14 @@ Pbr MaterialValues::in_effect() const {
             glass->attenuation_distance = std::numeric_limits<float>::infinity();
         }
         // A material with no dispersion at all is drawn by a shader that has none to animate.
-        if (animated_extensions.contains(khr_dispersion)) {
+        if (animated_extensions_.contains(khr_dispersion)) {
             glass->dispersion = std::max(glass->dispersion, 1e-9F);
-        } else if (glass->thickness == 0.0F && !animated_extensions.contains(khr_volume)) {
+        } else if (glass->thickness == 0.0F && !animated_extensions_.contains(khr_volume)) {
             glass->dispersion = 0.0F;
         }
+    }
+    if (has_animated_mapping_) {
+        keep_mappings_apart(drawn);
     }
     return drawn;
 }

@@ -47,19 +47,25 @@ struct TextureUse {
 [[nodiscard]] std::vector<TextureUse> texture_uses(Pbr& pbr);
 
 /// A material's numbers as its file has them, with a layer for each of its extensions.
-struct MaterialValues {
+class MaterialValues {
+public:
     /// It reads all but the textures.
     MaterialValues(const Json& json, Notes& notes);
 
-    /// They point into this object.
-    [[nodiscard]] std::vector<Field> fields();
+    /// What the end of a JSON pointer names, if it can be animated. It points into this object.
+    [[nodiscard]] std::optional<Field> animate(std::string_view pointer);
     /// What is drawn. It lacks the layers that have no effect, unless they are animated.
     [[nodiscard]] Pbr in_effect() const;
 
     Pbr pbr;
-    float emissive_strength = 1.0F;
-    bool has_specular_texture = false;
-    std::set<std::string_view> animated_extensions;
+
+private:
+    [[nodiscard]] std::vector<Field> fields();
+
+    float emissive_strength_ = 1.0F;
+    bool has_specular_texture_ = false;
+    bool has_animated_mapping_ = false;
+    std::set<std::string_view> animated_extensions_;
 };
 
 } // namespace stillframe::gltf

@@ -12,17 +12,6 @@ namespace stillframe::gltf {
 /// The materials that a scene uses. `plan` reads one, and `decode` gives them all their textures.
 class Materials {
 public:
-    Materials(const Json& root, Images& images, Notes& notes)
-        : root_(root), images_(images), notes_(notes) {}
-
-    /// Where `decode` will put the material that `index` refers to, or glTF's default material.
-    [[nodiscard]] const Material& plan(const Json& index);
-    /// Call it once every material is planned, and it is known which of their layers are animated.
-    void plan_textures();
-    /// Call it after `Images::decode`.
-    void decode();
-
-private:
     struct Plan {
         Json json;
         MaterialValues values;
@@ -30,6 +19,22 @@ private:
         Material material;
     };
 
+    Materials(const Json& root, Images& images, Notes& notes)
+        : root_(root), images_(images), notes_(notes) {}
+
+    /// Where `decode` will put the material that `index` refers to, or glTF's default material.
+    [[nodiscard]] const Material& plan(const Json& index);
+    /// Null unless the scene uses the file's material of that number.
+    [[nodiscard]] Plan* find(std::uint32_t number) {
+        const auto found = plans_.find(number);
+        return found != plans_.end() ? &found->second : nullptr;
+    }
+    /// Call it once every material is planned, and it is known which of their layers are animated.
+    void plan_textures();
+    /// Call it after `Images::decode`.
+    void decode();
+
+private:
     void plan_texture(Plan& plan, const TextureUse& use);
     void drop_spare_textures(Plan& plan);
 

@@ -1,13 +1,15 @@
 #include "gltf/scene/clips.hpp"
 
+#include "gltf/scene/resample.hpp"
+#include "resource/parameter_channels.hpp"
+
 #include <algorithm>
 #include <optional>
 
 namespace stillframe::gltf {
 namespace {
 
-std::optional<Property> read_property(const Json& path) {
-    const std::string_view name = path.text();
+std::optional<Property> read_property(std::string_view name) {
     if (name == "translation") {
         return Property::Translation;
     }
@@ -70,39 +72,103 @@ void Clips::plan_channel(ClipPlan& clip, const Json& channel, const WeightRuns& 
         notes_.add(channel, "a channel with no keys is ignored");
         return;
     }
-    const Json target = channel["target"];
-    const std::optional<Property> property = read_property(target["path"]);
-    const std::uint32_t node = target["node"] ? target["node"].index_in(root_["nodes"]) : no_index;
-    const bool morphs = property == Property::MorphWeights;
-    if (!property) {
-        notes_.add(channel,
-                   "the path {} is not translation, rotation, scale or weights, so the channel is "
-                   "ignored",
-                   excerpt(target["path"].text()));
-    } else if (node == no_index) {
-        notes_.add(channel, "a channel with no node is ignored");
-    } else if (morphs && hierarchy_.matters(node) && !weight_runs.contains(node)) {
-        notes_.add(channel, "its node has no morph targets, so the channel of weights is ignored");
+    const Pointer pointer(channel["target"], root_);
+    const bool poses =
+        pointer.text.empty() || (pointer.kind == Pointer::Kind::Node && !pointer.is_visibility());
+    ChannelPlan plan{.times = &times};
+    const bool is_kept = poses ? plan_pose(plan, channel, sampler, pointer, weight_runs)
+                               : plan_parameter(plan, channel, sampler, pointer);
+    if (is_kept) {
+        clip.channels.push_back(plan);
     }
-    if (!property || node == no_index ||
-        !(morphs ? weight_runs.contains(node) : hierarchy_.matters(node))) {
+    if (!is_kept || !poses) {
         clip.other_times.push_back(&times);
-        return;
     }
+}
 
-    ChannelPlan plan{*property, read_interpolation(sampler["interpolation"]), node, &times};
-    if (morphs) {
-        plan.target = weight_runs.at(node).first;
-        plan_keys(plan, sampler, weight_runs.at(node).count);
-    } else {
-        hierarchy_.make_joint(node);
-        plan_keys(plan, sampler, property == Property::Rotation ? 4 : 3);
+bool Clips::plan_pose(ChannelPlan& plan, const Json& channel, const Json& sampler,
+                      const Pointer& pointer, const WeightRuns& weight_runs) {
+    const Json target = channel["target"];
+    std::string_view path = target["path"].text();
+    std::uint32_t node = target["node"] ? target["node"].index_in(root_["nodes"]) : no_index;
+    std::uint32_t one_weight = no_index;
+    if (!pointer.text.empty()) {
+        node = pointer.index;
+        path = pointer.within.substr(pointer.within.starts_with('/') ? 1 : 0);
+        if (constexpr std::string_view weights = "weights/"; path.starts_with(weights)) {
+            std::string_view number = path.substr(weights.size());
+            one_weight = take_index(number);
+            path = number.empty() && one_weight != no_index ? "weights" : path;
+        }
     }
-    clip.channels.push_back(plan);
+    const std::optional<Property> property = read_property(path);
+    if (!property) {
+        notes_.add(
+            channel,
+            "the path {} is not translation, rotation, scale or weights, so the channel is ignored",
+            excerpt(path));
+        return false;
+    }
+    if (node == no_index) {
+        notes_.add(channel, "a channel with no node is ignored");
+        return false;
+    }
+    plan.property = *property;
+    if (property != Property::MorphWeights) {
+        if (hierarchy_.matters(node)) {
+            plan.target = node;
+            hierarchy_.animate(node);
+            plan_keys(plan, sampler, property == Property::Rotation ? 4 : 3);
+        }
+        return hierarchy_.matters(node);
+    }
+    const auto run = weight_runs.find(node);
+    if (run == weight_runs.end()) {
+        if (hierarchy_.matters(node)) {
+            notes_.add(channel,
+                       "its node has no morph targets, so the channel of weights is ignored");
+        }
+        return false;
+    }
+    if (one_weight != no_index && one_weight >= run->second.count) {
+        target.malformed("{} names nothing, as the node has {} weights", excerpt(pointer.text),
+                         run->second.count);
+    }
+    plan.target = run->second.first + (one_weight == no_index ? 0 : one_weight);
+    plan_keys(plan, sampler, one_weight == no_index ? run->second.count : 1);
+    return true;
+}
+
+bool Clips::plan_parameter(ChannelPlan& plan, const Json& channel, const Json& sampler,
+                           const Pointer& pointer) {
+    using Kind = Pointer::Kind;
+    const std::optional<std::uint32_t> width = pointer.kind == Kind::Node ? 1U
+                                               : pointer.kind == Kind::Other
+                                                   ? 0U
+                                                   : targets_.plan(pointer);
+    if (width == 0U) {
+        notes_.add(channel, "{} cannot be animated, so the channel is ignored",
+                   excerpt(pointer.text));
+    }
+    if (width.value_or(0) == 0) {
+        return false;
+    }
+    plan.property = pointer.kind == Kind::Node       ? Property::Visibility
+                    : pointer.kind == Kind::Material ? Property::Material
+                    : pointer.kind == Kind::Light    ? Property::Light
+                                                     : Property::Camera;
+    plan.target = pointer.index;
+    plan.parameter = pointer.within;
+    plan_keys(plan, sampler, *width);
+    if (plan.property != Property::Visibility) {
+        budget_.spend(plan.times->count(), bytes_per_sample, sampler);
+    }
+    return true;
 }
 
 void Clips::plan_keys(ChannelPlan& plan, const Json& sampler, std::uint32_t width) {
     const bool morphs = plan.property == Property::MorphWeights;
+    plan.interpolation = read_interpolation(sampler["interpolation"]);
     plan.values = &accessors_.open(sampler["output"], morphs ? Widths{1, 4} : Widths{width});
     plan.floats_per_key =
         std::uint64_t{width} * (plan.interpolation == Interpolation::CubicSpline ? 3 : 1);
@@ -124,11 +190,12 @@ void Clips::plan_keys(ChannelPlan& plan, const Json& sampler, std::uint32_t widt
 }
 
 Channel Clips::decode_channel(const ChannelPlan& plan) const {
-    const bool morphs = plan.property == Property::MorphWeights;
+    const bool moves = plan.property < Property::MorphWeights;
     Channel channel{.property = plan.property,
-                    .target = morphs ? plan.target : hierarchy_.joint(plan.target),
+                    .target = moves ? hierarchy_.joint(plan.target) : plan.target,
                     .interpolation = plan.interpolation,
-                    .times = read_floats<float>(plan.times->elements(), {plan.times->count()})};
+                    .times = read_floats<float>(plan.times->elements(), {plan.times->count()}),
+                    .parameter = std::string(plan.parameter)};
 
     const std::size_t floats = channel.times.size() * plan.floats_per_key;
     const std::size_t width = plan.values->format().width;
@@ -144,10 +211,19 @@ std::vector<ClipRef> Clips::decode() const {
     std::vector<ClipRef> clips;
     for (const ClipPlan& plan : plans_) {
         ClipDesc desc{std::string(plan.json.name())};
-        float kept_end = 0.0F;
+        ClipDesc pointed{desc.name};
         for (const ChannelPlan& channel : plan.channels) {
-            desc.channels.push_back(decode_channel(channel));
-            kept_end = std::max(kept_end, desc.channels.back().times.back());
+            (is_of_pose(channel.property) ? desc : pointed)
+                .channels.push_back(decode_channel(channel));
+        }
+        if (!pointed.channels.empty()) {
+            const ClipRef checked = plan.json.check(Clip::create(pointed));
+            std::ranges::move(targets_.translate(checked->parameter_channels(), plan.json),
+                              std::back_inserter(desc.channels));
+        }
+        float kept_end = 0.0F;
+        for (const Channel& channel : desc.channels) {
+            kept_end = std::max(kept_end, channel.times.back());
         }
         float end = kept_end;
         for (Accessor* times : plan.other_times) {

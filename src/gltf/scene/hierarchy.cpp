@@ -79,16 +79,29 @@ void Hierarchy::make_joint(std::uint32_t node) {
     }
 }
 
-std::vector<Joint> Hierarchy::fold() {
+std::vector<Joint> Hierarchy::fold(Notes& notes) {
     const Node origin;
     std::vector<Joint> joints;
     for (const std::uint32_t index : order_) {
         Node& node = nodes_[index];
         const Node& parent = node.parent == no_index ? origin : nodes_[node.parent];
         if (node.is_joint) {
-            node.joint = static_cast<std::uint32_t>(joints.size());
-            joints.push_back(rest_joint(list_.at(index)));
-            joints.back().parent = parent.joint;
+            const Json json = list_.at(index);
+            node.joint = parent.joint;
+            const auto add = [&](Joint joint) {
+                joint.parent = std::exchange(node.joint, static_cast<std::uint32_t>(joints.size()));
+                joints.push_back(std::move(joint));
+            };
+            const auto pair = sheared_joints(json);
+            if (pair && !node.is_animated) {
+                add(pair->first);
+                add(pair->second);
+            } else {
+                add(rest_joint(json));
+            }
+            if (pair && node.is_animated) {
+                notes.add(json, "it is animated, so the shear in its matrix is ignored");
+            }
         } else {
             node.joint = parent.joint;
             node.offset = parent.offset * local_matrix(list_.at(index));

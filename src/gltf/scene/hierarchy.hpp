@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gltf/io/budget.hpp"
+#include "gltf/io/notes.hpp"
 
 #include <stillframe/resource/model.hpp>
 
@@ -23,10 +24,17 @@ public:
         return nodes_[node].shown || nodes_[node].is_joint;
     }
 
+    [[nodiscard]] std::uint32_t parent(std::uint32_t node) const { return nodes_[node].parent; }
+
     /// Its ancestors become joints too.
     void make_joint(std::uint32_t node);
+    /// The same, for a node that a clip moves.
+    void animate(std::uint32_t node) {
+        make_joint(node);
+        nodes_[node].is_animated = true;
+    }
     /// Numbers the joints, parents first, and folds every other node into a mount.
-    [[nodiscard]] std::vector<Joint> fold();
+    [[nodiscard]] std::vector<Joint> fold(Notes& notes);
 
     // After `fold`.
 
@@ -40,6 +48,7 @@ private:
         std::uint32_t parent = no_index;
         std::uint32_t joint = no_index;
         bool is_joint = false;
+        bool is_animated = false;
         bool shown = false;
         glm::dmat4x3 offset{1.0};
     };

@@ -65,7 +65,7 @@ Part Parts::make_part(const Plan& plan, const Meshes::Primitive& primitive) cons
             .first_weight = primitive.target_count > 0 ? plan.first_weight : no_index};
 }
 
-std::vector<Part> Parts::build(const Hierarchy& hierarchy) const {
+std::vector<Part> Parts::build(const Hierarchy& hierarchy, const Visibility& visibility) const {
     std::vector<Part> parts;
     parts.reserve(part_count_);
     for (const Plan& plan : plans_) {
@@ -74,10 +74,19 @@ std::vector<Part> Parts::build(const Hierarchy& hierarchy) const {
             for (const Meshes::Primitive& primitive : plan.mesh->primitives) {
                 Part& part = parts.emplace_back(make_part(plan, primitive));
                 part.mount = part.skin == no_index ? mount : Mount();
+                part.visible = visibility.shows_at_rest(plan.node);
             }
         }
     }
     return parts;
+}
+
+std::vector<std::uint32_t> Parts::part_nodes() const {
+    std::vector<std::uint32_t> nodes;
+    for (const Plan& plan : plans_) {
+        nodes.insert(nodes.end(), plan.instances.count() * plan.mesh->primitives.size(), plan.node);
+    }
+    return nodes;
 }
 
 } // namespace stillframe::gltf

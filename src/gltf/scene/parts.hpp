@@ -23,7 +23,10 @@ public:
     [[nodiscard]] const std::vector<float>& rest_weights() const { return rest_weights_; }
 
     /// Call it after the meshes and materials are decoded, and the hierarchy is folded.
-    [[nodiscard]] std::vector<Part> build(const Hierarchy& hierarchy) const;
+    [[nodiscard]] std::vector<Part> build(const Hierarchy& hierarchy,
+                                          const Visibility& visibility) const;
+    /// The node of each of those parts.
+    [[nodiscard]] std::vector<std::uint32_t> part_nodes() const;
 
 private:
     struct Plan {

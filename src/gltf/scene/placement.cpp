@@ -63,6 +63,41 @@ Trs decompose(const glm::dmat4& matrix) {
         {glm::dot(axes[0], basis[0]), glm::dot(axes[1], basis[1]), glm::dot(axes[2], basis[2])}};
 }
 
+/// Whether two axes are farther from square than rounding would leave them.
+bool is_askew(const glm::dvec3& a, const glm::dvec3& b, double slack) {
+    return std::abs(glm::dot(a, b)) > slack * glm::length(a) * glm::length(b);
+}
+
+/// The rotation that, applied before `axes`, leaves them square to each other. It is found by
+/// Jacobi's method, which turns one pair of them at a time.
+glm::dmat3 squaring_turn(glm::dmat3 axes) {
+    glm::dmat3 turn(1.0);
+    for (glm::length_t step = 0; step < 30; ++step) {
+        const glm::length_t i = step % 3;
+        const glm::length_t j = (step + 1) % 3;
+        if (is_askew(axes[i], axes[j], 1e-12)) {
+            const double angle =
+                std::atan(2 * glm::dot(axes[i], axes[j]) /
+                          (glm::dot(axes[i], axes[i]) - glm::dot(axes[j], axes[j]))) /
+                2;
+            glm::dmat3 pair(1.0);
+            pair[i][i] = pair[j][j] = std::cos(angle);
+            pair[i][j] = std::sin(angle);
+            pair[j][i] = -pair[i][j];
+            axes = axes * pair;
+            turn = turn * pair;
+        }
+    }
+    return turn;
+}
+
+Joint joint_of(const Trs& trs, std::string_view name) {
+    return {.name = std::string(name),
+            .translation = trs.translation,
+            .rotation = glm::quat(unit_quaternion(trs.rotation)),
+            .scale = trs.scale};
+}
+
 } // namespace
 
 glm::dmat4 compose(const glm::dvec3& translation, const glm::dvec4& rotation,
@@ -87,11 +122,24 @@ void note_overruled_placement(const Json& node, Notes& notes) {
 }
 
 Joint rest_joint(const Json& node) {
-    const Trs trs = uses_matrix(node) ? decompose(local_matrix(node)) : read_trs(node);
-    return {.name = std::string(node.name()),
-            .translation = trs.translation,
-            .rotation = glm::quat(unit_quaternion(trs.rotation)),
-            .scale = trs.scale};
+    return joint_of(uses_matrix(node) ? decompose(local_matrix(node)) : read_trs(node),
+                    node.name());
+}
+
+std::optional<std::pair<Joint, Joint>> sheared_joints(const Json& node) {
+    if (!uses_matrix(node)) {
+        return std::nullopt;
+    }
+    const glm::dmat4 matrix = local_matrix(node);
+    const glm::dmat3 axes(matrix);
+    constexpr double slack = 1e-3;
+    if (!is_askew(axes[0], axes[1], slack) && !is_askew(axes[1], axes[2], slack) &&
+        !is_askew(axes[2], axes[0], slack)) {
+        return std::nullopt;
+    }
+    const glm::dmat4 turn(squaring_turn(axes));
+    return std::pair(joint_of(decompose(matrix * turn), {}),
+                     joint_of(decompose(glm::transpose(turn)), node.name()));
 }
 
 Affine to_affine(const glm::dmat4& matrix, const Json& place) {

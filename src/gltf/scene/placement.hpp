@@ -4,6 +4,9 @@
 
 #include <stillframe/resource/model.hpp>
 
+#include <optional>
+#include <utility>
+
 namespace stillframe::gltf {
 
 /// `rotation` is xyzw, of any length. One with no length does not turn.
@@ -15,6 +18,10 @@ namespace stillframe::gltf {
 
 /// The same as translation, rotation and scale. The joint has no parent yet.
 [[nodiscard]] Joint rest_joint(const Json& node);
+
+/// A joint holds no shear, but a stretch between two turns does. If the node's matrix is sheared,
+/// these are a parent and a child that make it up together. The child has the node's name.
+[[nodiscard]] std::optional<std::pair<Joint, Joint>> sheared_joints(const Json& node);
 
 /// Refuses a matrix whose numbers do not all fit in floats.
 [[nodiscard]] Affine to_affine(const glm::dmat4& matrix, const Json& place);

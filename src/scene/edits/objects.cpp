@@ -150,9 +150,10 @@ Result<> Scene::set_appearance(ObjectId id, const Appearance& appearance) {
 Result<MaterialId> Scene::material_of(ObjectId id, std::uint32_t part) const {
     STILLFRAME_TRY(check_object(*world_, id));
     STILLFRAME_TRY(check_part(*world_, id, part));
-    const Shape& shape = world_->shape_of(id.index);
-    const BatchTable& batches = world_->batches;
-    return batches.materials.handle(batches.batch_of(shape.keys()[shape.record_of(part)]).material);
+    const std::uint32_t slot = world_->material_of(id.index, part);
+    const DrivenModel* driven = world_->driven_models.find(id);
+    return world_->batches.materials.handle(driven != nullptr ? driven->source_of(part, slot)
+                                                              : slot);
 }
 
 Result<> Scene::set_material(ObjectId id, std::uint32_t part, MaterialId material) {
