@@ -218,7 +218,7 @@ HWY_INLINE void take_steps(const Rig& rig, const MatrixPair* locals, MatrixPair*
         put_matrix(joints + i * joint_pairs, Rig::identity_slot, {});
     }
     MatrixPair* out = joints;
-    for (const detail::JointStep step : rig.steps) {
+    for (const detail::JointStep& step : rig.steps) {
         ++out;
         for (std::size_t i = 0; i < Characters; ++i) {
             for (std::size_t side = 0; side < 2; side += sides) {
@@ -234,7 +234,7 @@ HWY_INLINE void take_steps(const Rig& rig, const MatrixPair* locals, MatrixPair*
 }
 
 HWY_INLINE void multiply_pair(const MatrixPair* joints, const detail::Slot* slots,
-                              const MatrixPair& factors, Matrix3x4* out) {
+                              const MatrixPair& factors, std::array<Matrix3x4*, 2> out) {
     for (std::size_t side = 0; side < 2; side += sides) {
         const float* factor = &factors.floats[4 * side];
         const Rows product = multiply(gather(joints, slots + side),
@@ -242,7 +242,7 @@ HWY_INLINE void multiply_pair(const MatrixPair* joints, const detail::Slot* slot
                                        Load(d, factor + 2 * MatrixPair::row_stride)});
         const auto store = [&](V rows, std::size_t row) HWY_ATTR {
             store_apart(d, rows, 0,
-                        [&](std::size_t item) { return &out[side + item / 4].rows[row].x; });
+                        [&](std::size_t item) { return &out[side + item / 4]->rows[row].x; });
         };
         store(product.x, 0);
         store(product.y, 1);
@@ -311,13 +311,13 @@ void multiply_joints(const detail::JointProducts& products, const MatrixPair* jo
     const MatrixPair* factors = products.factors.data();
     const std::size_t count = products.count;
     for (std::size_t pair = 0; pair < count / 2; ++pair) {
-        multiply_pair(joints, slots + 2 * pair, factors[pair], out + 2 * pair);
+        multiply_pair(joints, slots + 2 * pair, factors[pair],
+                      {out + 2 * pair, out + 2 * pair + 1});
     }
     if (count % 2 != 0) {
         // What lies past the last may be another task's.
-        std::array<Matrix3x4, 2> last;
-        multiply_pair(joints, slots + count - 1, factors[count / 2], last.data());
-        out[count - 1] = last[0];
+        Matrix3x4 spare;
+        multiply_pair(joints, slots + count - 1, factors[count / 2], {out + count - 1, &spare});
     }
 }
 
