@@ -45,6 +45,7 @@ Result<> move_one(World& world, ObjectId id, const Value& value) {
         }
         world.objects.note_move(id.index);
         world.objects.write_move(id.index, value);
+        world.objects.prefetch_move_after(id.index);
         return {};
     });
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/prefetch.hpp"
 #include "scene/objects/page.hpp"
 
 #include <memory>
@@ -67,6 +68,20 @@ public:
         Page::Places& places = held.now(lane);
         places.spheres[lane] = {value.position, held.radii[lane] * stretch_of(value)};
         places.placements[lane].assign(value);
+    }
+    /// Objects that were made together are mostly moved together, so a single move asks for the
+    /// memory of one that comes a little later.
+    void prefetch_move_after(std::uint32_t object) const {
+        constexpr std::uint32_t ahead = 12;
+        const std::uint32_t number = (object + ahead) / page_capacity;
+        const std::uint32_t lane = (object + ahead) % page_capacity;
+        if (const Page* later = number < pages_.size() ? pages_[number].get() : nullptr) {
+            // Its own page's sets may be far from the cache, so it is taken to be like this one.
+            const bool is_flipped = slot(object).is(&Page::flipped) && later->second;
+            const Page::Places& places = is_flipped ? *later->second : later->first;
+            prefetch(later->moved, later->radii[lane], places.spheres[lane],
+                     places.placements[lane]);
+        }
     }
     /// In place of the first, for a move with no path.
     void note_jump(std::uint32_t object);
