@@ -50,6 +50,7 @@ std::uint64_t World::settle(std::uint64_t tick_seen) {
         prefetch_for_waking(objects, std::span(changed_).subspan(i));
         wake_moved(changed_[i]);
         find_idle(changed_[i], has_moves);
+        file_page(changed_[i]);
     }
     hierarchy.spread();
     if (time_passes) {
@@ -62,11 +63,8 @@ std::uint64_t World::settle(std::uint64_t tick_seen) {
     list_changed_pages();
     index_resting(locate);
     for (const std::uint32_t number : changed_) {
-        Page& page = objects.page(number);
-        page.unindexed = 0;
-        objects.changed_pages.set(number, page.on_trial != 0);
-        objects.awake_pages.set(number, page.alive != page.resting);
-        objects.release_if_spare(number);
+        objects.page(number).unindexed = 0;
+        file_page(number);
     }
     index.tidy(locate);
     return tick_;
@@ -76,6 +74,14 @@ void World::list_changed_pages() {
     changed_.clear();
     make_room(changed_, objects.pages().size());
     objects.changed_pages.for_each([&](std::uint32_t number) { changed_.push_back(number); });
+}
+
+/// A page with nothing left to do leaves the list, so most are visited only once.
+void World::file_page(std::uint32_t number) {
+    const Page& page = objects.page(number);
+    objects.changed_pages.set(number, (page.on_trial | page.drowsy | page.unindexed) != 0);
+    objects.awake_pages.set(number, page.alive != page.resting);
+    objects.release_if_spare(number);
 }
 
 void World::wake_moved(std::uint32_t number) {

@@ -101,6 +101,7 @@ private:
     // The stages of `settle`.
     void drive_models();
     void list_changed_pages();
+    void file_page(std::uint32_t number);
     void wake_moved(std::uint32_t number);
     void disturb_descendants(std::uint32_t node, bool jumped);
     void wake(std::uint32_t object);

@@ -1,5 +1,6 @@
 #include "scene/objects/object_store.hpp"
 
+#include "base/find_then_use.hpp"
 #include "base/pool.hpp"
 #include "base/prefetch.hpp"
 #include "base/rollback.hpp"
@@ -7,10 +8,9 @@
 namespace stillframe {
 namespace {
 
-/// Whether the handles start with all of one page's, in order, as those made together do.
-bool starts_with_whole_page(std::span<const ObjectId> ids) {
-    if (ids.size() < page_capacity || ids[0].index % page_capacity != 0 ||
-        ids[page_capacity - 1].index != ids[0].index + page_capacity - 1) {
+/// Whether handles that start a page are all of it, in order, as those made together are.
+bool are_whole_page(std::span<const ObjectId> ids) {
+    if (ids.size() < page_capacity || ids.back().index != ids[0].index + page_capacity - 1) {
         return false;
     }
     std::uint32_t differing = 0;
@@ -116,21 +116,26 @@ void ObjectStore::note_moves(std::span<const ObjectId> ids) {
         }
         moving_pages_.clear();
     });
-    for (std::size_t i = 0; i < ids.size();) {
-        const std::uint32_t number = ids[i].index / page_capacity;
-        Lanes lanes = 0;
-        if (starts_with_whole_page(ids.subspan(i))) {
-            lanes = ~Lanes{0};
-            i += page_capacity;
-        } else {
-            for (; i < ids.size() && ids[i].index / page_capacity == number; ++i) {
-                lanes |= lane_bit(ids[i].index % page_capacity);
-            }
-        }
-        if (std::exchange(moving_lanes_[number], moving_lanes_[number] | lanes) == 0) {
+    const auto add = [&, moving = moving_lanes_.data()](std::uint32_t number, Lanes lanes) {
+        if (std::exchange(moving[number], moving[number] | lanes) == 0) [[unlikely]] {
             moving_pages_.push_back(number);
             prefetch(page(number).second);
         }
+    };
+    while (!ids.empty()) {
+        // As many as would end a page, if they are in order.
+        const std::span some = ids.first(
+            std::min<std::size_t>(page_capacity - ids[0].index % page_capacity, ids.size()));
+        if (are_whole_page(some)) {
+            add(some[0].index / page_capacity, ~Lanes{0});
+        } else {
+            find_then_use<4>(
+                some.size(), [&](std::size_t i) { return some[i].index; },
+                [&](std::size_t, std::uint32_t object) {
+                    add(object / page_capacity, lane_bit(object % page_capacity));
+                });
+        }
+        ids = ids.subspan(some.size());
     }
     for (const std::uint32_t number : moving_pages_) {
         reserve_second(number);
