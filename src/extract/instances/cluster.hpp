@@ -104,7 +104,7 @@ struct alignas(64) Cluster {
     PerItem<Item> items;
     /// An item's instances end where the next one's start.
     std::array<std::uint32_t, capacity + 1> first;
-    PerItem<CullSphere> spheres{};
+    alignas(64) PerItem<CullSphere> spheres{};
     PerItem<float> spreads{}; ///< How much nearer than its centre any of an item's parts may be.
     PerItem<float> least_densities;
     PerItem<float> most_densities;

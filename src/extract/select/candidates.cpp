@@ -64,8 +64,9 @@ Result<> Candidates::gather(const FrameWork& work, const Plan& plan, const Scene
     list_volumes(plan);
     STILLFRAME_TRY(cull_roots(work, scene));
     descend(scene, hierarchy, spaces);
-    for (const std::uint32_t number : pages_) {
-        if (chosen_[number] != 0) {
+    for (std::size_t i = 0; i < pages_.size(); ++i) {
+        prefetch(scene.objects.page(pages_[std::min(i + 8, pages_.size() - 1)]).visible);
+        if (const std::uint32_t number = pages_[i]; chosen_[number] != 0) {
             list_page(scene, number, chosen_[number], spaces);
         }
     }

@@ -15,39 +15,47 @@ namespace {
 
 using stillframe::Lanes;
 
-HWY_INLINE Quad spheres_from(const CullSphere* first) {
-    return gather_blocks([&](std::size_t i) HWY_ATTR { return LoadU(block, &first[i].center.x); });
+/// The spheres lie side by side, so wider registers than a group's cost no more shuffles.
+constexpr CappedTag<float, 16> wide;
+constexpr std::size_t wide_size = MaxLanes(wide);
+using Wide = Vec<decltype(wide)>;
+using Spheres = QuadOf<Wide>;
+
+HWY_INLINE Spheres spheres_from(const CullSphere* first) {
+    Wide x, y, z, radius;
+    LoadInterleaved4(wide, &first->center.x, x, y, z, radius);
+    return {x, y, z, radius};
 }
 
-HWY_INLINE Group depth_behind(const glm::vec4& plane, const Quad& spheres) {
-    const Group depth = MulAdd(spheres.x, Set(group, plane.x), Set(group, plane.w));
-    return MulAdd(spheres.z, Set(group, plane.z), MulAdd(spheres.y, Set(group, plane.y), depth));
+HWY_INLINE Wide depth_behind(const glm::vec4& plane, const Spheres& spheres) {
+    const Wide depth = MulAdd(spheres.x, Set(wide, plane.x), Set(wide, plane.w));
+    return MulAdd(spheres.z, Set(wide, plane.z), MulAdd(spheres.y, Set(wide, plane.y), depth));
 }
 
 /// Which of them miss a volume, given how far inside it their centres are. NaN misses nothing.
-HWY_INLINE Lanes missing(const Quad& spheres, Group depth) {
-    const Group size = Abs(spheres.x) + Abs(spheres.y) + (Abs(spheres.z) + spheres.w);
-    return bits_of(group, Neg(depth) > MulAdd(size, Set(group, rounding_allowance), spheres.w));
+HWY_INLINE Lanes missing(const Spheres& spheres, Wide depth) {
+    const Wide size = Abs(spheres.x) + Abs(spheres.y) + (Abs(spheres.z) + spheres.w);
+    return bits_of(wide, Neg(depth) > MulAdd(size, Set(wide, rounding_allowance), spheres.w));
 }
 
 } // namespace
 
 Lanes cull_spheres(const CullSphere* spheres, Lanes wanted, const Planes& planes) {
-    // Two groups at a time share the cost of spreading each plane across a register.
+    // Two registers' worth at a time share the cost of spreading each plane across one.
     Lanes outside = 0;
-    for (std::size_t first = 0; first < page_capacity; first += 2 * group_size) {
-        if ((wanted >> first & (lane_bit(2 * group_size) - 1)) == 0) {
+    for (std::size_t first = 0; first < page_capacity; first += 2 * wide_size) {
+        if ((wanted >> first & (lane_bit(2 * wide_size) - 1)) == 0) {
             continue;
         }
-        const Quad some = spheres_from(spheres + first);
-        const Quad more = spheres_from(spheres + first + group_size);
-        Group depth_of_some = Zero(group);
-        Group depth_of_more = Zero(group);
+        const Spheres some = spheres_from(spheres + first);
+        const Spheres more = spheres_from(spheres + first + wide_size);
+        Wide depth_of_some = Zero(wide);
+        Wide depth_of_more = Zero(wide);
         for (const glm::vec4& plane : std::span(planes.equations.data(), planes.count)) {
             depth_of_some = Min(depth_of_some, depth_behind(plane, some));
             depth_of_more = Min(depth_of_more, depth_behind(plane, more));
         }
-        outside |= (missing(some, depth_of_some) | missing(more, depth_of_more) << group_size)
+        outside |= (missing(some, depth_of_some) | missing(more, depth_of_more) << wide_size)
                    << first;
     }
     return wanted & ~outside;
