@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/shrink_timer.hpp"
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -62,6 +64,7 @@ public:
         if (size > storage_.size()) [[unlikely]] {
             // Small counts swing the most from one frame to the next, so they get a page to spare.
             reallocate(size + size / 2 + std::max<std::size_t>(4096 / element_bytes, 1));
+            shrink_timer_.note_growth();
         }
         peak_ = std::max(peak_, size_);
         size_ = size;
@@ -116,7 +119,7 @@ private:
     void trim() override {
         constexpr std::size_t not_worth_it = 16 << 10;
         const std::size_t needed = std::max(peak_, size_);
-        if (storage_.size() > 4 * needed && bytes() > not_worth_it) {
+        if (shrink_timer_.is_due(storage_.size() > 4 * needed && bytes() > not_worth_it)) {
             reallocate(2 * needed);
         }
         peak_ = 0;
@@ -131,6 +134,7 @@ private:
     std::vector<T> storage_;
     std::size_t size_ = 0;
     std::size_t peak_ = 0;
+    ShrinkTimer shrink_timer_;
 };
 
 template <class... T>

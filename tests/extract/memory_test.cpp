@@ -95,6 +95,23 @@ TEST(Memory, ShrinksByItselfAfterASpike) {
     EXPECT_LT(stage.preparer.retained_bytes(), at_peak / 200);
 }
 
+TEST(Memory, IsKeptForTrafficThatStopsAndStarts) {
+    Stage stage;
+    const std::vector ids = add_cubes(stage, 3000);
+    const std::vector<Transform> places(ids.size(), {{0, 0, -20}});
+    std::optional<Snapshot> held;
+    const auto drive_and_park = [&] {
+        for (int frame = 0; frame < 320; ++frame) {
+            ok(frame < 10 ? stage.scene.set_transforms(ids, places) : Result<>{});
+            held = stage.seal();
+        }
+    };
+    for (int i = 0; i < 3; ++i) {
+        drive_and_park();
+    }
+    EXPECT_EQ(allocations_during(drive_and_park), 0U);
+}
+
 TEST(Memory, IsFlatWhileMeshesAreReplacedEveryFrame) {
     Stage stage;
     std::vector<MeshId> meshes;

@@ -76,6 +76,7 @@ std::uint32_t BlockCache::take_slot() {
         }
     }
     is_growing_ = true;
+    headers_timer_.note_growth();
     headers_.push_back(make_header());
     return static_cast<std::uint32_t>(headers_.size() - 1);
 }
@@ -198,6 +199,7 @@ void BlockCache::give_writable_block(Header& header) {
     }
     // A few more, since how many cells change differs from one frame to the next.
     next_retired_ = retired_.size();
+    retired_timer_.note_growth();
     for (std::size_t more = 2 + retired_.size() / 4; more > 0; --more) {
         retired_.push_back(detail::Shared(new SharedBlock));
     }
@@ -237,16 +239,18 @@ void BlockCache::shrink() {
     };
     const std::size_t used = headers_.size() - std::ranges::count_if(headers_, is_idle);
     const std::size_t enough = 2 * used + std::min(2 * spare_rooms, 32 * used);
-    if (headers_.size() > enough) {
+    if (headers_timer_.is_due(headers_.size() > enough)) {
         std::erase_if(headers_, is_idle);
         std::ranges::fill(slot_of_cell_, no_index);
         for (std::uint32_t slot = 0; slot < headers_.size(); ++slot) {
             slot_of_cell_[headers_[slot].cell] = slot;
         }
     }
-    if (std::exchange(next_retired_, 0) == 0 || retired_.size() > 4 * enough) {
-        // A few stay, so that an edit now and then does not allocate.
-        retired_.resize(std::min<std::size_t>(retired_.size(), headers_.empty() ? 0 : 4));
+    // A few stay, so that an edit now and then does not allocate.
+    const std::size_t few = headers_.empty() ? 0 : 4;
+    const bool are_too_many = std::exchange(next_retired_, 0) == 0 || retired_.size() > 4 * enough;
+    if (retired_timer_.is_due(are_too_many && retired_.size() > few)) {
+        retired_.resize(few);
     }
 }
 

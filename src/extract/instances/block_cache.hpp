@@ -97,6 +97,8 @@ private:
     /// Blocks that were replaced while a snapshot held them. They are used again once it has gone.
     std::vector<detail::Shared> retired_;
     std::size_t next_retired_ = 0;
+    ShrinkTimer headers_timer_;
+    ShrinkTimer retired_timer_;
     ReusedArray<std::uint32_t> stale_; ///< The slots that `build` must fill.
     Header changes_;                   ///< Where a patch's items are placed.
 };
