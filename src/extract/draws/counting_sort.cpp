@@ -1,6 +1,7 @@
 #include "extract/draws/counting_sort.hpp"
 
 #include "base/find_then_use.hpp"
+#include "base/prefetch.hpp"
 
 namespace stillframe {
 
@@ -44,6 +45,8 @@ CountingSort::sort(const EntryList& list, const DrawOrder& order, std::uint32_t*
 }
 
 void CountingSort::sort_alike(std::span<const std::uint32_t> values, std::uint32_t* sorted) const {
+    // Stores that are scattered over cold memory would wait for its lines one at a time.
+    prefetch_all(std::span(sorted, values.size()));
     const std::uint32_t* places = places_.data();
     find_then_use<8>(
         values.size(), [=](std::size_t i) { return places[i]; },

@@ -9,11 +9,11 @@ void Retention::start(const FrameWork& work, const BatchTable& batches, const Dr
     batches_ = &batches;
     sequence_ = work.sequence();
     known_meshes_.resize(order.mesh_count());
+    known_materials_.resize(batches.materials.size());
     for (VersionTable* table : {&materials_, &textures_, &layouts_}) {
         table->clear();
     }
     clear_all(blocks_, mesh_keys_);
-    last_slot_ = no_index;
 }
 
 /// Taking a reference stalls until its count is in the cache, so all are fetched first.

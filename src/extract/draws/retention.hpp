@@ -11,13 +11,13 @@ class Retention {
 public:
     explicit Retention(ArrayLedger& ledger)
         : materials_(ledger), textures_(ledger), layouts_(ledger), blocks_(ledger),
-          known_meshes_(ledger), mesh_keys_(ledger), mesh_refs_(ledger) {}
+          known_meshes_(ledger), known_materials_(ledger), mesh_keys_(ledger), mesh_refs_(ledger) {}
 
     void start(const FrameWork& work, const BatchTable& batches, const DrawOrder& order);
 
     /// The index in the frame of the mesh that a rank draws.
     [[nodiscard]] std::uint32_t mesh(const DrawOrder::Drawn& drawn) {
-        KnownMesh& known = known_meshes_[drawn.mesh_number];
+        Known& known = known_meshes_[drawn.mesh_number];
         if (known.frame != sequence_) {
             mesh_keys_.push_back(drawn.key);
             known = {sequence_, mesh_keys_.count() - 1};
@@ -27,11 +27,11 @@ public:
 
     /// The index in the frame of the version that is now in a slot.
     [[nodiscard]] std::uint32_t material(std::uint32_t slot) {
-        if (slot != last_slot_) {
-            last_material_ = retain(batches_->materials[slot].material);
-            last_slot_ = slot;
+        Known& known = known_materials_[slot];
+        if (known.frame != sequence_) {
+            known = {sequence_, retain(batches_->materials[slot].material)};
         }
-        return last_material_;
+        return known.index;
     }
 
     /// Takes the meshes, and copies the materials' blocks, now that the size of each layout's group
@@ -39,7 +39,7 @@ public:
     [[nodiscard]] Result<> finish();
 
 private:
-    struct KnownMesh {
+    struct Known {
         std::uint64_t frame = 0;
         std::uint32_t index = 0;
     };
@@ -53,12 +53,11 @@ private:
     VersionTable textures_;
     VersionTable layouts_;
     ReusedArray<const std::byte*> blocks_; ///< By material. They are the scene's, until `finish`.
-    ReusedArray<KnownMesh> known_meshes_;  ///< By mesh number, to spare most draws a look-up.
+    ReusedArray<Known> known_meshes_;      ///< By mesh number, to spare most draws a look-up.
+    ReusedArray<Known> known_materials_;   ///< By slot, for the same reason.
     ReusedArray<DrawKey> mesh_keys_;       ///< For each mesh of the frame, one that draws it.
     ReusedArray<const MeshRef*> mesh_refs_;
     std::uint64_t sequence_ = 0;
-    std::uint32_t last_slot_ = no_index;
-    std::uint32_t last_material_ = 0;
 };
 
 } // namespace stillframe

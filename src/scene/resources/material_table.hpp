@@ -25,6 +25,8 @@ public:
     [[nodiscard]] bool contains(MaterialId id) const { return slots_.contains(id); }
     [[nodiscard]] MaterialId handle(std::uint32_t slot) const { return slots_.handle(slot); }
     [[nodiscard]] const Entry& operator[](std::uint32_t slot) const { return slots_[slot]; }
+    /// Every slot is below this.
+    [[nodiscard]] std::uint32_t size() const { return slots_.size(); }
     /// The highest `order_stamp`.
     [[nodiscard]] std::uint64_t order_stamp() const { return order_stamp_; }
     /// How many versions the scene's edits have ever made.
