@@ -96,10 +96,10 @@ struct WideLanes : BitsIn<std::array<Lanes, 4>> {
     }
     /// The set must not be empty.
     [[nodiscard]] std::uint32_t first() const {
-        std::uint32_t word = 0;
-        while (words[word] == 0) {
-            ++word;
-        }
+        // No branch could foresee which word it is in.
+        const std::uint32_t word =
+            std::countr_zero(unsigned{words[0] != 0} | unsigned{words[1] != 0} << 1 |
+                             unsigned{words[2] != 0} << 2 | 8U);
         return word * 64 + std::countr_zero(words[word]);
     }
 

@@ -33,9 +33,9 @@ inline unsigned first_difference(const Key& a, const Key& b) {
 }
 
 /// One that has just been left if there is any, since then no other item's lane shifts.
-std::uint32_t free_place(const SpatialIndex::Cell& cell) {
+inline std::uint32_t free_place(const SpatialIndex::Cell& cell) {
     const WideLanes left = cell.changed & ~cell.occupied;
-    return (left.empty() ? ~cell.occupied : left).first();
+    return left.empty() ? (~cell.occupied).first() : left.first();
 }
 
 Box joined(Box a, const Box& b) {
@@ -64,9 +64,7 @@ void SpatialIndex::look_ahead(std::span<Arrival> arrivals) const {
     }
     for (std::size_t i = 0; i < arrivals.size(); ++i) {
         const Node& leaf = nodes_[at[i]];
-        const Cell& cell = cells_[leaf.cell];
-        const std::uint32_t place = cell.weight < cell_capacity ? free_place(cell) : 0;
-        prefetch(cell.members->items[place], cell.members->weights[place],
+        prefetch(cells_[leaf.cell], cells_[leaf.cell].changed,
                  nodes_[leaf.parent == no_index ? at[i] : leaf.parent].prefix);
         arrivals[i].leaf = at[i];
         arrivals[i].reshapings = reshapings_;

@@ -116,8 +116,9 @@ public:
     void prefetch_cell(std::uint32_t object) const {
         if (object < locations_.size() && locations_[object] != no_index) {
             const Cell& cell = cells_[locations_[object] / cell_capacity];
-            prefetch(cell.version, cell.changed,
-                     cell.members->weights[locations_[object] % cell_capacity]);
+            const std::uint32_t place = locations_[object] % cell_capacity;
+            prefetch(cell.version, cell.changed, cell.members->weights[place],
+                     cell.members->items[place]);
         }
     }
 
