@@ -127,10 +127,15 @@ HWY_FLATTEN void write_all(ObjectStore& objects, const Moves<Value>& moves) {
     const std::span ids = moves.ids;
     const Value* values = moves.values.data();
     const std::unique_ptr<Page>* pages = objects.pages().data();
+    // Handles in no order would miss the cache on each page's sets, which only a fixed step needs.
+    const auto places_of = [is_stepped = objects.step() > 0](Page& page,
+                                                             std::uint32_t lane) -> Page::Places& {
+        return is_stepped ? page.now(lane) : page.first;
+    };
     const auto target_of = [=](std::size_t i) {
         Page& page = *pages[ids[i].index / page_capacity];
         const std::uint32_t lane = ids[i].index % page_capacity;
-        Page::Places& places = page.now(lane);
+        Page::Places& places = places_of(page, lane);
         return Target{&places.placements[lane], &places.spheres[lane], page.radii[lane]};
     };
     find_then_use<4>(ids.size(), target_of, [&](std::size_t i, const Target& target) HWY_ATTR {
@@ -145,9 +150,9 @@ HWY_FLATTEN void write_all(ObjectStore& objects, const Moves<Value>& moves) {
         if (How == Writing::PastTheCache && i + look_ahead < ids.size() &&
             (i % spheres_in_a_line == 0 ||
              ids[i + look_ahead].index != ids[i + look_ahead - 1].index + 1)) {
-            const Page& page = *pages[ids[i + look_ahead].index / page_capacity];
+            Page& page = *pages[ids[i + look_ahead].index / page_capacity];
             const std::uint32_t lane = ids[i + look_ahead].index % page_capacity;
-            prefetch(page.radii[lane], page.now(lane).spheres[lane]);
+            prefetch(page.radii[lane], places_of(page, lane).spheres[lane]);
         }
     });
 }
