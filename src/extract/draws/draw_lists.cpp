@@ -67,8 +67,12 @@ inline Draw draw_of(std::uint32_t rank, const DrawLists::Tables& tables) {
 Slice<Draw> draw_buckets(FrameStorage& frame, std::span<const CountingSort::Bucket> buckets,
                          std::uint32_t& first, const DrawLists::Tables& tables) {
     DrawWriter writer(frame, buckets.size(), first);
-    for (const auto [rank, count] : buckets) {
-        writer.add(draw_of(rank, tables), count);
+    for (std::size_t i = 0; i < buckets.size(); ++i) {
+        if (constexpr std::size_t ahead = 8; i + ahead < buckets.size()) {
+            tables.retention.prefetch_material(
+                tables.order.drawn()[buckets[i + ahead].rank].material);
+        }
+        writer.add(draw_of(buckets[i].rank, tables), buckets[i].count);
     }
     first = writer.next_entry();
     return writer.finish();

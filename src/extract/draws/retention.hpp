@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/prefetch.hpp"
 #include "extract/draws/draw_order.hpp"
 #include "extract/draws/version_table.hpp"
 #include "extract/frame_work.hpp"
@@ -32,6 +33,11 @@ public:
             known = {sequence_, retain(batches_->materials[slot].material)};
         }
         return known.index;
+    }
+
+    /// Asks for what `material` will read.
+    void prefetch_material(std::uint32_t slot) const {
+        prefetch(batches_->materials[slot].material.layout());
     }
 
     /// Takes the meshes, and copies the materials' blocks, now that the size of each layout's group
