@@ -16,6 +16,7 @@ stillframe_add_library(vulkan
     pipelines/bindings.cpp
     pipelines/descriptor_sets.cpp
     pipelines/material_program.cpp
+    pipelines/pass_shaders.cpp
     pipelines/pipeline_cache.cpp
     pipelines/pipelines.cpp
     pipelines/spirv.cpp

@@ -32,7 +32,7 @@ stillframe_add_tests(vulkan
         window_test.cpp
         ../support/allocations.cpp
     LIBRARIES stillframe::vulkan)
-set(shaders flat.frag probe.glsl show.frag shove.glsl unsigned.glsl words.vert)
+set(shaders flat.frag greedy.frag probe.glsl show.frag shove.glsl stray.frag unsigned.glsl words.vert)
 list(TRANSFORM shaders PREPEND shaders/)
 stillframe_add_shaders(test_vulkan ${shaders})
 

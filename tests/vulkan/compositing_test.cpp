@@ -51,6 +51,29 @@ TEST(Compositing, LaysACameraOverAnotherInLinearLightWhateverLiesUnder) {
     EXPECT_TRUE(near(again.at(-1, 1), {0.75F, 0, 0.25F, 1}));
 }
 
+TEST(Compositing, AddedLightDarkensNothing) {
+    LayeredStudio studio;
+    studio.add_on(1, unlit(grey(0.5F)), studio.whole);
+    studio.add_on(2, unlit({0.3F, 0, 0, 1}, {AlphaMode::Additive}), studio.whole);
+    const vulkan::Output hud{.camera = studio.add_camera(2), .target = studio.screen, .over = true};
+    EXPECT_TRUE(
+        near(studio.draw({{studio.camera, studio.screen}, hud}).at(0, 0), {0.8F, 0.5F, 0.5F, 1}));
+}
+
+TEST(Monitors, LeaveEachCameraItsShadowMaps) {
+    LayeredStudio studio;
+    studio.lens.style.shading = Shading::Lit;
+    studio.lens.cascades = {.count = 1, .distance = 8};
+    studio.shine({.shadow_resolution = 64}, {0, 0, 1});
+    const vulkan::ImageRef feed = ok(shared_renderer().create_image(studio.lens.size));
+    studio.add_monitor(1, feed);
+    studio.add_on(2, {}, {});
+    const vulkan::Outputs outputs{{studio.camera, studio.screen}, {studio.add_camera(2), feed}};
+    const Shot first = studio.draw(outputs);
+    EXPECT_EQ(differing_pixels(studio.draw(outputs).picture, first.picture), 0U);
+    EXPECT_EQ(shared_renderer().figures().shadow_maps_drawn, 0U);
+}
+
 TEST(Monitors, ShowThisFramesImageThroughAChainInWhateverOrderItIsGiven) {
     LayeredStudio studio;
     const vulkan::ImageRef near_feed = ok(shared_renderer().create_image(studio.lens.size));

@@ -107,7 +107,7 @@ TEST(Layers, ReflectASunAsTheirFormulasSay) {
     // Head on, GGX gives the reflectance over 4 π α², and a roughness of 1/2 is an α of 1/4.
     const float peak = 16 / (4 * pi_f);
     const Pbr plain{.base_color = black, .roughness = 0.5F};
-    const auto with = [&](auto member, auto layer) {
+    const auto with = [&](auto member, const auto& layer) {
         Pbr material = plain;
         material.*member = layer;
         return material;

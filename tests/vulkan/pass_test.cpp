@@ -1,7 +1,9 @@
 #include "slow_device.hpp"
 
 #include <flat.frag.hpp>
+#include <greedy.frag.hpp>
 #include <show.frag.hpp>
+#include <stray.frag.hpp>
 #include <words.vert.hpp>
 
 #include <gmock/gmock.h>
@@ -137,6 +139,47 @@ TEST(Passes, DrawTheirOwnTrianglesBehindTheScene) {
     }
 }
 
+TEST(Passes, ShowATextureAsItIsAtEveryPoint) {
+    Studio studio;
+    const TextureRef texture = red_texel(128);
+    for (const PassPoint point : every_point) {
+        const Shot shot = ok(shoot_with(studio, {{point, [&](Canvas& c) { show(c, texture); }}}));
+        EXPECT_NEAR(shot.picture.rgba[0], 128, 1);
+    }
+}
+
+TEST(Passes, FindTheirOwnNewTargetClearAndThenAsTheLastFrameLeftIt) {
+    Studio studio;
+    vulkan::Renderer& renderer = shared_renderer();
+    for (int image = 0; image < 3; ++image) {
+        const vulkan::ImageRef target = ok(renderer.create_image(studio.lens.size));
+        const auto brighten = [texture = ok(vulkan::texture_of(target))](Canvas& canvas) {
+            show(canvas, texture);
+            fill(canvas, {0.2F, 0, 0, 1}, {.blend = AlphaMode::Additive});
+        };
+        for (const int level : {51, 255}) {
+            ok(renderer.draw(
+                studio.frame(),
+                {{.camera = studio.camera, .target = target, .passes = {{.draw = brighten}}}}));
+            const vulkan::Picture picture = ok(renderer.read(target));
+            EXPECT_NEAR(picture.rgba[3], level, 1);
+            EXPECT_EQ(picture.rgba[1], 0);
+        }
+    }
+}
+
+TEST(Passes, HideTheUnlitSurfacesThatTheyCover) {
+    Studio studio;
+    studio.lens.style.post = {};
+    studio.add(quad(), unlit(white), {.position = {0, 1, 0}, .scale = {4, 1, 1}});
+    for (const PassPoint point : {PassPoint::AfterOpaque, PassPoint::AfterBlended}) {
+        const auto cover = [](Canvas& c) { fill(c, grey(0.1F), {.clip_max = {32, 64}}); };
+        const Shot shot = ok(shoot_with(studio, {{point, cover}}));
+        EXPECT_EQ(shot.at(-1, 1), shot.at(-1, -1));
+        EXPECT_EQ(shot.at(1, 1), white);
+    }
+}
+
 TEST(Passes, BlendAsAsked) {
     Studio studio;
     studio.add(quad(), unlit({0, 0, 0.5F, 1}));
@@ -168,6 +211,9 @@ TEST(Passes, ThatAreWrongFailTheFrameWithTheCauseAndTheNextIsDrawn) {
          [](Canvas& c) {
              c.draw({.fragment = shaders::flat_frag, .constants = std::array<std::byte, 132>{}});
          }},
+        {"\"stray\" must be declared", [](Canvas& c) { c.draw({shaders::stray_frag}); }},
+        {"take 144 bytes", [](Canvas& c) { c.draw({shaders::greedy_frag}); }},
+        {"location 0", [](Canvas& c) { c.draw({shaders::show_frag, shaders::words_vert}); }},
         {"out of ink", [](Canvas&) { throw std::runtime_error("out of ink"); }}};
     Studio studio;
     studio.add(quad(), unlit(green));

@@ -89,8 +89,8 @@ Descriptor FramePlan::texture(const TextureRef& texture, Reading reading, const 
     if (shown != nullptr) {
         submission.kept.push_back(texture);
     }
-    const DeviceImage& image =
-        shown != nullptr ? shown->sampled_copy() : resident(resources.scene, texture, reading);
+    const DeviceImage& image = shown != nullptr ? shown->sampled_copy(reading.space)
+                                                : resident(resources.scene, texture, reading);
     return image.sampled_by(resources.samplers.get(sampler));
 }
 

@@ -36,7 +36,14 @@ void Recorder::use_shadows(const DeviceImage& atlas) {
     use_backdrop(plan_.white());
 }
 
+void Recorder::drop_backdrop() {
+    if (has_backdrop_) {
+        use_backdrop(plan_.white());
+    }
+}
+
 void Recorder::use_backdrop(const Descriptor& backdrop) {
+    has_backdrop_ = backdrop != plan_.white();
     view_set_ = sets_.get(SetKind::View, std::array{tables_.view_block, tables_.palettes,
                                                     tables_.vectors, tables_.words, shadow_atlas_,
                                                     tables_.palettes, tables_.vectors,

@@ -31,8 +31,9 @@ public:
 
     /// For the views that are bound from now on.
     void use_shadows(const DeviceImage& atlas);
-    /// What glass shows, until the next call of either.
+    /// What glass shows, until the next call of any of these three.
     void use_backdrop(const Descriptor& backdrop);
+    void drop_backdrop();
     void bind_view(std::uint32_t block);
     /// The images that the pass's shaders read, in `use::sampled`: from one to four.
     void bind_inputs(std::span<const Descriptor> inputs);
@@ -82,6 +83,7 @@ private:
     vk::PipelineLayout layout_;
     DescriptorSets& sets_;
     Descriptor shadow_atlas_;
+    bool has_backdrop_ = false;
     vk::DescriptorSet view_set_;
     std::uint32_t view_block_ = 0;
     vk::DescriptorSet idle_pass_set_;

@@ -27,10 +27,15 @@ vk::Rect2D clip_of(const PassDraw& draw, Extent target) {
 } // namespace
 
 CameraCanvas::CameraCanvas(FramePlan& plan, const View& view, const Output& output,
-                           Features shading, const SceneImages& scene, Extent room)
+                           Features shading, const SceneImages& scene,
+                           const DeviceImage* unlit_marks, Extent room)
     : plan_(plan), view_(view), shading_(shading), room_(room), steps_(plan.arena) {
     steps_.sheets = {{scene.color, view.size, use::color_attachment},
                      {scene.depth, view.size, use::depth_attachment}};
+    if (unlit_marks != nullptr) {
+        marks_ = count_of(steps_.sheets);
+        steps_.sheets.push_back({unlit_marks, view.size, use::sampled});
+    }
     const auto run_hosts = [&](PassPoint point) {
         point_ = point;
         for (const Pass& pass : output.passes) {
@@ -88,6 +93,9 @@ void CameraCanvas::record(Recorder& recorder, PassPoint point) {
     if (point != PassPoint::AfterToneMapping) {
         steps_.leave_in(recorder, SceneColor, use::color_attachment);
         steps_.leave_in(recorder, SceneDepth, use::depth_attachment);
+        if (marks_ != no_index) {
+            steps_.leave_in(recorder, marks_, use::sampled);
+        }
     } else if (picture_ != no_index) {
         steps_.leave_in(recorder, picture_, use::sampled);
     }
@@ -141,8 +149,24 @@ CanvasSteps::Input CameraCanvas::input_of(const PassInput& given) {
         return {plan_.white()};
     }
     or_raise(check_texture(texture, *plan_.resources.device));
-    return {.descriptor = plan_.texture(texture, {texture->desc().color_space}, pass_sampler),
+    // After tone mapping the picture is in sRGB, so a texture's bytes are left as they are.
+    const ColorSpace space =
+        point_ == PassPoint::AfterToneMapping ? ColorSpace::Linear : texture->desc().color_space;
+    return {.descriptor = plan_.texture(texture, {space}, pass_sampler),
             .shown = TargetImage::behind(texture)};
+}
+
+void CameraCanvas::rub_out_marks(CanvasSteps::Step step, PipelineKey key) {
+    key.destination = Destination::UnlitMarks;
+    if (marks_ != no_index) {
+        step.point = PassPoint::AfterBlended;
+        step.target = marks_;
+        step.depth = SceneDepth;
+        step.state.pipeline = plan_.pipeline(key);
+        steps_.steps.push_back(step);
+    } else if (plan_.settings.warms_up && spares_unlit(plan_, view_)) {
+        plan_.resources.pipelines.want(key);
+    }
 }
 
 PassImage CameraCanvas::resolve(std::uint32_t sheet) {
@@ -248,6 +272,9 @@ void CameraCanvas::draw(const PassDraw& draw) {
         std::ranges::copy(draw.constants, step.constants.begin());
         needs_depth_after_scene_ |= draw.tests_depth && point_ != PassPoint::AfterOpaque;
         steps_.steps.push_back(step);
+        if (on_scene && draw.blend != AlphaMode::Additive) {
+            rub_out_marks(step, key);
+        }
     }));
 }
 

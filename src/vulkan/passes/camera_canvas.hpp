@@ -10,7 +10,7 @@ class CameraCanvas final : public Canvas {
 public:
     /// `scene` and `room` are what the camera draws into, and `shading` is how.
     CameraCanvas(FramePlan& plan, const View& view, const Output& output, Features shading,
-                 const SceneImages& scene, Extent room);
+                 const SceneImages& scene, const DeviceImage* unlit_marks, Extent room);
     CameraCanvas(const CameraCanvas&) = delete;
     ~CameraCanvas() = default;
 
@@ -46,6 +46,8 @@ private:
     std::uint32_t current_picture();
     [[nodiscard]] std::uint32_t sheet_of(const PassImage& image) const;
     [[nodiscard]] CanvasSteps::Input input_of(const PassInput& given);
+    /// Has a draw on the scene take the unlit marks away from what it covers.
+    void rub_out_marks(CanvasSteps::Step step, PipelineKey key);
     PassImage resolve(std::uint32_t sheet);
 
     FramePlan& plan_;
@@ -55,6 +57,7 @@ private:
     CanvasSteps steps_;
     PassPoint point_ = PassPoint::AfterOpaque;
     std::uint32_t picture_ = no_index;
+    std::uint32_t marks_ = no_index;
     std::uint16_t next_role_ = static_cast<std::uint16_t>(AttachmentRole::Canvas);
     bool needs_depth_after_scene_ = false;
     std::optional<Error> error_;

@@ -60,11 +60,12 @@ void FinishPass::add_target(const TargetImage& target) {
                                          AttachmentRole::TargetCopy);
         key.features |= feature::over_copy;
     } else if (output_.over) {
-        key.blend = AlphaMode::Blend;
+        key.features |= feature::premultiplied;
+        key.blend = AlphaMode::Premultiplied;
     }
     target_ = &target;
     to_target_ = {plan_.pipeline(key), target.view(), area_of(view_.size, output_.offset),
-                  key.blend == AlphaMode::Blend};
+                  key.blend != AlphaMode::Opaque};
 }
 
 void FinishPass::add_readback(const Allocation& memory, std::size_t offset) {

@@ -20,7 +20,9 @@ void widen(Extent& room, Extent size) {
 } // namespace
 
 FramePasses::FramePasses(FramePlan& plan, const Outputs& outputs, std::span<const ImageRef> images)
-    : targets_(&plan.arena), seen_(&plan.arena), groups_(&plan.arena) {
+    : has_passes_(
+          !std::ranges::all_of(outputs, [](const Output& each) { return each.passes.empty(); })),
+      targets_(&plan.arena), seen_(&plan.arena), groups_(&plan.arena) {
     std::pmr::vector<Request> requests(&plan.arena);
     requests.reserve(outputs.size());
     const auto ordered = order_outputs(plan.frame, outputs, images, plan.arena);
@@ -51,8 +53,10 @@ void FramePasses::note(const Request& request) {
     const TargetImage* target = request.target;
     if (target != nullptr &&
         std::ranges::find(targets_, target, &OpenTarget::image) == targets_.end()) {
-        targets_.push_back(
-            {target, target->blank() && (target->size() != size || request.output->over)});
+        // Any pass may read an image that can be a texture, before it has been drawn.
+        const bool may_be_read = has_passes_ && target->texture();
+        targets_.push_back({target, target->blank() && (target->size() != size ||
+                                                        request.output->over || may_be_read)});
     }
 }
 
@@ -60,6 +64,7 @@ std::span<const FramePasses::Request> FramePasses::plan_group(FramePlan& plan,
                                                               std::span<const Request> requests) {
     const std::uint32_t device_side = std::bit_floor(plan.limits.image_side);
     ShadowLayout layout(plan.frame, std::min(device_side, most_atlas_side), &plan.arena);
+    const std::uint32_t atlas = atlas_;
     std::size_t taken = 0;
     for (; taken < requests.size(); ++taken) {
         const Request& next = requests[taken];
@@ -67,6 +72,7 @@ std::span<const FramePasses::Request> FramePasses::plan_group(FramePlan& plan,
             return std::ranges::count(requests.first(taken), image, &Request::target) > 0;
         };
         if (std::ranges::any_of(next.sees, draws)) {
+            atlas_ = std::min(atlas_ + 1, KeptShadows::atlas_count - 1);
             break;
         }
         if (next.painted) {
@@ -76,7 +82,7 @@ std::span<const FramePasses::Request> FramePasses::plan_group(FramePlan& plan,
             layout.add(*next.view);
         }
     }
-    Group& group = groups_.emplace_back(plan, std::move(layout));
+    Group& group = groups_.emplace_back(plan, std::move(layout), atlas);
     group.timed.first = plan.submission.queries.view_count();
     for (const Request& request : requests.first(taken)) {
         plan_camera(plan, request, group);
@@ -88,7 +94,7 @@ std::span<const FramePasses::Request> FramePasses::plan_group(FramePlan& plan,
                 seen_.push_back(image);
                 group.refreshed.push_back(image);
                 // The budget may have left out every draw that would have made and held its copy.
-                static_cast<void>(plan.texture(texture, {}, {}));
+                static_cast<void>(plan.texture(texture, {ColorSpace::Srgb}, {}));
             }
         }
     }
@@ -99,7 +105,7 @@ FramePasses::Painting::Painting(FramePlan& plan, const Request& request, Feature
                                 const ViewQueries& queries, Extent room)
     : images(plan, room, AttachmentRole::Camera), background(plan, *request.view, *request.output),
       scene(plan, *request.view, shading, queries, images, background),
-      canvas(plan, *request.view, *request.output, shading, images, room),
+      canvas(plan, *request.view, *request.output, shading, images, scene.unlit_marks(), room),
       finish(plan, *request.view, *request.output,
              {*images.color, scene.unlit_marks(), background, canvas.picture()}, room) {}
 
@@ -166,6 +172,7 @@ void FramePasses::record_camera(Recorder& recorder, Camera& camera) {
     if (std::optional<Painting>& painting = camera.painting) {
         painting->scene.record(recorder, painting->canvas);
         painting->finish.record(recorder, painting->canvas);
+        recorder.drop_backdrop();
     }
     if (camera.inspect) {
         camera.inspect->record(recorder);

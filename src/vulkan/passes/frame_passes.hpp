@@ -48,8 +48,9 @@ private:
     };
     /// Cameras in a row whose shadows fit one atlas, and of which none sees what another draws.
     struct Group {
-        Group(FramePlan& plan, ShadowLayout layout)
-            : shadows(plan, std::move(layout)), cameras(&plan.arena), refreshed(&plan.arena) {}
+        Group(FramePlan& plan, ShadowLayout layout, std::uint32_t atlas)
+            : shadows(plan, std::move(layout), atlas), cameras(&plan.arena),
+              refreshed(&plan.arena) {}
 
         ShadowPass shadows;
         PassTimer::Cameras timed; ///< Those that are painted.
@@ -67,6 +68,9 @@ private:
     void plan_camera(FramePlan& plan, const Request& request, Group& group) const;
     static void record_camera(Recorder& recorder, Camera& camera);
 
+    bool has_passes_;
+    /// Groups that a camera's image parts have atlases of their own, so that each keeps its maps.
+    std::uint32_t atlas_ = 0;
     Extent painted_room_;
     Extent inspected_room_;
     std::pmr::vector<OpenTarget> targets_;

@@ -142,9 +142,10 @@ public:
     }
 
     /// What stands for a light must not block it: the bulb or the housing round a lamp, which is
-    /// small or glows, and the unlit dome round a camera under a sun.
+    /// small or glows, and the large unlit dome round a camera under a sun.
     void add_caster(const Draw& draw) {
         constexpr double widest_housing = 0.5;
+        constexpr double narrowest_dome = 15.0;
         const MaterialTraits traits = plan_.materials.traits(draw.material);
         if (view_.kind == ViewKind::LocalShadow) {
             add_those(draw, [&](std::uint32_t entry) {
@@ -156,7 +157,9 @@ public:
         } else if (traits.unlit) {
             const glm::dvec3 eye = plan_.frame.find_view(view_.camera)->position;
             add_those(draw, [&](std::uint32_t entry) {
-                return !encloses(box_of(plan_.frame, draw, entry), eye);
+                const Box box = box_of(plan_.frame, draw, entry);
+                return !encloses(box, eye) ||
+                       glm::any(glm::lessThan(box.size(), glm::dvec3(narrowest_dome)));
             });
         } else {
             add(draw);

@@ -68,6 +68,9 @@ std::uint64_t digest_of_casters(const FramePlan& plan, const View& map) {
                 digest.add(frame.time());
             }
             digest.add(plan.materials.traits(draw.material));
+            if (map.kind == ViewKind::Cascade && plan.materials.traits(draw.material).unlit) {
+                digest.add(frame.find_view(map.camera)->position); // It may be a dome round that.
+            }
             digest.add_word(draw.count);
             add_instances(digest, frame, draw, shaded);
         }

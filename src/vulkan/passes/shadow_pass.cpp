@@ -8,14 +8,18 @@
 
 namespace stillframe::vulkan {
 
-ShadowPass::ShadowPass(FramePlan& plan, ShadowLayout layout)
+static_assert(static_cast<std::uint32_t>(AttachmentRole::Shadows) + KeptShadows::atlas_count ==
+              static_cast<std::uint32_t>(AttachmentRole::Backdrop));
+
+ShadowPass::ShadowPass(FramePlan& plan, ShadowLayout layout, std::uint32_t atlas)
     : layout_(std::move(layout)), size_(layout_.pack()),
       atlas_(&plan.attachment(
           {size_, depth_format,
            vk::ImageUsageFlagBits::eDepthStencilAttachment | vk::ImageUsageFlagBits::eSampled},
-          AttachmentRole::Shadows)),
+          static_cast<AttachmentRole>(static_cast<std::uint32_t>(AttachmentRole::Shadows) +
+                                      atlas))),
       maps_(&plan.arena) {
-    const std::span<const KeptShadows::Tile> kept = plan.resources.shadows.tiles_in(*atlas_);
+    const std::span<const KeptShadows::Tile> kept = plan.resources.shadows.tiles_in(atlas, *atlas_);
     std::pmr::vector<KeptShadows::Tile> tiles(&plan.arena);
     for (const auto& [index, placed] : layout_.tiles()) {
         const View& view = plan.frame.views()[index];
@@ -35,7 +39,7 @@ ShadowPass::ShadowPass(FramePlan& plan, ShadowLayout layout)
     }
     plan.shadow_maps_drawn += maps_.size();
     if (!tiles.empty()) {
-        plan.resources.shadows.keep(*atlas_, tiles);
+        plan.resources.shadows.keep(atlas, *atlas_, tiles);
     }
 }
 

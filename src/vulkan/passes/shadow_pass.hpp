@@ -9,7 +9,7 @@ namespace stillframe::vulkan {
 /// from an earlier frame are left as they are.
 class ShadowPass {
 public:
-    ShadowPass(FramePlan& plan, ShadowLayout layout);
+    ShadowPass(FramePlan& plan, ShadowLayout layout, std::uint32_t atlas);
 
     /// The size of a texel, in the atlas's coordinates.
     [[nodiscard]] glm::vec2 texel() const;

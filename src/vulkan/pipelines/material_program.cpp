@@ -41,9 +41,9 @@ void add_parameters(const ShaderInterface::Resource& block, MaterialLayoutDesc& 
 
 MaterialLayoutDesc declared_by(const ShaderInterface& shade) {
     MaterialLayoutDesc desc;
-    for (const std::uint32_t set : {0U, 2U, 3U}) {
+    for (const std::uint32_t set : shade.sets()) {
         for (const auto& [binding, resource] : shade.resources_in(set)) {
-            if (set != 0 || binding >= slots_of(SetKind::View).size()) {
+            if (set > 1 || (set == 0 && binding >= slots_of(SetKind::View).size())) {
                 raise(fail(ErrorCode::InvalidArgument,
                            "{} must be declared with PARAMETERS or TEXTURE",
                            in_quotes(resource.name)));
@@ -69,10 +69,13 @@ MaterialLayoutDesc declared_by(const ShaderInterface& shade) {
 MaterialProgram program_for(const MaterialShader& code, const ShaderInterface& shade,
                             const MaterialLayout& layout) {
     const MaterialLayoutDesc& desc = layout.desc();
+    const ShaderInterface mesh(code.mesh.words);
+    if (desc.max_displacement > 0.0F && !mesh.calls("displace")) {
+        raise(fail(ErrorCode::InvalidArgument, "MAX_DISPLACEMENT must be given with #define"));
+    }
     MaterialProgram program{.code = code,
                             .features = desc.max_displacement > 0.0F ? feature::displaced : 0,
-                            .shadow_follows_time = ShaderInterface(code.mesh.words).calls("time") ||
-                                                   shade.calls("time"),
+                            .shadow_follows_time = mesh.calls("time") || shade.calls("time"),
                             .block_size = layout.block_size(),
                             .texture_count = desc.textures.size(),
                             .max_displacement = desc.max_displacement};

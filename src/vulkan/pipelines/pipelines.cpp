@@ -3,6 +3,7 @@
 #include "base/batch.hpp"
 #include "vulkan/device/device_image.hpp"
 #include "vulkan/device/digest.hpp"
+#include "vulkan/pipelines/pass_shaders.hpp"
 #include "vulkan/pipelines/vertex_input.hpp"
 
 namespace stillframe::vulkan {
@@ -47,6 +48,13 @@ vk::PrimitiveTopology topology_of(Features features) {
 vk::PipelineColorBlendAttachmentState blending_of(const PipelineKey& key) {
     using enum vk::ColorComponentFlagBits;
     using Factor = vk::BlendFactor;
+    if (key.destination == Destination::UnlitMarks && key.vertices == Vertices::None) {
+        // A pass only rubs out the marks of what it covers.
+        return {.blendEnable = VK_TRUE,
+                .dstColorBlendFactor =
+                    key.blend >= AlphaMode::Blend ? Factor::eOneMinusSrcAlpha : Factor::eZero,
+                .colorWriteMask = eR};
+    }
     const bool adds = key.blend == AlphaMode::Additive;
     return {.blendEnable = key.blend >= AlphaMode::Blend ? VK_TRUE : VK_FALSE,
             .srcColorBlendFactor =
@@ -164,6 +172,9 @@ vk::raii::Pipeline Pipelines::compile(const PipelineKey& key) const {
         stages.add(vk::ShaderStageFlagBits::eCompute, key.vertex);
         return device_.allocating().createComputePipeline(
             cache_.handle(), {.stage = stages.all()[0], .layout = bindings_.compute_layout()});
+    }
+    if (key.vertices == Vertices::None) {
+        check_pass_shaders(key.vertex, key.fragment);
     }
     const AttachmentFormats formats = formats_of(key);
     const VertexInput input = vertex_input_of(key);

@@ -13,6 +13,8 @@ namespace spirv {
 constexpr std::uint32_t magic = 0x0723'0203;
 constexpr std::size_t header_words = 5;
 constexpr std::uint32_t input_storage = 1;
+constexpr std::uint32_t output_storage = 3;
+constexpr std::uint32_t constant_storage = 9;
 
 enum Opcode : std::uint8_t {
     Name = 5,
@@ -21,14 +23,23 @@ enum Opcode : std::uint8_t {
     TypeFloat = 22,
     TypeVector = 23,
     TypeMatrix = 24,
+    TypeArray = 28,
     TypeStruct = 30,
     TypePointer = 32,
+    Constant = 43,
     SpecConstant = 50,
     Variable = 59,
     Decorate = 71,
     MemberDecorate = 72,
 };
-enum Decoration : std::uint8_t { SpecId = 1, Location = 30, Binding = 33, Set = 34, Offset = 35 };
+enum Decoration : std::uint8_t {
+    SpecId = 1,
+    ArrayStride = 6,
+    Location = 30,
+    Binding = 33,
+    Set = 34,
+    Offset = 35
+};
 
 /// What is past the end of an instruction reads as zero, so a damaged one is merely wrong.
 std::uint32_t word(ShaderCode instruction, std::size_t index) {
@@ -75,7 +86,8 @@ void ShaderInterface::read(ShaderCode instruction) {
         things_[word(1)].members[word(2)].offset = word(4);
     } else if (opcode >= spirv::TypeInt && opcode <= spirv::TypePointer) {
         things_[word(1)].definition = instruction;
-    } else if (opcode == spirv::SpecConstant || opcode == spirv::Variable) {
+    } else if (opcode == spirv::Constant || opcode == spirv::SpecConstant ||
+               opcode == spirv::Variable) {
         things_[word(2)].definition = instruction;
     }
 }
@@ -87,10 +99,62 @@ const ShaderInterface::Thing& ShaderInterface::thing(std::uint32_t id) const {
 }
 
 std::uint32_t ShaderInterface::inputs() const {
+    return locations_in(spirv::input_storage);
+}
+
+std::uint32_t ShaderInterface::outputs() const {
+    return locations_in(spirv::output_storage);
+}
+
+std::set<std::uint32_t> ShaderInterface::sets() const {
+    std::set<std::uint32_t> used;
+    for (const auto& [id, each] : things_) {
+        if (each.decorations.contains(spirv::Set)) {
+            used.insert(each.decorations.at(spirv::Set));
+        }
+    }
+    return used;
+}
+
+std::uint64_t ShaderInterface::constant_bytes() const {
+    const auto block = std::ranges::find_if(things_, [](const auto& entry) {
+        return spirv::opcode(entry.second.definition) == spirv::Variable &&
+               spirv::word(entry.second.definition, 3) == spirv::constant_storage;
+    });
+    if (block == things_.end()) {
+        return 0;
+    }
+    // It goes down to the last number of the last member. Types name only earlier ones.
+    std::uint64_t last = 0;
+    const Thing* type =
+        &thing(spirv::word(thing(spirv::word(block->second.definition, 1)).definition, 3));
+    for (std::size_t depth = 0; depth < things_.size(); ++depth) {
+        const std::uint32_t opcode = spirv::opcode(type->definition);
+        const std::uint32_t count = spirv::word(type->definition, 3);
+        const Thing* inner = &thing(spirv::word(type->definition, 2));
+        if (opcode == spirv::TypeStruct && !type->members.empty()) {
+            last += type->members.rbegin()->second.offset;
+            inner = &thing(type->definition.back());
+        } else if (opcode == spirv::TypeArray && type->decorations.contains(spirv::ArrayStride)) {
+            last += (spirv::word(thing(count).definition, 3) - std::uint64_t{1}) *
+                    type->decorations.at(spirv::ArrayStride);
+        } else if (opcode == spirv::TypeMatrix) {
+            last += (count - std::uint64_t{1}) * (spirv::word(inner->definition, 3) > 2 ? 16 : 8);
+        } else if (opcode == spirv::TypeVector) {
+            last += (count - std::uint64_t{1}) * 4;
+        } else {
+            break;
+        }
+        type = inner;
+    }
+    return last + 4;
+}
+
+std::uint32_t ShaderInterface::locations_in(std::uint32_t storage) const {
     std::uint32_t locations = 0;
     for (const auto& [id, each] : things_) {
         if (spirv::opcode(each.definition) == spirv::Variable &&
-            spirv::word(each.definition, 3) == spirv::input_storage &&
+            spirv::word(each.definition, 3) == storage &&
             each.decorations.contains(spirv::Location)) {
             locations |= 1U << std::min(each.decorations.at(spirv::Location), 31U);
         }

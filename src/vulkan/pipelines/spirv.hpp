@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -31,6 +32,10 @@ public:
 
     /// One bit for each location.
     [[nodiscard]] std::uint32_t inputs() const;
+    [[nodiscard]] std::uint32_t outputs() const;
+    /// Where its push constants end, in bytes.
+    [[nodiscard]] std::uint64_t constant_bytes() const;
+    [[nodiscard]] std::set<std::uint32_t> sets() const;
     /// By binding.
     [[nodiscard]] std::map<std::uint32_t, Resource> resources_in(std::uint32_t set) const;
     /// The bits of a specialisation constant's default.
@@ -49,6 +54,7 @@ private:
 
     void read(ShaderCode instruction);
     [[nodiscard]] const Thing& thing(std::uint32_t id) const;
+    [[nodiscard]] std::uint32_t locations_in(std::uint32_t storage) const;
     [[nodiscard]] std::optional<ParameterValue> zero_of(const Thing& type) const;
 
     std::map<std::uint32_t, Thing> things_;

@@ -1,7 +1,5 @@
 #include "vulkan/pipelines/vertex_input.hpp"
 
-#include "vulkan/device/errors.hpp"
-
 namespace stillframe::vulkan {
 
 VertexInput vertex_input_of(const PipelineKey& key) {
@@ -10,10 +8,6 @@ VertexInput vertex_input_of(const PipelineKey& key) {
     const std::uint32_t locations = ShaderInterface(key.vertex).inputs();
     if (locations == 0) {
         return {};
-    }
-    if (key.vertices == Vertices::None) {
-        raise(fail(ErrorCode::InvalidArgument,
-                   "a pass's vertex shader may have no inputs: read the vertices with `word`"));
     }
     const bool skinned = (key.features & feature::skinned) != 0;
     const std::uint32_t stride = key.vertices == Vertices::Welded ? sizeof(glm::vec3)

@@ -7,8 +7,16 @@
 namespace stillframe::vulkan {
 
 /// Images that are in use at the same time have different roles, so they are never one, however
-/// alike. From `Backdrop` on they have just the size asked for. A canvas's count up from `Canvas`.
-enum class AttachmentRole : std::uint16_t { Camera, Shadows, Layers, TargetCopy, Backdrop, Canvas };
+/// alike. From `Backdrop` on they have just the size asked for. Atlases count up from `Shadows`,
+/// and a canvas's images from `Canvas`.
+enum class AttachmentRole : std::uint16_t {
+    Camera,
+    Layers,
+    TargetCopy,
+    Shadows,
+    Backdrop = Shadows + 3,
+    Canvas
+};
 
 /// The images that passes draw into on the way to a picture. Every view and every frame in flight
 /// uses the same ones in turn, from `use::discarded`, so a hundred cameras cost what one does.

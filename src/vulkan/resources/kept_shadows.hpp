@@ -2,11 +2,12 @@
 
 #include "vulkan/device/device_image.hpp"
 
+#include <array>
 #include <vector>
 
 namespace stillframe::vulkan {
 
-/// What the shadow atlas holds from earlier frames, as digests of what was drawn in each tile.
+/// What the shadow atlases hold from earlier frames, as digests of what was drawn in each tile.
 class KeptShadows {
 public:
     struct Tile {
@@ -16,22 +17,34 @@ public:
         bool view_moved = false;   ///< Whether the tile had another view the time before.
     };
 
-    /// What was last drawn in that atlas. If there is anything, it is in `use::sampled`.
-    [[nodiscard]] std::span<const Tile> tiles_in(const DeviceImage& atlas) const {
-        return atlas.serial() == atlas_ ? std::span(tiles_) : std::span<const Tile>();
+    static constexpr std::uint32_t atlas_count = 3;
+
+    /// What was last drawn in the atlas of that number, if it is still that image. If there is
+    /// anything, the image is in `use::sampled`.
+    [[nodiscard]] std::span<const Tile> tiles_in(std::uint32_t atlas,
+                                                 const DeviceImage& image) const {
+        const Kept& kept = kept_[atlas];
+        return kept.image == image.serial() ? std::span(kept.tiles) : std::span<const Tile>();
     }
     /// The frame that is being planned will leave it so.
-    void keep(const DeviceImage& atlas, std::span<const Tile> tiles) {
-        atlas_ = 0;
-        tiles_.assign(tiles.begin(), tiles.end());
-        atlas_ = atlas.serial();
+    void keep(std::uint32_t atlas, const DeviceImage& image, std::span<const Tile> tiles) {
+        kept_[atlas].tiles.assign(tiles.begin(), tiles.end());
+        kept_[atlas].image = image.serial();
     }
     /// For when a frame has not drawn what it planned.
-    void forget() { atlas_ = 0; }
+    void forget() {
+        for (Kept& kept : kept_) {
+            kept.image = 0;
+        }
+    }
 
 private:
-    std::uint64_t atlas_ = 0;
-    std::vector<Tile> tiles_;
+    struct Kept {
+        std::uint64_t image = 0;
+        std::vector<Tile> tiles;
+    };
+
+    std::array<Kept, atlas_count> kept_;
 };
 
 } // namespace stillframe::vulkan

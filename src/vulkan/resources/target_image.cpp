@@ -82,22 +82,24 @@ bool TargetImage::needs_encoding() const {
     return number_kind(format()).ends_with("NORM");
 }
 
-const DeviceImage& TargetImage::sampled_copy() {
-    if (!sampled_copy_) {
-        sampled_copy_.emplace(*device_, image_for({.size = size()}, ColorSpace::Srgb));
-    }
-    return *sampled_copy_;
+const DeviceImage& TargetImage::sampled_copy(ColorSpace space) {
+    std::optional<DeviceImage>& copy = sampled_copies_[space == ColorSpace::Srgb ? 0 : 1];
+    return copy ? *copy : copy.emplace(*device_, image_for({.size = size()}, space));
 }
 
 void TargetImage::refresh_copy(vk::CommandBuffer commands, bool is_open) const {
-    const DeviceImage& copy = sampled_copy_.value();
-    copy.transition(commands, use::discarded, use::copy_destination);
-    if (is_open || !blank()) {
-        copy_to(commands, area_of(size()), copy, is_open);
-    } else {
-        commands.clearColorImage(copy.image(), use::copy_destination.layout, {}, first_level);
+    for (const std::optional<DeviceImage>& copy : sampled_copies_) {
+        if (!copy) {
+            continue;
+        }
+        copy->transition(commands, use::discarded, use::copy_destination);
+        if (is_open || !blank()) {
+            copy_to(commands, area_of(size()), *copy, is_open);
+        } else {
+            commands.clearColorImage(copy->image(), use::copy_destination.layout, {}, first_level);
+        }
+        make_mipmaps(commands, *copy);
     }
-    make_mipmaps(commands, copy);
 }
 
 void TargetImage::copy_to(vk::CommandBuffer commands, const vk::Rect2D& area, const DeviceImage& to,

@@ -35,9 +35,9 @@ public:
     /// Null for a host's. It does not keep the image alive.
     [[nodiscard]] const TextureRef& texture() const { return texture_; }
 
-    /// What materials sample in its place: a copy in an sRGB format, with mipmaps.
-    [[nodiscard]] const DeviceImage& sampled_copy();
-    /// Brings that up to date, and leaves it in `use::sampled`.
+    /// What materials sample in its place: a copy with mipmaps, which is read in that space.
+    [[nodiscard]] const DeviceImage& sampled_copy(ColorSpace space);
+    /// Brings those that have been made up to date, and leaves them in `use::sampled`.
     void refresh_copy(vk::CommandBuffer commands, bool is_open) const;
     /// Copies a part to the corner of an image that is in `use::copy_destination`.
     void copy_to(vk::CommandBuffer commands, const vk::Rect2D& area, const DeviceImage& to,
@@ -54,7 +54,7 @@ private:
     std::optional<DeviceImage> own_;
     HostImage handles_;
     TextureRef texture_;
-    std::optional<DeviceImage> sampled_copy_;
+    std::array<std::optional<DeviceImage>, 2> sampled_copies_;
 };
 
 } // namespace stillframe::vulkan

@@ -17,15 +17,20 @@ void main() {
     ivec2 at = ivec2(gl_FragCoord.xy) - deliver.offset;
     vec4 top = max(texelFetch(picture, at, 0), 0.0);
     top.a = min(top.a, 1.0);
-    result = vec4(top.rgb / max(top.a, 1e-6), top.a);
+    // Added light covers nothing, and a picture can hold it only with some alpha.
+    float shown = max(top.a, min(largest(top.rgb), 1.0));
+    result = vec4(top.rgb / max(shown, 1e-6), shown);
     if (HAS(over_copy) || !HAS(encodes_srgb)) {
         result.rgb = linear_from_srgb(result.rgb);
     }
     if (HAS(over_copy)) {
         vec4 under = texelFetch(target_copy, at, 0);
         under.rgb = HAS(encodes_srgb) ? linear_from_srgb(under.rgb) : under.rgb;
-        vec4 sum = mix(vec4(under.rgb * under.a, under.a), vec4(result.rgb, 1.0), top.a);
-        result = vec4(sum.rgb / max(sum.a, 1e-6), sum.a);
+        vec3 sum = result.rgb * shown + under.rgb * under.a * (1.0 - top.a);
+        result.a = mix(under.a, 1.0, shown);
+        result.rgb = min(sum / max(result.a, 1e-6), 1.0);
         result.rgb = HAS(encodes_srgb) ? srgb_from_linear(result.rgb) : result.rgb;
+    } else if (HAS(premultiplied)) {
+        result = vec4(result.rgb * shown, top.a);
     }
 }

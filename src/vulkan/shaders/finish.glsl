@@ -70,11 +70,12 @@ void main() {
         covered += scene.a;
     }
     sum /= float(sample_count);
-    sum += finish.background * (1.0 - vec4(vec3(covered / float(sample_count)), sum.a));
+    covered /= float(sample_count);
+    sum += finish.background * (1.0 - vec4(vec3(covered), sum.a));
 
     vec3 straight = sum.rgb / max(sum.a, 1e-6);
     picture = vec4(HAS(encodes_srgb) ? srgb_from_linear(straight) : straight, sum.a);
     if (HAS(premultiplied)) {
-        picture.rgb *= picture.a;
+        picture = vec4(picture.rgb * picture.a, mix(covered, 1.0, finish.background.a));
     }
 }

@@ -6,4 +6,7 @@ void displace(inout Vertex v) {
     v.position.x += time() + values().x;
 }
 
+// The library has names like these, and keeps them to itself.
+const float lines = 1.0, view = 2.0, shade = 3.0;
+
 void surface(inout Surface s) {}

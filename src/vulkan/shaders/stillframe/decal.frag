@@ -42,6 +42,10 @@ vec2 slot_uv(int slot) {
     return mapped_uv(mapping_of(slot), uv());
 }
 
+bool is_front() {
+    return true;
+}
+
 float mesh_scale() {
     return 1.0;
 }
@@ -80,10 +84,8 @@ void main() {
             seen = found;
         }
     }
-    if (covered == 0) {
-        discard;
-    }
 
+    // Nothing is discarded until the surface function has run, since it may take derivatives.
     vec3 position = unproject(seen.xy, seen.z);
     vec3 dp_dx = surface_step(pixel, ivec2(1, 0), shaded, seen);
     vec3 dp_dy = surface_step(pixel, ivec2(0, 1), shaded, seen);
@@ -97,7 +99,7 @@ void main() {
 
     // A surface that runs along the projection, or faces away from it, would get only a smear.
     bool faces_projector = dot(face, direction_of(to_box[2].xyz)) > 0.1;
-    if (!faces_projector || is_hole(s)) {
+    if (covered == 0 || !faces_projector || is_hole(s)) {
         discard;
     }
     scene_color = shade(s);

@@ -1,6 +1,7 @@
 // What comes before a material's own file: the stage that is being compiled, and all that the file
 // may use. With the library's code first, a clash of names is reported at the file's own line.
 
+#include "private_names.glsl"
 #include "view.glsl"
 #include "surface.glsl"
 
@@ -15,6 +16,7 @@
 #else
 #include "decal.frag"
 #endif
+#include "private_names.glsl"
 
 // material_program.cpp reads these declarations, and the two kinds of constant, from the SPIR-V.
 #define PARAMETERS layout(set = 1, binding = 0, std140) uniform Parameters

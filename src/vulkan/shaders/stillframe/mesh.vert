@@ -40,6 +40,7 @@ vec2 slot_uv(int slot) {
 
 // The surface function is compiled here too, though never called.
 #define pixel() vec2(0.0)
+#define is_front() true
 #define mesh_scale() 1.0
 #define tangent_frame(normal, coordinates) mat3(1.0)
 #define dFdx(value) (value)

@@ -30,6 +30,9 @@ vec2 pixel() {
 // moves coordinates to the middle of the covered samples, and a little farther from the others,
 // since a sample may lie on the very edge.
 vec2 within_triangle(vec2 coordinates) {
+#ifndef SHADE_STAGE
+    const int sample_count = 1;
+#endif
     if (sample_count == 1) {
         return coordinates;
     }
@@ -43,8 +46,12 @@ vec2 within_triangle(vec2 coordinates) {
 
 #define SAMPLE_SLOT(image, slot) texture(image, within_triangle(slot_uv(slot)))
 
+bool is_front() {
+    return gl_FrontFacing;
+}
+
 float facing_sign() {
-    return gl_FrontFacing ? 1.0 : -1.0;
+    return is_front() ? 1.0 : -1.0;
 }
 
 float mesh_scale() {

@@ -55,6 +55,7 @@ struct Mapping {
 
 // The material's file, or else material_end.glsl, defines these.
 void surface(inout Surface s);
+void displace(inout Vertex vertex);
 void displace_within_bound(inout Vertex vertex);
 Mapping mapping_of(int slot);
 
