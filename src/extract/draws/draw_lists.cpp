@@ -182,8 +182,9 @@ Slice<Draw> DrawLists::sort_deferred(FrameStorage& frame, const Tables& tables) 
             const Draw like = draw_of(rank, tables);
             for (const std::uint32_t* end = test + count; test != end;) {
                 const std::uint32_t* first = test;
-                while (++test != end && *test == *first) {
-                }
+                do {
+                    ++test;
+                } while (test != end && *test == *first);
                 writer.add(like, static_cast<std::uint32_t>(test - first), *first);
             }
         }
