@@ -1,7 +1,7 @@
 // A libFuzzer target for the loader. docs/gltf.md says how to run it.
 
-#include "gltf/io/container.hpp"
 #include "gltf/file_builder.hpp"
+#include "gltf/io/container.hpp"
 #include "gltf/io/refusal.hpp"
 
 #include <stillframe/animation/animation.hpp>
