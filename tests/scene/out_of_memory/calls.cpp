@@ -188,6 +188,19 @@ std::vector<Call> pose_calls() {
         })};
 }
 
+/// Its clip polishes one part, hides the other and dims its lamp.
+ModelRef driven_model() {
+    const Part part{.mesh = cube_mesh()};
+    const Channel polish{
+        .property = Property::Material, .times = {0}, .values = {0}, .parameter = "roughness"};
+    const Channel hide{.property = Property::Visibility, .target = 1, .times = {0}, .values = {0}};
+    const Channel dim{
+        .property = Property::Light, .times = {0}, .values = {1}, .parameter = "intensity"};
+    return ok(Model::create({.parts = {part, part},
+                             .clips = {ok(Clip::create({"", {polish, hide, dim}}))},
+                             .lights = {{.light = {.casts_shadows = false}}}}));
+}
+
 /// Leaves work of every kind for the next frame.
 void edit_everything(Village& v) {
     std::vector<ObjectId> ids(70);
@@ -199,6 +212,7 @@ void edit_everything(Village& v) {
     ok(v.scene.set_transform(v.cart, far_corner));
     ok(v.scene.set_parent(v.still, v.passenger));
     ok(v.scene.add_camera({.cascades = {0}}, {{0, 0, 1000}}));
+    ok(v.scene.set_animation(ok(v.scene.spawn(driven_model(), {{0, 0, -9}})), {{0}}));
     ok(v.preparer.request_pick(v.scene, v.camera, {0, 0}));
     if (v.held) {
         v.held->reply().occlusion(0, std::vector<std::uint64_t>(v.held->occlusion_tests().size()));
