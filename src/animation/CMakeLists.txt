@@ -3,10 +3,17 @@ target_sources(stillframe_core PRIVATE
     animation.cpp
     blend_kernels.cpp
     clip_steps.cpp
+    clip_travel.cpp
+    events.cpp
     host_pose.cpp
+    joint_edits.cpp
+    joint_mask.cpp
+    layer_steps.cpp
     metering.cpp
     parameters.cpp
     pose_checks.cpp
     pose_evaluator.cpp
     pose_kernels.cpp
-    pose_state.cpp)
+    pose_ranges.cpp
+    pose_state.cpp
+    root_motion.cpp)

@@ -4,56 +4,11 @@
 #include "resource/rig.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <new>
 
 namespace stillframe {
 namespace {
-
-Interval exactly(float value) {
-    return {value, value};
-}
-
-Interval range_of(const detail::Track& track, std::size_t component, std::size_t column) {
-    const bool spline = track.interpolation == Interpolation::CubicSpline;
-    const auto at = [&](std::size_t key, std::size_t part) {
-        return track.key(key)[(part * track.components() + component) * track.width + column];
-    };
-    const std::size_t value = spline ? 1 : 0;
-    Interval range = exactly(at(0, value));
-    for (std::size_t key = 1; key < track.times.size(); ++key) {
-        range.add(exactly(at(key, value)));
-        if (spline) {
-            // A Hermite segment stays within the control points of its Bézier form.
-            const float third = (track.times[key] - track.times[key - 1]) / 3.0F;
-            range.add(exactly(at(key - 1, value) + at(key - 1, 2) * third));
-            range.add(exactly(at(key, value) - at(key, 0) * third));
-        }
-    }
-    return range;
-}
-
-void find_ranges(const Model& model, std::uint32_t clip, std::vector<Interval>& ranges) {
-    const detail::Rig& rig = model.rig();
-    ranges.resize(rig.rest.size() * detail::block_lanes);
-    auto range = ranges.begin();
-    for (const detail::BlockRow& row : rig.rest) {
-        range = std::ranges::transform(row.lanes, range, exactly).out;
-    }
-    if (clip == no_index) {
-        return;
-    }
-    for (const detail::Track& track : rig.clips[clip].keys->tracks) {
-        for (const detail::TrackBlock& block : track.blocks) {
-            for (std::uint32_t lanes = block.driven; lanes != 0; lanes &= lanes - 1) {
-                const int lane = std::countr_zero(lanes);
-                const std::size_t target = block.block * detail::block_lanes + lane;
-                for (std::size_t i = 0; i < track.components(); ++i) {
-                    ranges[rig.index_of(track.property, target, i)] =
-                        range_of(track, i, block.column + lane);
-                }
-            }
-        }
-    }
-}
 
 /// Around every displacement of a vertex. `weight_of(target)` gives that target's interval.
 template <class WeightOf>
@@ -109,6 +64,26 @@ Sphere swept(Sphere sphere, const detail::Rig& rig, std::size_t joint,
     return displaced(sphere, box_of(Property::Translation));
 }
 
+void find_reaches(const detail::Rig& rig, std::span<const Interval> ranges,
+                  std::vector<JointReach>& reaches) {
+    reaches.resize(rig.parents.size());
+    for (std::size_t joint = 0; joint < reaches.size(); ++joint) {
+        const auto largest = [&](Property property) {
+            glm::vec3 sizes;
+            for (glm::length_t axis = 0; axis < 3; ++axis) {
+                const Interval range = ranges[rig.index_of(property, joint, axis)];
+                sizes[axis] = std::max(-range.min, range.max);
+            }
+            return sizes;
+        };
+        const std::uint32_t parent = rig.parents[joint];
+        const JointReach above = parent == no_index ? JointReach{} : reaches[parent];
+        reaches[joint] = {above.distance +
+                              above.stretch * glm::length(largest(Property::Translation)),
+                          above.stretch * max_stretch(largest(Property::Scale))};
+    }
+}
+
 /// Poses are evaluated in floats, and these bounds in doubles.
 Sphere with_rounding_room(Sphere sphere) {
     if (!sphere.empty()) {
@@ -150,25 +125,45 @@ void AnimatedBounds::gather_joint_spheres(const Model& model, std::optional<Inte
     }
 }
 
-Sphere AnimatedBounds::of_clips(const Model& model, ClipPair clips,
+Sphere AnimatedBounds::of_clips(const Model& model, const Repertoire& repertoire,
                                 std::optional<Interval> weights) {
-    auto known = known_.find(clips);
-    if (known == known_.end()) {
-        known = known_.emplace(clips, solve(model, clips, {})).first;
-    }
-    return weights ? solve(model, clips, weights) : known->second;
+    return weights ? solve(model, repertoire, weights) : solution_of(model, repertoire).sphere;
 }
 
-Sphere AnimatedBounds::solve(const Model& model, ClipPair clips, std::optional<Interval> weights) {
-    other_ranges_.reserve(model.rig().rest.size() * detail::block_lanes);
-    find_ranges(model, clips.first, ranges_);
-    if (clips.second != clips.first) {
-        find_ranges(model, clips.second, other_ranges_);
-        for (std::size_t i = 0; i < ranges_.size(); ++i) {
-            ranges_[i].add(other_ranges_[i]);
-        }
+JointReach AnimatedBounds::reach_of(const Model& model, const Repertoire& repertoire,
+                                    std::uint32_t joint) {
+    return solution_of(model, repertoire).reaches[joint];
+}
+
+const AnimatedBounds::Solution& AnimatedBounds::solution_of(const Model& model,
+                                                            const Repertoire& repertoire) {
+    if (const auto known = known_.find(repertoire); known != known_.end()) {
+        return known->second;
     }
+    latest_.sphere = solve(model, repertoire, {});
+    find_reaches(model.rig(), ranges_, latest_.reaches);
+    // Layers combine in more ways than are worth keeping.
+    constexpr std::size_t most_kept = 4096;
+    if (known_.size() == most_kept) {
+        known_.clear();
+    }
+    try {
+        Key key{repertoire.clips, {repertoire.influences.begin(), repertoire.influences.end()}};
+        return known_.emplace(std::move(key), latest_).first->second;
+    } catch (const std::bad_alloc&) {
+        return latest_;
+    }
+}
+
+Sphere AnimatedBounds::solve(const Model& model, const Repertoire& repertoire,
+                             std::optional<Interval> weights) {
+    find_ranges(model, repertoire, ranges_, other_ranges_);
     gather_joint_spheres(model, weights);
+    if (!std::ranges::all_of(ranges_, [](const Interval& range) {
+            return std::isfinite(range.min) && std::isfinite(range.max);
+        })) {
+        return {.radius = Box::infinity};
+    }
 
     const detail::Rig& rig = model.rig();
     for (std::size_t joint = rig.parents.size(); joint-- > 0;) {
@@ -184,7 +179,7 @@ Sphere AnimatedBounds::solve(const Model& model, ClipPair clips, std::optional<I
 
 std::span<const Sphere> AnimatedBounds::joint_spheres(const Model& model,
                                                       std::optional<Interval> weights) {
-    find_ranges(model, no_index, ranges_);
+    find_ranges(model, {}, ranges_, other_ranges_);
     gather_joint_spheres(model, weights);
     return spheres_;
 }

@@ -5,6 +5,8 @@
 
 #include <stillframe/animation/animation.hpp>
 
+#include "animation/pose_ranges.hpp"
+
 #include <map>
 #include <optional>
 #include <span>
@@ -13,44 +15,29 @@
 
 namespace stillframe {
 
-/// Every value that a number may take.
-struct Interval {
-    float min = 0.0F;
-    float max = 0.0F;
-
-    void add(const Interval& other) {
-        min = std::min(min, other.min);
-        max = std::max(max, other.max);
-    }
-    friend bool operator==(const Interval&, const Interval&) = default;
-};
-
-/// The clips that an animation draws on. The rest pose counts as the clip `no_index`.
-struct ClipPair {
-    std::uint32_t first = no_index;
-    std::uint32_t second = no_index;
-
-    [[nodiscard]] static ClipPair of(const Animation& animation) {
-        const bool alone = animation.fade == 0.0F && animation.fading_in.clip == no_index;
-        return {animation.playing.clip, alone ? animation.playing.clip : animation.fading_in.clip};
-    }
-    friend auto operator<=>(const ClipPair&, const ClipPair&) = default;
+/// How far a joint's space may lie from its model's origin, and how much it may stretch a vector.
+struct JointReach {
+    float distance = 0.0F;
+    float stretch = 1.0F;
 };
 
 /// Around a mesh, with each of its morph weights anywhere in the interval.
 [[nodiscard]] Sphere morphed_sphere(const Mesh& mesh, Interval weights);
 
 /// The bounds of one model's poses. Where `weights` is given, the host sets every morph weight
-/// within it, and the model's own are not used. After the first call, only a new pair of clips
-/// allocates.
+/// within it, and the model's own are not used. After the first call, none throws: an answer that
+/// there is no memory to keep is worked out again the next time.
 class AnimatedBounds {
 public:
     [[nodiscard]] Sphere at_rest(const Model& model) { return of_clips(model, {}); }
 
-    /// Around every pose of both clips, and every blend of two such poses.
-    [[nodiscard]] Sphere of_clips(const Model& model, ClipPair clips,
+    /// Around every pose of the repertoire, whatever the times, weights and masks.
+    [[nodiscard]] Sphere of_clips(const Model& model, const Repertoire& repertoire,
                                   std::optional<Interval> weights = {});
-    void reserve(const Model& model, ClipPair clips) { std::ignore = of_clips(model, clips); }
+    void reserve(const Model& model, ClipPair clips) { std::ignore = of_clips(model, {clips}); }
+    /// How far one joint may go in those poses.
+    [[nodiscard]] JointReach reach_of(const Model& model, const Repertoire& repertoire,
+                                      std::uint32_t joint);
 
     /// For each joint, around all that it carries, in its own space; and last, around all that no
     /// joint carries. The span is good until the next call.
@@ -58,11 +45,33 @@ public:
                                                         std::optional<Interval> weights);
 
 private:
-    [[nodiscard]] Sphere solve(const Model& model, ClipPair clips, std::optional<Interval> weights);
+    struct Key {
+        ClipPair clips;
+        std::vector<Influence> influences;
+    };
+    /// It orders keys and repertoires alike, so that a look-up copies nothing.
+    struct Earlier {
+        using is_transparent = void; // NOLINT(readability-identifier-naming)
+        bool operator()(const auto& a, const auto& b) const {
+            return a.clips != b.clips ? a.clips < b.clips
+                                      : std::ranges::lexicographical_compare(
+                                            a.influences, b.influences, std::less{});
+        }
+    };
+    struct Solution {
+        Sphere sphere;
+        std::vector<JointReach> reaches;
+    };
+
+    /// With the model's own weights. It is good until the next call.
+    [[nodiscard]] const Solution& solution_of(const Model& model, const Repertoire& repertoire);
+    [[nodiscard]] Sphere solve(const Model& model, const Repertoire& repertoire,
+                               std::optional<Interval> weights);
     void gather_joint_spheres(const Model& model, std::optional<Interval> weights);
 
-    std::map<ClipPair, Sphere> known_; ///< With the model's own weights.
-    std::vector<Interval> ranges_;     ///< Laid out like a local pose.
+    std::map<Key, Solution, Earlier> known_;
+    Solution latest_;
+    std::vector<Interval> ranges_; ///< Laid out like a local pose.
     std::vector<Interval> other_ranges_;
     std::vector<Sphere> spheres_;
 };

@@ -87,13 +87,14 @@ Pose pose_of(const Model& model, const Animation& animation, Matrix3x4* palette)
               .morph_weights = model.desc().morph_weights};
     PoseEvaluator evaluator;
     evaluator.reserve(model);
-    evaluator.evaluate(model, animation,
+    const ClipSteps clips(model, animation);
+    evaluator.evaluate(model, clips.latest(),
                        {.palette = palette, .weights = pose.morph_weights.data()});
     for (std::size_t joint = 0; joint < pose.joints.size(); ++joint) {
         pose.joints[joint] = evaluator.joint(model, joint);
     }
     std::vector<float> shown;
-    sample_visibility(model, animation, shown);
+    sample_visibility(model, clips.latest(), {}, shown);
     for (std::size_t i = 0; i < shown.size(); ++i) {
         if (shown[i] <= least_shown) {
             pose.hidden_parts.push_back(model.rig().driven_parts[i]);
@@ -122,7 +123,8 @@ Result<ModelCamera> evaluate_camera(const Model& model, std::uint32_t camera,
     }
     ModelCamera rest = model.desc().cameras[camera];
     ModelCamera driven = rest;
-    sample_parameters(model, animation, Property::Camera, [&](const ParameterSample& sample) {
+    const ClipSteps clips(model, animation);
+    sample_parameters(model, clips.latest(), Property::Camera, [&](const ParameterSample& sample) {
         if (const Channel& channel = *sample.channel; channel.target == camera) {
             sample.add_to(parameter_of(driven, channel.parameter),
                           parameter_of(rest, channel.parameter));
@@ -153,7 +155,7 @@ Result<Box> posed_bounds(const Model& model, const Animation& animation) {
 
 Result<Sphere> culling_bounds(const Model& model, const Animation& animation) {
     STILLFRAME_TRY(check_animation(model, animation));
-    return AnimatedBounds{}.of_clips(model, ClipPair::of(animation));
+    return AnimatedBounds{}.of_clips(model, ClipSteps(model, animation).repertoire());
 }
 
 } // namespace stillframe

@@ -1,6 +1,7 @@
 #include "animation/host_pose.hpp"
 
 #include "animation/blend_kernels.hpp"
+#include "base/rotation.hpp"
 #include "resource/rig.hpp"
 
 #include <algorithm>
@@ -141,6 +142,37 @@ Sphere HostPose::bounds_of_palette(const Model* model, const Mesh* mesh) const {
                                                      angle_bound(turns[i]), unskinned));
     }
     return around_both(latest_sphere, sphere_before, stray);
+}
+
+// A blend turns both ends of each bone and each axis, and then mixes them, so none grows.
+JointReach HostPose::reach_of_joint(const Model& model, std::uint32_t joint) const {
+    const std::span to = matrices.latest();
+    const std::span from = matrices.before().empty() ? to : matrices.before();
+    const std::span parents = model.rig().parents;
+    JointReach reach{.stretch = std::max(max_stretch(from[joint].affine().linear),
+                                         max_stretch(to[joint].affine().linear))};
+    for (std::uint32_t at = joint; at != no_index; at = parents[at]) {
+        const auto bone = [&](std::span<const Matrix3x4> joints) {
+            return glm::distance(joints[at].translation(), parents[at] == no_index
+                                                               ? glm::vec3{0.0F}
+                                                               : joints[parents[at]].translation());
+        };
+        reach.distance += std::max(bone(from), bone(to));
+    }
+    return reach;
+}
+
+// No part of a screw of up to half a turn goes farther than the whole.
+JointReach HostPose::reach_in_palette(const Model& model, std::uint32_t joint) const {
+    const auto& [entry, offset] = model.rig().palette_joints[joint];
+    const Matrix3x4 to = entry == no_index ? Matrix3x4{} : matrices.latest()[entry];
+    const Matrix3x4 from =
+        entry == no_index || matrices.before().empty() ? to : matrices.before()[entry];
+    const float stretch =
+        std::max(max_stretch(from.affine().linear), max_stretch(to.affine().linear));
+    return {glm::length(from.translation()) + glm::distance(from.translation(), to.translation()) +
+                stretch * glm::length(offset.translation()),
+            stretch * max_stretch(offset.affine().linear)};
 }
 
 } // namespace stillframe

@@ -69,6 +69,9 @@ struct HostPose {
     // Around the latest matrices' pose, and every blend on the way there.
     [[nodiscard]] Sphere bounds_of_joints(const Model& model);
     [[nodiscard]] Sphere bounds_of_palette(const Model* model, const Mesh* mesh) const;
+    // The same for one joint.
+    [[nodiscard]] JointReach reach_of_joint(const Model& model, std::uint32_t joint) const;
+    [[nodiscard]] JointReach reach_in_palette(const Model& model, std::uint32_t joint) const;
 };
 
 } // namespace stillframe

@@ -1,3 +1,4 @@
+#include "animation/mask_weights.hpp"
 #include "animation/pose_state.hpp"
 #include "base/fail.hpp"
 #include "base/finite.hpp"
@@ -16,6 +17,70 @@ Result<> check_playback(const Model& model, const Playback& playback) {
     }
     if (!std::isfinite(playback.time)) {
         return fail(ErrorCode::NotFinite, "the clip's time is NaN or infinity");
+    }
+    return {};
+}
+
+Result<> check_weight(float weight) {
+    if (!(weight >= 0.0F && weight <= 1.0F)) {
+        return fail(ErrorCode::InvalidArgument, "its weight is {}: it must be from 0 to 1", weight);
+    }
+    return {};
+}
+
+Result<> check_layer(const Model& model, const ClipLayer& layer) {
+    STILLFRAME_TRY(check_playback(model, layer.playback));
+    if (const detail::MaskWeights* mask = layer.mask.weights();
+        mask != nullptr && (mask->skeleton != model.rig().skeleton ||
+                            mask->joint_count != model.rig().parents.size())) {
+        return fail(ErrorCode::InvalidArgument,
+                    "mask {} is for the skeleton of model {}, and model {} has another",
+                    in_quotes(mask->name), in_quotes(mask->model_name),
+                    in_quotes(model.desc().name));
+    }
+    return check_weight(layer.weight);
+}
+
+Result<> check_override(const Model& model, const JointOverride& edit) {
+    STILLFRAME_TRY(check_joint_index(model, edit.joint));
+    if ((edit.translation && !is_finite(*edit.translation)) ||
+        (edit.rotation && !is_finite(*edit.rotation)) || (edit.scale && !is_finite(*edit.scale))) {
+        return fail(ErrorCode::NotFinite, "its values for joint {} have NaN or infinity",
+                    in_quotes(model.desc().joints[edit.joint].name));
+    }
+    if (edit.rotation && !is_rotation(*edit.rotation)) {
+        return fail(ErrorCode::InvalidArgument, "its quaternion for joint {} cannot be normalised",
+                    in_quotes(model.desc().joints[edit.joint].name));
+    }
+    return check_weight(edit.weight);
+}
+
+Result<> check_root(const Model& model, std::uint32_t joint) {
+    STILLFRAME_TRY(check_joint_index(model, joint));
+    if (model.rig().parents[joint] != no_index &&
+        !is_finite(RootJoint::of(model, joint, false).up)) {
+        return fail(ErrorCode::InvalidArgument,
+                    "the joints above {} flatten it at rest, so it has no ground to travel over",
+                    in_quotes(model.desc().joints[joint].name));
+    }
+    return {};
+}
+
+Result<> check_layers(const Model& model, const Animation& animation) {
+    for (std::size_t i = 0; i < animation.layers.size(); ++i) {
+        if (const Result<> checked = check_layer(model, animation.layers[i]); !checked) {
+            return fail_in(checked.error(), "layer {}", i);
+        }
+    }
+    if (animation.root_joint != no_index) {
+        if (const Result<> checked = check_root(model, animation.root_joint); !checked) {
+            return fail_in(checked.error(), "the root joint");
+        }
+    }
+    for (std::size_t i = 0; i < animation.overrides.size(); ++i) {
+        if (const Result<> checked = check_override(model, animation.overrides[i]); !checked) {
+            return fail_in(checked.error(), "override {}", i);
+        }
     }
     return {};
 }
@@ -57,6 +122,14 @@ Result<> check_animation(const Model& model, const Animation& animation) {
     if (!(animation.fade >= 0.0F && animation.fade <= 1.0F)) {
         return fail(ErrorCode::InvalidArgument, "the fade is {}: it must be from 0 to 1",
                     animation.fade);
+    }
+    return has_layers(animation) ? check_layers(model, animation) : Result<>{};
+}
+
+Result<> check_joint_index(const Model& model, std::uint32_t joint) {
+    if (const ModelDesc& desc = model.desc(); joint >= desc.joints.size()) {
+        return fail(ErrorCode::OutOfRange, "model {} has {} joints, and so no joint {}",
+                    in_quotes(desc.name), desc.joints.size(), joint);
     }
     return {};
 }

@@ -1,6 +1,7 @@
 #include "animation/pose_evaluator.hpp"
 
 #include "animation/clip_time.hpp"
+#include "animation/mask_weights.hpp"
 #include "animation/pose_kernels.hpp"
 #include "base/lanes.hpp"
 #include "base/prefetch.hpp"
@@ -81,7 +82,7 @@ void grow(std::vector<T>& items, std::size_t count) {
 
 void PoseEvaluator::reserve(const Model& model) {
     const Rig& rig = model.rig();
-    grow(poses_, (blended_pose + 1) * rig.rest.size());
+    grow(poses_, (start_pose + 1) * rig.rest.size());
     grow(locals_, composed_together * rig.local_pairs());
     grow(joints_, composed_together * rig.joint_pairs());
     grow(host_joints_, rig.parents.size());
@@ -95,8 +96,8 @@ void PoseEvaluator::evaluate(const Model* model, std::span<const PoseJob> jobs, 
         const PoseState* state = job.state;
         const PoseSource source = state != nullptr ? state->source() : PoseSource::Rest;
         if (model != nullptr && (source == PoseSource::Clips || source == PoseSource::Rest)) {
-            plan(model->rig(), state != nullptr ? state->animation_at(blend) : Animation{}, job,
-                 planned_[planned++]);
+            plan(model->rig(), state != nullptr ? state->animation_at(blend) : AnimationMoment{},
+                 job, planned_[planned++]);
             if (planned == planned_together) {
                 play(*model, planned_, blend);
                 planned = 0;
@@ -115,28 +116,49 @@ void PoseEvaluator::evaluate(const Model* model, std::span<const PoseJob> jobs, 
     }
 }
 
-void PoseEvaluator::evaluate(const Model& model, const Animation& animation, const PoseJob& out) {
+void PoseEvaluator::evaluate(const Model& model, const PoseJob& job, StepBlend blend) {
+    evaluate(&model, {&job, 1}, blend);
+    if (job.state == nullptr || job.state->source() != PoseSource::HostPalette) {
+        return;
+    }
+    const Rig& rig = model.rig();
+    for (std::size_t i = 0; i < rig.palette_joints.size(); ++i) {
+        const detail::PaletteJoint& joint = rig.palette_joints[i];
+        Matrix3x4 entry;
+        if (joint.entry != no_index) {
+            job.state->write_palette(blend, joint.entry, {&entry, 1});
+        }
+        put_matrix(joints_.data(), rig.joint_slots[i],
+                   Matrix3x4::from(entry.affine() * joint.offset.affine()));
+    }
+}
+
+void PoseEvaluator::evaluate(const Model& model, const AnimationMoment& animation,
+                             const PoseJob& out) {
     plan(model.rig(), animation, out, planned_[0]);
     play(model, std::span(planned_).first(1), {});
 }
 
-void PoseEvaluator::plan(const Rig& rig, const Animation& animation, const PoseJob& job,
-                         Playing& playing) {
-    const auto find = [&](const Playback& playback, std::size_t role) {
-        Sample& sample = playing.samples[role];
-        sample.clip = playback.clip == no_index ? detail::RigClip{} : rig.clips[playback.clip];
-        if (const detail::ClipKeys* clip = sample.clip.keys; clip != nullptr) {
-            sample.moment = {.time = time_in_clip(playback, clip->duration)};
-            if (clip->constant_tracks < clip->tracks.size()) {
-                sample.moment.seek(clip->tracks[clip->constant_tracks]);
-            }
+inline void PoseEvaluator::find(const Rig& rig, const Playback& playback, Sample& sample) {
+    sample.clip = playback.clip == no_index ? detail::RigClip{} : rig.clips[playback.clip];
+    if (const detail::ClipKeys* clip = sample.clip.keys; clip != nullptr) {
+        sample.moment = {.time = time_in_clip(playback, clip->duration)};
+        if (clip->constant_tracks < clip->tracks.size()) {
+            sample.moment.seek(clip->tracks[clip->constant_tracks]);
         }
-    };
+    }
+}
+
+void PoseEvaluator::plan(const Rig& rig, const AnimationMoment& animation, const PoseJob& job,
+                         Playing& playing) {
+    const CrossFade& base = animation.base;
     playing.job = &job;
-    playing.fade = animation.fade < 1.0F ? animation.fade : 0.0F;
-    find(animation.fade < 1.0F ? animation.playing : animation.fading_in, 0);
+    playing.layers = animation.layers;
+    playing.layers_share = animation.share;
+    playing.fade = base.fade < 1.0F ? base.fade : 0.0F;
+    find(rig, base.fade < 1.0F ? base.playing : base.fading_in, playing.samples[0]);
     if (playing.fade > 0.0F) {
-        find(animation.fading_in, 1);
+        find(rig, base.fading_in, playing.samples[1]);
     }
 }
 
@@ -170,13 +192,7 @@ void PoseEvaluator::play(const Model& model, std::span<const Playing> characters
             if (first + i + 1 < characters.size()) {
                 prefetch_keys(characters[first + i + 1], playing);
             }
-            const BlockRow* pose = local_pose(rig, playing.samples[0], 0);
-            if (playing.fade > 0.0F) {
-                BlockRow* blended = poses_.data() + blended_pose * rig.rest.size();
-                blend_poses(rig, pose, local_pose(rig, playing.samples[1], 1), playing.fade,
-                            blended);
-                pose = blended;
-            }
+            const BlockRow* pose = blended_pose_of(rig, playing);
             write_weights(&model, pose, *playing.job, blend);
             make_locals(rig, pose, locals_.data() + i * rig.local_pairs());
         }
@@ -185,6 +201,50 @@ void PoseEvaluator::play(const Model& model, std::span<const Playing> characters
             write_products(rig, joints_.data() + i * rig.joint_pairs(), *characters[first + i].job);
         }
     }
+}
+
+inline const BlockRow* PoseEvaluator::blended_pose_of(const Rig& rig, const Playing& playing) {
+    const BlockRow* pose = local_pose(rig, playing.samples[0], 0);
+    BlockRow* blended = poses_.data() + blended_pose * rig.rest.size();
+    if (playing.fade > 0.0F) {
+        blend_poses(rig, pose, local_pose(rig, playing.samples[1], 1), playing.fade, blended);
+        pose = blended;
+    }
+    const LayerSteps* layers = playing.layers;
+    if (layers == nullptr) {
+        return pose;
+    }
+    if (pose != blended) {
+        std::copy_n(pose, rig.rest.size(), blended);
+    }
+    for (std::size_t i = 0; i < layers->layer_count(); ++i) {
+        apply_layer(rig, layers->layer(i, playing.layers_share), blended);
+    }
+    if (layers->root().joint != no_index) {
+        layers->root().hold_in_place(rig, blended);
+    }
+    for (std::size_t i = 0; i < layers->override_count(); ++i) {
+        apply_override(layers->override_at(i, playing.layers_share), blended);
+    }
+    return blended;
+}
+
+void PoseEvaluator::apply_layer(const Rig& rig, const LayerMoment& layer, BlockRow* pose) {
+    if (layer.playback.clip == no_index || layer.weight == 0.0F) {
+        return;
+    }
+    Sample sample;
+    find(rig, layer.playback, sample);
+    const detail::ClipKeys& clip = *sample.clip.keys;
+    LayerPose over{clip.tracks, local_pose(rig, sample, layer_role), nullptr,
+                   layer.mask != nullptr ? layer.mask->rows.data() : nullptr, layer.weight};
+    if (layer.additive) {
+        BlockRow* start = poses_.data() + start_pose * rig.rest.size();
+        over.tracks = over.tracks.subspan(clip.constant_tracks);
+        over.start = start;
+        sample_tracks(over.tracks, {}, start, rig);
+    }
+    blend_layer(rig, over, pose);
 }
 
 const BlockRow* PoseEvaluator::local_pose(const Rig& rig, const Sample& sample, std::size_t role) {

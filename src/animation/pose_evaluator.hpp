@@ -29,9 +29,10 @@ public:
     /// With no model, the jobs are lone meshes. A job's result does not depend on the others.
     void evaluate(const Model* model, std::span<const PoseJob> jobs, StepBlend blend);
 
-    /// The same for an animation, which must have passed `check_animation`.
-    void evaluate(const Model& model, const Animation& animation, const PoseJob& out);
-    /// A joint of the last animation that was evaluated, from its space to the model's.
+    // The same for one object or one animation, whose joints can then be read.
+    void evaluate(const Model& model, const PoseJob& job, StepBlend blend);
+    void evaluate(const Model& model, const AnimationMoment& animation, const PoseJob& out);
+    /// From its space to the model's.
     [[nodiscard]] Matrix3x4 joint(const Model& model, std::size_t index) const {
         return matrix_at(joints_.data(), model.rig().joint_slots[index]);
     }
@@ -48,26 +49,34 @@ private:
     struct Playing {
         const PoseJob* job = nullptr;
         float fade = 0.0F; ///< Unless it is above zero, there is no second sample.
+        float layers_share = 1.0F;
+        const LayerSteps* layers = nullptr;
         std::array<Sample, 2> samples;
     };
 
     static constexpr std::size_t planned_together = 16;
-    /// For each of an animation's two playbacks, the local poses of so many clips are kept. To
-    /// sample one of those clips again, only its tracks that vary need be written.
+    /// For each of the two playbacks of a cross-fade, and for layers, the local poses of so many
+    /// clips are kept. To sample one of those again, only its tracks that vary need be written.
     static constexpr std::size_t kept_poses = 4;
-    static constexpr std::size_t blended_pose = 2 * kept_poses;
+    static constexpr std::size_t layer_role = 2;
+    static constexpr std::size_t blended_pose = (layer_role + 1) * kept_poses;
+    static constexpr std::size_t start_pose = blended_pose + 1; ///< Of an additive layer's clip.
 
-    static void plan(const detail::Rig& rig, const Animation& animation, const PoseJob& job,
+    static void find(const detail::Rig& rig, const Playback& playback, Sample& sample);
+    static void plan(const detail::Rig& rig, const AnimationMoment& animation, const PoseJob& job,
                      Playing& playing);
     static void prefetch_keys(const Playing& playing, const Playing& before);
     void play(const Model& model, std::span<const Playing> characters, StepBlend blend);
+    [[nodiscard]] const detail::BlockRow* blended_pose_of(const detail::Rig& rig,
+                                                          const Playing& playing);
+    void apply_layer(const detail::Rig& rig, const LayerMoment& layer, detail::BlockRow* pose);
     [[nodiscard]] const detail::BlockRow* local_pose(const detail::Rig& rig, const Sample& sample,
                                                      std::size_t role);
     void follow_host_joints(const Model& model, const PoseJob& job, StepBlend blend);
 
     std::array<Playing, planned_together> planned_;
     Version posed_model_; ///< Whose local poses these are.
-    std::array<std::array<const detail::ClipKeys*, kept_poses>, 2> kept_clips_{};
+    std::array<std::array<const detail::ClipKeys*, kept_poses>, layer_role + 1> kept_clips_{};
     std::size_t replacements_ = 0;
     std::vector<detail::BlockRow> poses_;
     std::vector<detail::MatrixPair> locals_;

@@ -29,17 +29,20 @@ constexpr std::size_t sides = group_size / 4;
 
 // Sampling
 
+HWY_INLINE Mask<decltype(d)> driven_lanes(const TrackBlock& part, std::size_t lane) {
+    constexpr RebindToUnsigned<decltype(d)> bits;
+    alignas(32) static constexpr std::uint32_t lane_bits[] = {1, 2, 4, 8, 16, 32, 64, 128};
+    return RebindMask(d, TestBit(Set(bits, part.driven), Load(bits, lane_bits + lane)));
+}
+
 /// Calls `sample(column)` for each vector of columns. That returns a function from a component to
 /// its values.
 template <std::size_t Components, class Sample>
 HWY_INLINE void drive(const Track& track, BlockRow* rows, const Sample& sample) {
-    constexpr RebindToUnsigned<decltype(d)> bits;
-    alignas(32) static constexpr std::uint32_t lane_bits[] = {1, 2, 4, 8, 16, 32, 64, 128};
     constexpr std::size_t block_rows = Components == 1 ? 1 : Rig::joint_rows;
     for (const TrackBlock part : track.blocks) {
         for (std::size_t lane = 0; lane < block_lanes; lane += group_size) {
-            const auto driven =
-                RebindMask(d, TestBit(Set(bits, part.driven), Load(bits, lane_bits + lane)));
+            const auto driven = driven_lanes(part, lane);
             const auto component_of = sample(part.column + static_cast<std::ptrdiff_t>(lane));
             BlockRow* row = rows + part.block * block_rows;
             for (std::size_t i = 0; i < Components; ++i, ++row) {
@@ -150,17 +153,61 @@ HWY_INLINE void blend_rows(const BlockRow* from, const BlockRow* to, std::size_t
     }
 }
 
+HWY_INLINE Quad mixed(const Quad& a, const Quad& b, V share) {
+    const V of_a = (Set(d, 1.0F) - share) / length_of(a);
+    const V of_b = CopySign(share / length_of(b), dot(a, b));
+    return {MulAdd(a.x, of_a, b.x * of_b), MulAdd(a.y, of_a, b.y * of_b),
+            MulAdd(a.z, of_a, b.z * of_b), MulAdd(a.w, of_a, b.w * of_b)};
+}
+
+HWY_INLINE void store_rotations(const Quad& q, BlockRow* block, std::size_t lane) {
+    BlockRow* x = block + Rig::rotation_row;
+    Store(q.x, d, &x[0].lanes[lane]);
+    Store(q.y, d, &x[1].lanes[lane]);
+    Store(q.z, d, &x[2].lanes[lane]);
+    Store(q.w, d, &x[3].lanes[lane]);
+}
+
 HWY_INLINE void blend_rotations(const BlockRow* from, const BlockRow* to, V share, BlockRow* out) {
-    BlockRow* x = out + Rig::rotation_row;
     for (std::size_t lane = 0; lane < block_lanes; lane += group_size) {
-        const Quad a = load_rotations(from, lane);
-        const Quad b = load_rotations(to, lane);
-        const V of_a = (Set(d, 1.0F) - share) / length_of(a);
-        const V of_b = CopySign(share / length_of(b), dot(a, b));
-        Store(MulAdd(a.x, of_a, b.x * of_b), d, &x[0].lanes[lane]);
-        Store(MulAdd(a.y, of_a, b.y * of_b), d, &x[1].lanes[lane]);
-        Store(MulAdd(a.z, of_a, b.z * of_b), d, &x[2].lanes[lane]);
-        Store(MulAdd(a.w, of_a, b.w * of_b), d, &x[3].lanes[lane]);
+        store_rotations(mixed(load_rotations(from, lane), load_rotations(to, lane), share), out,
+                        lane);
+    }
+}
+
+// Layers
+
+/// `b` first, then `a`.
+HWY_INLINE Quad turned(const Quad& a, const Quad& b) {
+    return {MulAdd(a.w, b.x, MulAdd(a.x, b.w, MulSub(a.y, b.z, a.z * b.y))),
+            MulAdd(a.w, b.y, MulAdd(a.y, b.w, MulSub(a.z, b.x, a.x * b.z))),
+            MulAdd(a.w, b.z, MulAdd(a.z, b.w, MulSub(a.x, b.y, a.y * b.x))),
+            MulSub(a.w, b.w, MulAdd(a.x, b.x, MulAdd(a.y, b.y, a.z * b.z)))};
+}
+
+/// Lanes with no share keep their numbers exactly, here and in `lay_rows`.
+HWY_INLINE void lay_rotations(const LayerPose& layer, std::size_t first, std::size_t lane, V share,
+                              BlockRow* pose) {
+    const Quad beneath = load_rotations(pose + first, lane);
+    Quad goal = load_rotations(layer.pose + first, lane);
+    if (layer.start != nullptr) {
+        const Quad start = load_rotations(layer.start + first, lane);
+        goal = turned(beneath, turned({Neg(start.x), Neg(start.y), Neg(start.z), start.w}, goal));
+    }
+    const Quad q = mixed(beneath, goal, share);
+    const auto counts = share > Zero(d);
+    store_rotations({IfThenElse(counts, q.x, beneath.x), IfThenElse(counts, q.y, beneath.y),
+                     IfThenElse(counts, q.z, beneath.z), IfThenElse(counts, q.w, beneath.w)},
+                    pose + first, lane);
+}
+
+HWY_INLINE void lay_rows(const LayerPose& layer, std::size_t first, std::size_t count,
+                         std::size_t lane, V share, BlockRow* pose) {
+    const BlockRow* from = layer.start != nullptr ? layer.start : pose;
+    for (std::size_t row = first; row < first + count; ++row) {
+        const V way = load(layer.pose, row, lane) - load(from, row, lane);
+        Store(MulAdd(IfThenElseZero(share > Zero(d), way), share, load(pose, row, lane)), d,
+              &pose[row].lanes[lane]);
     }
 }
 
@@ -279,6 +326,28 @@ void blend_poses(const Rig& rig, const BlockRow* from, const BlockRow* to, float
     blend_rows(from, to, weights, rig.rest.size() - weights, shares, out);
 }
 
+void blend_layer(const Rig& rig, const LayerPose& layer, BlockRow* pose) {
+    for (const Track& track : layer.tracks) {
+        const bool of_joints = track.property != Property::MorphWeights;
+        for (const TrackBlock part : track.blocks) {
+            const std::size_t first = part.block * Rig::joint_rows;
+            for (std::size_t lane = 0; lane < block_lanes; lane += group_size) {
+                V share = IfThenElseZero(driven_lanes(part, lane), Set(d, layer.weight));
+                if (of_joints && layer.mask != nullptr) {
+                    share = share * load(layer.mask, part.block, lane);
+                }
+                if (!of_joints) {
+                    lay_rows(layer, rig.weight_row() + part.block, 1, lane, share, pose);
+                } else if (track.property != Property::Rotation) {
+                    lay_rows(layer, first + Rig::row_of(track.property), 3, lane, share, pose);
+                } else if (!AllFalse(d, share > Zero(d))) {
+                    lay_rotations(layer, first, lane, share, pose);
+                }
+            }
+        }
+    }
+}
+
 void make_locals(const Rig& rig, const BlockRow* pose, MatrixPair* locals) {
     const std::size_t blocks = rig.joint_blocks;
     for (std::size_t lane = 0; lane < block_lanes && blocks > 0; lane += group_size) {
@@ -329,6 +398,7 @@ namespace stillframe {
 
 HWY_EXPORT(sample_tracks);
 HWY_EXPORT(blend_poses);
+HWY_EXPORT(blend_layer);
 HWY_EXPORT(make_locals);
 HWY_EXPORT(compose_joints);
 HWY_EXPORT(multiply_joints);
@@ -341,6 +411,10 @@ void sample_tracks(std::span<const detail::Track> tracks, const KeyCursor& momen
 void blend_poses(const detail::Rig& rig, const detail::BlockRow* from, const detail::BlockRow* to,
                  float share, detail::BlockRow* out) {
     HWY_DYNAMIC_DISPATCH(blend_poses)(rig, from, to, share, out);
+}
+
+void blend_layer(const detail::Rig& rig, const LayerPose& layer, detail::BlockRow* pose) {
+    HWY_DYNAMIC_DISPATCH(blend_layer)(rig, layer, pose);
 }
 
 void make_locals(const detail::Rig& rig, const detail::BlockRow* pose, detail::MatrixPair* locals) {

@@ -20,6 +20,17 @@ void sample_tracks(std::span<const detail::Track> tracks, const KeyCursor& momen
 void blend_poses(const detail::Rig& rig, const detail::BlockRow* from, const detail::BlockRow* to,
                  float share, detail::BlockRow* out);
 
+/// A clip's local pose, as a layer has it.
+struct LayerPose {
+    std::span<const detail::Track> tracks; ///< Only what these drive is read or changed.
+    const detail::BlockRow* pose = nullptr;
+    const detail::BlockRow* start = nullptr; ///< If there is one, the way from it is added.
+    const detail::BlockRow* mask = nullptr;  ///< A row for each block of joints, or null for all.
+    float weight = 1.0F;
+};
+
+void blend_layer(const detail::Rig& rig, const LayerPose& layer, detail::BlockRow* pose);
+
 /// Makes `Rig::local_pairs` matrices, each from a joint's space to its parent's.
 void make_locals(const detail::Rig& rig, const detail::BlockRow* pose, detail::MatrixPair* locals);
 

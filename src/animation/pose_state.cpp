@@ -37,7 +37,7 @@ HostPose& PoseState::host() {
 
 void PoseState::change_source(PoseSource source) {
     if (std::exchange(source_, source) != source) {
-        clips_ = {};
+        clips_.clear();
         if (host_) {
             host_->matrices.clear();
         }
@@ -57,11 +57,20 @@ bool PoseState::set_bounds_with_slack(const Sphere& needed) {
            set_bounds({needed.center, needed.radius * 1.2});
 }
 
-bool PoseState::change_clips(const PoseSubject& subject, ClipPair clips) {
-    const Sphere bounds =
-        subject.bounds->of_clips(*subject.model, clips, host_ ? host_->weight_range : std::nullopt);
-    change_source(PoseSource::Clips);
-    return set_bounds(bounds);
+PoseChange PoseState::fit_to_clips(const PoseSubject& subject) {
+    const Sphere bounds = subject.bounds->of_clips(*subject.model, clips_.repertoire(),
+                                                   host_ ? host_->weight_range : std::nullopt);
+    return set_bounds(bounds) ? PoseChange::Bounds : PoseChange::JointReach;
+}
+
+JointReach PoseState::reach_of(const PoseSubject& subject, std::uint32_t joint) const {
+    if (source_ == PoseSource::HostJoints) {
+        return host_->reach_of_joint(*subject.model, joint);
+    }
+    if (source_ == PoseSource::HostPalette) {
+        return host_->reach_in_palette(*subject.model, joint);
+    }
+    return subject.bounds->reach_of(*subject.model, clips_.repertoire(), joint);
 }
 
 bool PoseState::set_morph_weights(const PoseSubject& subject, std::span<const float> weights,
@@ -98,7 +107,7 @@ bool PoseState::set_morph_weights(const PoseSubject& subject, std::span<const fl
         return set_bounds_with_slack(host.bounds_of_joints(*model));
     }
     return set_bounds(model != nullptr
-                          ? subject.bounds->of_clips(*model, ClipPair::of(clips_.latest()), range)
+                          ? subject.bounds->of_clips(*model, clips_.repertoire(), range)
                           : morphed_sphere(*subject.mesh, range.value_or(Interval{})));
 }
 

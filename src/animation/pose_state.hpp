@@ -24,6 +24,9 @@ struct PoseSubject {
 
 enum class PoseSource : std::uint8_t { Rest, Clips, HostJoints, HostPalette };
 
+/// What a new animation has changed, besides the pose. Each may include those before it.
+enum class PoseChange : std::uint8_t { None, JointReach, Bounds };
+
 /// The pose of one object in its last two steps. A change of source is not blended.
 class PoseState {
 public:
@@ -33,6 +36,8 @@ public:
 
     /// In the object's space. It holds every pose that a frame may show, step blends included.
     [[nodiscard]] const Sphere& bounds() const { return bounds_; }
+    /// The same for one of a model's joints. It does not throw.
+    [[nodiscard]] JointReach reach_of(const PoseSubject& subject, std::uint32_t joint) const;
     [[nodiscard]] bool plays_clips() const { return source_ == PoseSource::Clips; }
     /// Nothing is blended in this step.
     void cut(std::uint32_t step) { cut_step_ = step; }
@@ -46,17 +51,24 @@ public:
 
     /// After this, `set_animation` with that animation does not throw, whichever others are
     /// reserved or set in between.
-    void reserve_animation(const PoseSubject& subject, const Animation& animation) const {
-        if (ClipPair::of(animation) != ClipPair::of(clips_.latest())) {
-            subject.bounds->reserve(*subject.model, ClipPair::of(animation));
+    void reserve_animation(const PoseSubject& subject, const Animation& animation) {
+        // The bounds of layers depend on the step before, so they cannot be worked out yet.
+        if (has_layers(animation)) {
+            clips_.reserve(animation);
+        } else if (const ClipPair clips = CrossFade::of(animation).clips();
+                   clips != clips_.repertoire().clips) {
+            subject.bounds->reserve(*subject.model, clips);
         }
     }
-    bool set_animation(const PoseSubject& subject, const Animation& animation, std::uint32_t step) {
-        const bool changed =
-            (!plays_clips() || ClipPair::of(animation) != ClipPair::of(clips_.latest())) &&
-            change_clips(subject, ClipPair::of(animation));
-        clips_.set(*subject.model, animation, step);
-        return changed;
+    PoseChange set_animation(const PoseSubject& subject, const Animation& animation,
+                             std::uint32_t step) {
+        clips_.reserve(animation);
+        const bool starts = !plays_clips();
+        if (starts) {
+            change_source(PoseSource::Clips);
+        }
+        return clips_.set(*subject.model, animation, step) || starts ? fit_to_clips(subject)
+                                                                     : PoseChange::None;
     }
     bool set_morph_weights(const PoseSubject& subject, std::span<const float> weights,
                            std::uint32_t step);
@@ -73,7 +85,7 @@ public:
 
     [[nodiscard]] PoseSource source() const { return source_; }
     /// Unless clips are the source, it is the rest pose.
-    [[nodiscard]] Animation animation_at(StepBlend blend) const {
+    [[nodiscard]] AnimationMoment animation_at(StepBlend blend) const {
         return is_blended(clips_.step(), blend) ? clips_.between(blend.share) : clips_.latest();
     }
     /// If the host's joints are the source. A blend of them is made in `room`.
@@ -92,7 +104,7 @@ private:
     }
     HostPose& host();
     void change_source(PoseSource source);
-    bool change_clips(const PoseSubject& subject, ClipPair clips);
+    PoseChange fit_to_clips(const PoseSubject& subject);
     bool set_bounds(const Sphere& bounds);
     bool set_bounds_with_slack(const Sphere& needed);
 
@@ -106,6 +118,7 @@ private:
 
 // The checks of the setters' arguments.
 [[nodiscard]] Result<> check_animation(const Model& model, const Animation& animation);
+[[nodiscard]] Result<> check_joint_index(const Model& model, std::uint32_t joint);
 [[nodiscard]] Result<> check_morph_weights(const PoseSubject& subject,
                                            std::span<const float> weights);
 [[nodiscard]] Result<> check_pose(const Model& model, std::span<const Matrix3x4> joints);

@@ -172,11 +172,11 @@ void Preparer::State::drain(const World& world, std::uint64_t frame) {
 
 Result<> Preparer::State::plan_views(const FrameWork& work, const World& world,
                                      const SceneObjects& scene) {
-    spaces.start(world.objects, world.hierarchy, scene.blend.share);
+    spaces.start(scene, world.hierarchy);
     STILLFRAME_TRY(plan.freeze_cameras(work, world.cameras, world.objects, spaces));
-    lighting.gather(scene, world.lights, world.lit_models, spaces);
+    lighting.gather(work, plan, scene, world.lights, world.lit_models, spaces);
     lighting.select(work, plan);
-    decals.gather(world.decals, world.objects, spaces);
+    decals.gather(work, plan, world.decals, world.objects, spaces);
     return plan.add_requested_views(work);
 }
 

@@ -252,4 +252,13 @@ Result<std::uint32_t> Model::find_joint(std::string_view name) const {
     return static_cast<std::uint32_t>(found - desc_.joints.begin());
 }
 
+Result<std::uint32_t> Model::find_part(std::string_view name) const {
+    const auto found = std::ranges::find(desc_.parts, name, &Part::name);
+    if (found == desc_.parts.end()) {
+        return fail(ErrorCode::UnknownName, "model {} has no part named {}", in_quotes(desc_.name),
+                    in_quotes(name));
+    }
+    return static_cast<std::uint32_t>(found - desc_.parts.begin());
+}
+
 } // namespace stillframe

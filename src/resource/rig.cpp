@@ -61,6 +61,31 @@ std::vector<JointMount> mounts_of(const ModelDesc& desc) {
     return mounts;
 }
 
+std::vector<PaletteJoint> palette_joints_of(const ModelDesc& desc) {
+    std::vector bindings = bindings_of(desc);
+    std::vector<PaletteJoint> joints;
+    for (std::size_t i = 0; i < bindings.size(); ++i) {
+        if (const Joint& joint = desc.joints[i]; bindings[i].entry == no_index) {
+            const Binding above = joint.parent == no_index ? Binding{} : bindings[joint.parent];
+            const Affine local(Transform{joint.translation, joint.rotation, joint.scale});
+            bindings[i] = {above.entry, above.bind * widened(local)};
+        }
+        joints.push_back({bindings[i].entry, Matrix3x4::from(Affine(bindings[i].bind))});
+    }
+    return joints;
+}
+
+std::uint64_t skeleton_of(const ModelDesc& desc) {
+    std::uint64_t hash = desc.joints.size();
+    for (const Joint& joint : desc.joints) {
+        for (const std::uint64_t part :
+             {std::uint64_t{std::hash<std::string>{}(joint.name)}, std::uint64_t{joint.parent}}) {
+            hash = (hash ^ hash >> 29 ^ part) * 0x9e3779b97f4a7c15;
+        }
+    }
+    return hash;
+}
+
 std::size_t blocks_for(std::size_t lanes) {
     return round_up(lanes, std::size_t{block_lanes}) / block_lanes;
 }
@@ -150,7 +175,8 @@ void JointProducts::add(Slot joint, const Matrix3x4& factor) {
 }
 
 Rig::Rig(const ModelDesc& desc)
-    : joint_blocks(blocks_for(desc.joints.size())), mounts(mounts_of(desc)) {
+    : joint_blocks(blocks_for(desc.joints.size())), skeleton(skeleton_of(desc)),
+      palette_joints(palette_joints_of(desc)), mounts(mounts_of(desc)) {
     write_rest_pose(desc, *this);
     for (const ClipRef& clip : desc.clips) {
         clips.push_back(fit_clip(clip->keys(), *this));

@@ -20,6 +20,13 @@ struct JointMount {
     Matrix3x4 from_palette; ///< and what takes the place of `offset` beside that entry.
 };
 
+/// Where a joint is when only the palettes are known: that entry times `offset`. One that no skin
+/// places rides at rest on the nearest ancestor that one does, and with no entry on the model.
+struct PaletteJoint {
+    std::uint32_t entry = no_index;
+    Matrix3x4 offset;
+};
+
 /// Two joints, neither of which is the other's parent, that are placed together.
 struct JointStep {
     std::array<Slot, 2> parents; ///< Among the joints' matrices.
@@ -85,7 +92,9 @@ struct Rig {
     JointProducts palette_products;
     JointProducts mount_products;
 
+    std::uint64_t skeleton = 0; ///< A hash of the joints' names and parents.
     std::vector<std::uint32_t> parents;
+    std::vector<PaletteJoint> palette_joints;
     std::vector<Slot> joint_slots;          ///< Where the steps leave each joint's matrix.
     std::vector<std::uint32_t> skin_starts; ///< In the palettes laid end to end.
     std::vector<JointMount> mounts;         ///< The parts in order, and then the lights.

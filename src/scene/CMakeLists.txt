@@ -5,4 +5,4 @@ target_sources(stillframe_core PRIVATE
     objects/spatial_index.cpp
     resources/batch_table.cpp resources/material_table.cpp resources/part_table.cpp
     resources/shape_table.cpp
-    driven_model.cpp settle.cpp world.cpp)
+    driven_model.cpp part_choices.cpp settle.cpp world.cpp world_poses.cpp)

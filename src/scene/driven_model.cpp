@@ -3,20 +3,8 @@
 #include "resource/rig.hpp"
 #include "scene/world.hpp"
 
-#include <stillframe/resource/pbr.hpp>
-
 namespace stillframe {
 namespace {
-
-/// Every fragment of it is cut out, so it is absent from shadows, picks and depth as well.
-std::uint32_t unseen_material(World& world) {
-    if (world.unseen_material == no_index) {
-        const Pbr unseen{
-            .base_color = glm::vec4{0.0F}, .unlit = true, .surface = {AlphaMode::Mask}};
-        world.unseen_material = world.batches.materials.add(*make_material(unseen), false);
-    }
-    return world.unseen_material;
-}
 
 /// Gives the copy the source's value of that parameter, with the samples of it blended in.
 void drive_parameter(MaterialTable& materials, std::uint32_t copy, const Material& source,
@@ -37,12 +25,12 @@ void drive_parameter(MaterialTable& materials, std::uint32_t copy, const Materia
 
 } // namespace
 
-void DrivenModel::apply(World& world, std::uint32_t object, const Animation& animation) {
+void DrivenModel::apply(World& world, std::uint32_t object, const AnimationMoment& animation) {
     MaterialTable& materials = world.batches.materials;
     const Model& model = *world.shape_of(object).model();
     const std::vector<Part>& parts = model.desc().parts;
     parts_.resize(model.rig().driven_parts.size());
-    sample_visibility(model, animation, shown_);
+    sample_visibility(model, animation, world.part_choices_of(object), shown_);
     for (auto& [material, samples] : samples_) {
         samples.clear();
     }
@@ -69,7 +57,7 @@ void DrivenModel::apply(World& world, std::uint32_t object, const Animation& ani
         }
         const std::uint32_t wanted =
             shown_[i] <= least_shown
-                ? unseen_material(world)
+                ? world.unseen_material()
                 : driven_material(world, parts[held.part].material.version(), held.source);
         if (wanted != held.drawn_with) {
             world.set_material(object, held.part, wanted);

@@ -15,7 +15,7 @@ class World;
 class DrivenModel {
 public:
     /// If it throws, the next call goes on from where it was.
-    void apply(World& world, std::uint32_t object, const Animation& animation);
+    void apply(World& world, std::uint32_t object, const AnimationMoment& animation);
     /// Lets go of its materials, and starts afresh. It never allocates.
     void reset(MaterialTable& materials);
     /// The material that the host knows a part by, given the one that it is drawn with.

@@ -214,7 +214,7 @@ void World::sweep_for_idle() {
 
 void World::rest_drowsy(std::uint32_t number) {
     Page& page = objects.page(number);
-    Lanes ready = std::exchange(page.drowsy, 0) & page.idle & ~page.resting;
+    Lanes ready = std::exchange(page.drowsy, 0) & page.idle & ~(page.resting | page.riders());
     for (const std::uint32_t lane : EachLane(ready & page.children)) {
         const std::uint32_t parent = hierarchy[page.links->parents[lane]].object;
         set_lane(ready, lane, objects.slot(parent).is(&Page::resting));
@@ -226,7 +226,7 @@ void World::rest_drowsy(std::uint32_t number) {
     for (const std::uint32_t lane : EachLane(ready & page.parents)) {
         hierarchy.descend(page.links->nodes[lane], [&](Hierarchy::Siblings siblings) {
             const Page& below = objects.page(siblings.page);
-            const Lanes idle = siblings.lanes & below.idle & ~below.resting;
+            const Lanes idle = siblings.lanes & below.idle & ~(below.resting | below.riders());
             rest(siblings.page, idle);
             return idle;
         });

@@ -4,6 +4,8 @@
 #include "base/rollback.hpp"
 #include "resource/rig.hpp"
 
+#include <stillframe/resource/pbr.hpp>
+
 namespace stillframe {
 namespace {
 
@@ -83,6 +85,7 @@ void World::erase(std::uint32_t object) {
         reset_driven(id);
         lit_models.remove(id);
         driven_models.remove(id);
+        part_choices.remove(id);
     }
     if (slot.is(&Page::children)) {
         hierarchy.set_parent(object, no_index);
@@ -97,6 +100,9 @@ void World::set_appearance(std::uint32_t object, const Appearance& appearance) {
     const Slot slot = objects.slot(object);
     if (mesh_users_) {
         mesh_users_->reserve(batches.meshes.size(), objects.generations().size());
+    }
+    if (appearance.model && slot.is(&Page::parents)) {
+        evaluator_.reserve(*appearance.model);
     }
     if (appearance.model && !appearance.model->desc().lights.empty()) {
         slot.set(&Page::attached, true);
@@ -114,6 +120,7 @@ void World::set_appearance(std::uint32_t object, const Appearance& appearance) {
     drop_pose(slot.record());
     ++slot.record().continuity;
     refit(object);
+    refit_riders(object);
 }
 
 void World::set_material(std::uint32_t object, std::uint32_t part, std::uint32_t material) {
@@ -186,9 +193,31 @@ void World::set_mobility(std::uint32_t object, Mobility mobility) {
     refit(object);
 }
 
-void World::set_parent(std::uint32_t object, std::uint32_t parent) {
-    hierarchy.set_parent(object, parent);
+void World::set_parent(std::uint32_t object, std::uint32_t parent, std::uint32_t joint) {
+    if (joint != no_index) {
+        evaluator_.reserve(*shape_of(parent).model());
+    }
+    hierarchy.set_parent(object, parent, joint);
+    if (joint != no_index) {
+        fit_socket(object);
+    }
     objects.note_jump(object);
+}
+
+void World::set_part_visible(std::uint32_t object, PartChoice choice) {
+    objects.slot(object).set(&Page::attached, true);
+    part_choices.add(objects.handle(object), {});
+    part_choices.at(objects.handle(object)).choose(*this, object, choice);
+}
+
+// Every fragment of it is cut out, so it is absent from shadows, picks and depth as well.
+std::uint32_t World::unseen_material() {
+    if (unseen_material_ == no_index) {
+        const Pbr unseen{
+            .base_color = glm::vec4{0.0F}, .unlit = true, .surface = {AlphaMode::Mask}};
+        unseen_material_ = batches.materials.add(*make_material(unseen), false);
+    }
+    return unseen_material_;
 }
 
 void World::teleport(std::uint32_t object, const Transform& transform) {
@@ -292,6 +321,9 @@ PoseState& World::pose_of(std::uint32_t object) {
 }
 
 void World::reset_driven(ObjectId id) {
+    if (part_choices.find(id) != nullptr) {
+        part_choices.at(id).reset(batches.materials);
+    }
     if (driven_models.find(id) != nullptr) {
         driven_models.at(id).reset(batches.materials);
         if (lit_models.find(id) != nullptr) {
@@ -309,8 +341,7 @@ void World::drive_models() {
         if (model == nullptr) {
             continue;
         }
-        const Animation animation =
-            record.pose == no_index ? Animation{} : poses[record.pose].animation_at({});
+        const AnimationMoment animation = animation_of(id.index);
         if (model->rig().drives_lights) {
             sample_lights(*model, animation, lit_models.at(id));
         }

@@ -2,10 +2,12 @@
 
 #include <stillframe/scene/object.hpp>
 
+#include "animation/pose_evaluator.hpp"
 #include "scene/driven_model.hpp"
 #include "scene/objects/attachments.hpp"
 #include "scene/objects/hierarchy.hpp"
 #include "scene/objects/spatial_index.hpp"
+#include "scene/part_choices.hpp"
 #include "scene/resources/mesh_users.hpp"
 #include "scene/resources/shape_table.hpp"
 
@@ -35,7 +37,7 @@ public:
     Attachments<std::vector<Light>> lit_models;
     /// The objects whose clips may drive more than a pose, or whose models may have hidden parts.
     Attachments<DrivenModel> driven_models;
-    std::uint32_t unseen_material = no_index; ///< What hidden parts are drawn with, once any is.
+    Attachments<PartChoices> part_choices;
     Sky sky;
 
     std::size_t drawable_objects = 0;
@@ -51,7 +53,8 @@ public:
     void set_material(std::uint32_t object, std::uint32_t part, std::uint32_t material);
     void set_settings(std::uint32_t object, const ObjectSettings& settings);
     void set_mobility(std::uint32_t object, Mobility mobility);
-    void set_parent(std::uint32_t object, std::uint32_t parent);
+    void set_parent(std::uint32_t object, std::uint32_t parent, std::uint32_t joint = no_index);
+    void set_part_visible(std::uint32_t object, PartChoice choice);
     void teleport(std::uint32_t object, const Transform& transform);
     void set_column(Column column, std::span<const ObjectId> ids,
                     std::span<const glm::vec4> values);
@@ -69,12 +72,29 @@ public:
         const Shape& shape = shape_of(object);
         return batches.batch_of(shape.keys()[shape.record_of(part)]).material;
     }
+    /// The slot of the material that hidden parts are drawn with.
+    [[nodiscard]] std::uint32_t unseen_material();
+
+    // An object as the latest step has left it, whether or not the world has settled since. These
+    // share scratch memory, so they are for one thread at a time.
+
+    /// Through its ancestors, and the joints that it or they ride on. It never allocates.
+    [[nodiscard]] Affine world_of(std::uint32_t object) const;
+    /// For an object that has a shape, whatever poses it. `palette` gets its skins' palettes, end
+    /// to end. A lone mesh has no joints, and only the weights and palette that its host gave it.
+    void evaluate_pose(std::uint32_t object, Pose& pose, std::vector<Matrix3x4>& palette) const;
+    /// For an object that has a shape: those that its model, its clips or its host hide, rising.
+    void find_hidden_parts(std::uint32_t object, std::vector<std::uint32_t>& parts) const;
+    [[nodiscard]] std::span<const PartChoice> part_choices_of(std::uint32_t object) const;
+
     /// Its pose, which starts at rest.
     [[nodiscard]] PoseState& pose_of(std::uint32_t object);
     /// Call it after a change of the object's shape, or of whether it has a pose.
     void refit(std::uint32_t object);
     /// Call it after a change of its pose's bounds. Its separate parts stay in the index.
     void refit_pose(std::uint32_t object);
+    /// Call it after a change of how far its joints may go. It never allocates.
+    void refit_riders(std::uint32_t object);
     /// What a device learnt about the object no longer holds.
     void revise(std::uint32_t object);
 
@@ -93,6 +113,10 @@ private:
     /// Takes over one use of `shape`.
     void swap_shape(std::uint32_t object, std::uint32_t shape);
     void reset_driven(ObjectId id);
+    /// Null if the object has never been posed.
+    [[nodiscard]] const PoseState* state_of(std::uint32_t object) const;
+    [[nodiscard]] AnimationMoment animation_of(std::uint32_t object) const;
+    void fit_socket(std::uint32_t rider);
     void drop_pose(Record& record);
     /// Of a lone shape, or else `no_index`.
     [[nodiscard]] std::uint32_t lone_mesh_of(std::uint32_t shape) const;
@@ -117,6 +141,9 @@ private:
 
     /// Most scenes never replace a mesh, so it is made when one first does.
     std::optional<MeshUsers> mesh_users_;
+    std::uint32_t unseen_material_ = no_index; ///< It is made when a part is first hidden.
+    mutable PoseEvaluator evaluator_;          ///< It has room for every model that has a rider.
+    mutable std::vector<float> shown_;
     std::uint64_t tick_ = 1;
     std::vector<std::uint32_t> changed_; ///< Scratch for `settle`.
 };

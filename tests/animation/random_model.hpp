@@ -118,4 +118,51 @@ inline Animation random_animation(Dice& dice) {
     return {playback(), playback(), dice.one_in(2) ? 0.0F : dice.between(0, 1)};
 }
 
+inline JointOverride random_override(Dice& dice, const Model& model) {
+    JointOverride given{.joint = dice.below(model.desc().joints.size()),
+                        .weight = dice.one_in(2) ? 1.0F : dice.between(0, 1),
+                        .additive = dice.one_in(2)};
+    given.translation = dice.one_in(2) ? std::optional(dice.within(4)) : std::nullopt;
+    given.rotation = dice.one_in(2) ? std::optional(dice.rotation()) : std::nullopt;
+    given.scale = dice.one_in(3) ? std::optional(dice.scale() * 2.0F) : std::nullopt;
+    return given;
+}
+
+inline Animation random_layered_animation(Dice& dice, const Model& model) {
+    // Over the rest pose, no slack in the bounds of other clips can cover for a layer's.
+    Animation animation = dice.one_in(2) ? Animation{} : random_animation(dice);
+    const auto weight = [&] { return dice.one_in(2) ? float(dice.below(2)) : dice.between(0, 1); };
+    animation.layers.resize(dice.below(5));
+    for (ClipLayer& layer : animation.layers) {
+        std::vector<float> weights(model.desc().joints.size());
+        std::ranges::generate(weights, weight);
+        layer = {random_animation(dice).playing, weight(),
+                 dice.one_in(2) ? JointMask{} : ok(JointMask::create(model, weights)),
+                 dice.one_in(2)};
+    }
+    if (dice.one_in(3)) {
+        animation.root_joint = dice.below(model.desc().joints.size());
+        animation.root_turns = dice.one_in(2);
+    }
+    animation.overrides.resize(dice.below(3));
+    std::ranges::generate(animation.overrides, [&] { return random_override(dice, model); });
+    return animation;
+}
+
+/// The same animation a step later, with other times, weights and values.
+inline Animation stepped_on(Dice& dice, Animation animation) {
+    animation.playing.time += dice.between(0, 0.3F);
+    animation.fading_in.time += dice.between(0, 0.3F);
+    for (ClipLayer& layer : animation.layers) {
+        layer.playback.time += dice.between(0, 0.3F);
+        layer.weight = dice.between(0, 1);
+    }
+    for (JointOverride& given : animation.overrides) {
+        given.weight = dice.between(0, 1);
+        given.translation = given.translation ? std::optional(dice.within(0.2F)) : std::nullopt;
+        given.rotation = given.rotation ? std::optional(dice.rotation()) : std::nullopt;
+    }
+    return animation;
+}
+
 } // namespace stillframe::test

@@ -1,3 +1,4 @@
+#include "animation/plain_pose.hpp"
 #include "animation/posed.hpp"
 #include "animation/random_model.hpp"
 #include "support/allocations.hpp"
@@ -7,62 +8,6 @@
 
 namespace stillframe::test {
 namespace {
-
-/// One channel at one time, straight from the formulas of the glTF specification.
-glm::vec4 plain_sample(const Channel& channel, float time) {
-    const bool spline = channel.interpolation == Interpolation::CubicSpline;
-    const std::size_t width = channel.property == Property::Rotation ? 4 : 3;
-    const auto at = [&](std::size_t key, std::size_t part = 1) {
-        const float* v = &channel.values[(spline ? key * 3 + part : key) * width];
-        return glm::vec4{v[0], v[1], v[2], width == 4 ? v[3] : 0.0F};
-    };
-    const std::size_t next = std::ranges::upper_bound(channel.times, time) - channel.times.begin();
-    if (next == 0 || next == channel.times.size() || channel.interpolation == Interpolation::Step) {
-        return at(next == 0 ? 0 : next - 1);
-    }
-    const float span = channel.times[next] - channel.times[next - 1];
-    const float t = (time - channel.times[next - 1]) / span;
-    const glm::vec4 a = at(next - 1);
-    const glm::vec4 b = at(next);
-    if (spline) {
-        return (2 * t * t * t - 3 * t * t + 1) * a +
-               span * (t * t * t - 2 * t * t + t) * at(next - 1, 2) +
-               (-2 * t * t * t + 3 * t * t) * b + span * (t * t * t - t * t) * at(next, 0);
-    }
-    if (width == 3) {
-        return glm::mix(a, b, t);
-    }
-    const glm::quat q = glm::slerp(glm::quat{a.w, glm::vec3(a)}, glm::quat{b.w, glm::vec3(b)}, t);
-    return {q.x, q.y, q.z, q.w};
-}
-
-struct PlainPose {
-    std::vector<Joint> joints;
-    std::vector<float> weights;
-};
-
-PlainPose plain_pose(const RandomModel& random, const Playback& playback) {
-    const ModelDesc& desc = random.model->desc();
-    PlainPose pose{desc.joints, desc.morph_weights};
-    if (playback.clip == no_index) {
-        return pose;
-    }
-    for (const Channel& channel : random.clips[playback.clip].channels) {
-        const glm::vec4 value =
-            plain_sample(channel, std::max(static_cast<float>(playback.time), 0.0F));
-        if (channel.property == Property::MorphWeights) {
-            std::copy_n(&value.x, 3, &pose.weights[channel.target]);
-            continue;
-        }
-        Joint& joint = pose.joints[channel.target];
-        if (channel.property == Property::Rotation) {
-            joint.rotation = glm::normalize(glm::quat{value.w, glm::vec3(value)});
-        } else {
-            (channel.property == Property::Translation ? joint.translation : joint.scale) = value;
-        }
-    }
-    return pose;
-}
 
 void expect_same_matrix(const Matrix3x4& got, const glm::mat4& want) {
     const glm::mat4 rows = glm::transpose(want);
@@ -86,26 +31,15 @@ void expect_plain_result(PoseEvaluator& evaluator, const RandomModel& random,
     std::vector<float> weights(desc.morph_weights.size() + 1, 9.0F);
     std::array<Matrix3x4, 2> mounts;
     evaluator.reserve(*random.model);
-    evaluator.evaluate(*random.model, animation,
+    evaluator.evaluate(*random.model, ClipSteps(*random.model, animation).latest(),
                        {nullptr, palette.data(), weights.data(), mounts.data()});
-    const PlainPose a = plain_pose(random, animation.playing);
-    const PlainPose b = plain_pose(random, animation.fading_in);
-    const float fade = animation.fade;
-
-    std::vector<glm::mat4> joints;
-    for (std::uint32_t i = 0; i < a.joints.size(); ++i) {
-        const Joint& from = a.joints[i];
-        const Joint& to = b.joints[i];
-        const float side = glm::dot(from.rotation, to.rotation) < 0 ? -1.0F : 1.0F;
-        glm::mat4 local = glm::mat4_cast(
-            glm::normalize(from.rotation * (1 - fade) + to.rotation * (fade * side)));
-        local = glm::scale(local, glm::mix(from.scale, to.scale, fade));
-        local[3] = {glm::mix(from.translation, to.translation, fade), 1.0F};
-        joints.push_back(from.parent == no_index ? local : joints[from.parent] * local);
+    const PlainPose plain = plain_pose(random, animation);
+    const std::vector joints = plain.matrices();
+    for (std::uint32_t i = 0; i < joints.size(); ++i) {
         expect_same_matrix(evaluator.joint(*random.model, i), joints[i]);
     }
-    for (std::size_t i = 0; i < a.weights.size(); ++i) {
-        ASSERT_NEAR(weights[i], glm::mix(a.weights[i], b.weights[i], fade), 1e-4F);
+    for (std::size_t i = 0; i < plain.weights.size(); ++i) {
+        ASSERT_NEAR(weights[i], plain.weights[i], 1e-4F);
     }
     const Mount& mount = desc.parts[1].mount;
     expect_same_matrix(mounts[0], joints[mount.joint] * as_mat4(mount.offset));
@@ -116,6 +50,21 @@ void expect_plain_result(PoseEvaluator& evaluator, const RandomModel& random,
     ASSERT_EQ(palette.back(), Matrix3x4{});
     ASSERT_EQ(mounts.back(), Matrix3x4{});
     ASSERT_EQ(weights.back(), 9.0F);
+}
+
+TEST(Sampling, LayersAndOverridesAgreeWithPlainScalarCodeOnEveryTarget) {
+    on_every_simd_target([] {
+        Dice dice(11);
+        PoseEvaluator evaluator;
+        for (int i = 0; i < 60 && !HasFailure(); ++i) {
+            const RandomModel random(dice);
+            for (int moment = 0; moment < 4; ++moment) {
+                Animation animation = random_layered_animation(dice, *random.model);
+                animation.root_joint = no_index;
+                expect_plain_result(evaluator, random, animation);
+            }
+        }
+    });
 }
 
 TEST(Sampling, EveryTargetAgreesWithPlainScalarCode) {

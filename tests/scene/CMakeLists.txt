@@ -4,6 +4,7 @@ stillframe_add_tests(scene
         edits_test.cpp
         hierarchy_test.cpp
         host_poses_test.cpp
+        joint_attachments_test.cpp
         move_kernels_test.cpp
         spatial_index_test.cpp
         steps_test.cpp

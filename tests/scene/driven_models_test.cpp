@@ -61,6 +61,71 @@ TEST_F(DrivenModels, AFadeBlendsValuesAndSwitchesVisibilityHalfWay) {
     EXPECT_LT(drawn(first, 1).base_color.a, drawn(first, 1).alpha_cutoff);
 }
 
+TEST_F(DrivenModels, LayersBlendAndAddValuesInOrder) {
+    const Playback half{0, 0.5};
+    ok(scene.set_animation(first, {.playing = {0, 0.75}, .layers = {{half, 0.5F}}}));
+    EXPECT_EQ(drawn(first, 0).roughness, 0.375F);
+    ok(scene.set_animation(first,
+                           {.playing = {0, 0.25}, .layers = {{{1}}, {half, 0.5F, {}, true}}}));
+    EXPECT_EQ(drawn(first, 0).roughness, 0.5F);
+    EXPECT_EQ(drawn(first, 1).base_color.a, 0.0F);
+    EXPECT_EQ(seal().lights()[0].light.intensity, 4.0F);
+}
+
+TEST_F(DrivenModels, APartThatTheHostHidesStaysHiddenWhateverTheClipsDo) {
+    ok(scene.set_animation(first, {{1}}));
+    (void)seal();
+    ok(scene.set_part_visible(first, 1, false));
+    ok(scene.set_animation(first, {{0, 0.5}}));
+    EXPECT_EQ(drawn(first, 1).base_color.a, 0.0F);
+    EXPECT_EQ(drawn(second, 1).base_color.a, 1.0F);
+    EXPECT_EQ(ok(scene.pose(first)).hidden_parts, std::vector{1U});
+    ok(scene.set_part_visible(first, 1, true));
+    EXPECT_EQ(drawn(first, 1).base_color.a, 1.0F);
+    EXPECT_EQ(drawn(first, 1).roughness, 0.5F);
+    ok(scene.set_animation(first, {{1}}));
+    EXPECT_EQ(drawn(first, 1).base_color.a, 0.0F);
+}
+
+TEST_F(DrivenModels, TheHostShowsAndHidesPartsThatNoClipDrivesAndTheyKeepTheirMaterials) {
+    const Part worn{.name = "hat", .mesh = cube_mesh()};
+    const ModelRef dressed =
+        ok(Model::create({.parts = {{.mesh = worn.mesh, .visible = false}, worn}}));
+    const std::uint32_t hat = ok(dressed->find_part("hat"));
+    ok(scene.set_appearance(first, {dressed}));
+    const MaterialId own = ok(scene.material_of(first, hat));
+    ok(scene.set_part_visible(first, hat, false));
+    ok(scene.set_part_visible(first, 0, true));
+    EXPECT_EQ(drawn(first, 0).base_color.a, 1.0F);
+    EXPECT_EQ(drawn(first, hat).base_color.a, 0.0F);
+    EXPECT_EQ(ok(scene.material_of(first, hat)), own);
+    EXPECT_EQ(ok(scene.pose(first)).hidden_parts, std::vector{hat});
+
+    const MaterialId felt = ok(scene.add_material(ok(make_material({.roughness = 0.25F}))));
+    ok(scene.set_material(first, hat, felt));
+    ok(scene.remove_material(felt));
+    EXPECT_EQ(drawn(first, hat).base_color.a, 0.0F);
+    ok(scene.set_part_visible(first, hat, true));
+    EXPECT_EQ(drawn(first, hat).roughness, 0.25F);
+
+    ok(scene.set_part_visible(first, hat, false));
+    ok(scene.set_appearance(first, {dressed}));
+    EXPECT_EQ(drawn(first, hat).base_color.a, 1.0F);
+    EXPECT_EQ(ok(scene.pose(first)).hidden_parts, std::vector{0U});
+    EXPECT_TRUE(fails(scene.set_part_visible(first, 2, false), ErrorCode::OutOfRange, "part 2"));
+    EXPECT_TRUE(fails(dressed->find_part("cap"), ErrorCode::UnknownName, "cap"));
+}
+
+TEST_F(DrivenModels, ALoneMeshIsHiddenAsItsOnlyPart) {
+    const ObjectId lone = add_cube({0, 2, -9});
+    ok(scene.set_part_visible(lone, 0, false));
+    EXPECT_EQ(drawn(lone, 0).base_color.a, 0.0F);
+    EXPECT_EQ(ok(scene.pose(lone)).hidden_parts, std::vector{0U});
+    ok(scene.set_part_visible(lone, 0, true));
+    EXPECT_EQ(drawn(lone, 0).base_color.a, 1.0F);
+    EXPECT_EQ(ok(scene.material_of(lone)), white);
+}
+
 TEST_F(DrivenModels, TheHostsOwnMaterialsAndEditsLieBeneathTheClips) {
     const MaterialId shared = ok(scene.material_of(first));
     ok(scene.set_animation(first, {{0, 0.5}}));

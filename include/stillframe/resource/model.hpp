@@ -99,9 +99,10 @@ public:
 
     [[nodiscard]] Version version() const { return version_; }
     [[nodiscard]] const ModelDesc& desc() const { return desc_; }
-    /// The index of the first clip or joint of that name.
+    /// The index of the first clip, joint or part of that name.
     [[nodiscard]] Result<std::uint32_t> find_clip(std::string_view name) const;
     [[nodiscard]] Result<std::uint32_t> find_joint(std::string_view name) const;
+    [[nodiscard]] Result<std::uint32_t> find_part(std::string_view name) const;
     /// The skeleton, in the library's own layout.
     [[nodiscard]] const detail::Rig& rig() const { return *rig_; }
 

@@ -68,12 +68,15 @@ public:
     /// Cameras, lights and decals included.
     [[nodiscard]] std::size_t object_count() const;
 
-    /// Rebuilds the object under the same handle, at rest.
+    /// Rebuilds the object under the same handle, at rest. It fails if a child is attached to a
+    /// joint that the new one lacks, by index and by name.
     [[nodiscard]] Result<> set_appearance(ObjectId id, const Appearance& appearance);
     /// The material of one of its parts. Every object spawned from a model shares that model's.
     [[nodiscard]] Result<MaterialId> material_of(ObjectId id, std::uint32_t part = 0) const;
     /// For this object alone.
     [[nodiscard]] Result<> set_material(ObjectId id, std::uint32_t part, MaterialId material);
+    /// For this object alone, in place of `Part::visible`. No clip shows a part that this hides.
+    [[nodiscard]] Result<> set_part_visible(ObjectId id, std::uint32_t part, bool visible);
 
     [[nodiscard]] Result<ObjectSettings> settings(ObjectId id) const;
     [[nodiscard]] Result<> set_settings(ObjectId id, const ObjectSettings& settings);
@@ -107,7 +110,10 @@ public:
     /// and its descendants is forgotten. For a camera, this is a cut.
     [[nodiscard]] Result<> teleport(ObjectId id, const Transform& transform);
     /// Keeps the object's own transform, so it teleports. The default handle detaches it.
-    [[nodiscard]] Result<> set_parent(ObjectId id, ObjectId parent);
+    /// With one of the parent's joints, the transform is relative to that joint, in whatever pose a
+    /// frame shows it.
+    [[nodiscard]] Result<> set_parent(ObjectId id, ObjectId parent, std::uint32_t joint = no_index);
+    [[nodiscard]] Result<> set_parent(ObjectId id, ObjectId parent, std::string_view joint);
 
     [[nodiscard]] Result<ObjectId> parent(ObjectId id) const;
     /// As last set. It fails for an object that was last given an `Affine`.
@@ -135,6 +141,8 @@ public:
     /// with a box in the object's space that holds all that it then draws.
     [[nodiscard]] Result<> set_palette(ObjectId id, std::span<const Matrix3x4> palette,
                                        const Box& bounds);
+    /// Of the latest step, whichever of those calls gave it. It is evaluated on each call.
+    [[nodiscard]] Result<Pose> pose(ObjectId id) const;
 
     // Cameras, lights and decals. Move, parent and destroy them as the objects that they are.
 

@@ -4,9 +4,14 @@
 
 namespace stillframe {
 
-void Decals::gather(const Attachments<Decal>& decals, const ObjectStore& objects, Spaces& spaces) {
+void Decals::gather(const FrameWork& work, const Plan& plan, const Attachments<Decal>& decals,
+                    const ObjectStore& objects, Spaces& spaces) {
     candidates_.clear();
     for (const auto& [object, decal] : decals.entries()) {
+        if (const auto bounds = spaces.riding_bounds(object.index, glm::length(decal.size) / 2);
+            bounds && !plan.may_show(work, *bounds)) {
+            continue;
+        }
         Affine box = spaces.of_object(object.index).affine();
         for (glm::length_t axis = 0; axis < 3; ++axis) {
             box.linear[axis] *= decal.size[axis];

@@ -13,7 +13,8 @@ public:
     explicit Decals(ArrayLedger& ledger) : candidates_(ledger) {}
 
     /// Finds where the scene's decals are.
-    void gather(const Attachments<Decal>& decals, const ObjectStore& objects, Spaces& spaces);
+    void gather(const FrameWork& work, const Plan& plan, const Attachments<Decal>& decals,
+                const ObjectStore& objects, Spaces& spaces);
     void select(const FrameWork& work, const Plan& plan, Retention& retention) const;
 
 private:

@@ -206,7 +206,7 @@ private:
         }
         if (has_lane(page.children, lane)) {
             children_.add(i);
-            parents_[i] = &spaces_.of_node(page.links->parents[lane]);
+            parents_[i] = &spaces_.around_child(page, lane);
         }
         if (has_lane(blending, lane)) {
             blending_.add(i);

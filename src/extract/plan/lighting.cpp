@@ -5,20 +5,51 @@
 #include "resource/rig.hpp"
 
 namespace stillframe {
+namespace {
 
-void Lighting::gather(const SceneObjects& scene, const Attachments<Light>& lights,
+/// How far some lights may lie from their object's pivot, in its space, and how far they shine.
+struct LightReach {
+    double offset = 0.0;
+    double range = 0.0;
+
+    void add(const Light& light, const Mount& mount = {}) {
+        const bool is_endless = light.kind == LightKind::Directional || mount.joint != no_index;
+        offset = std::max(offset, glm::length(mount.offset.position));
+        range = std::max<double>(range, is_endless ? Box::infinity : light.range);
+    }
+};
+
+} // namespace
+
+void Lighting::gather(const FrameWork& work, const Plan& plan, const SceneObjects& scene,
+                      const Attachments<Light>& lights,
                       const Attachments<std::vector<Light>>& lit_models, Spaces& spaces) {
+    const auto may_show = [&](ObjectId object, const LightReach& reach) {
+        const std::optional<Sphere> bounds = spaces.riding_bounds(object.index, reach.offset);
+        return !bounds || plan.may_show(work, {bounds->center, bounds->radius + reach.range});
+    };
     candidates_.clear();
     for (const auto& [object, light] : lights.entries()) {
-        if (const ConstSlot slot = scene.objects.slot(object.index); slot.is(&Page::visible)) {
+        LightReach reach;
+        reach.add(light);
+        if (const ConstSlot slot = scene.objects.slot(object.index);
+            slot.is(&Page::visible) && may_show(object, reach)) {
             add_candidate(object, slot.record(), light, spaces.viewpoint_of(object.index));
         }
     }
-    for (const auto& entry : lit_models.entries()) {
-        const ConstSlot slot = scene.objects.slot(entry.object.index);
-        if (const std::uint32_t shape = slot.record().shape;
-            slot.is(&Page::visible) && shape != no_index && scene.shapes[shape].has_lights) {
-            gather_model(scene, entry.object, entry.value, spaces.of_object(entry.object.index));
+    for (const auto& [object, driven] : lit_models.entries()) {
+        const ConstSlot slot = scene.objects.slot(object.index);
+        const std::uint32_t shape = slot.record().shape;
+        if (!slot.is(&Page::visible) || shape == no_index || !scene.shapes[shape].has_lights) {
+            continue;
+        }
+        LightReach reach;
+        const std::span own = scene.shapes[shape].model()->desc().lights;
+        for (std::size_t i = 0; i < own.size(); ++i) {
+            reach.add(driven.empty() ? own[i].light : driven[i], own[i].mount);
+        }
+        if (may_show(object, reach)) {
+            gather_model(scene, object, driven, spaces.of_object(object.index));
         }
     }
 }

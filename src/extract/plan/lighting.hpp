@@ -14,9 +14,11 @@ public:
     explicit Lighting(ArrayLedger& ledger)
         : candidates_(ledger), cameras_by_origin_(ledger), matrices_(ledger), weights_(ledger) {}
 
-    /// Finds where the scene's lights are, those of its models too.
-    void gather(const SceneObjects& scene, const Attachments<Light>& lights,
-                const Attachments<std::vector<Light>>& lit_models, Spaces& spaces);
+    /// Finds where the scene's lights are, those of its models too. It poses no character for
+    /// the sake of an attached light that can reach no camera's view.
+    void gather(const FrameWork& work, const Plan& plan, const SceneObjects& scene,
+                const Attachments<Light>& lights, const Attachments<std::vector<Light>>& lit_models,
+                Spaces& spaces);
     void select(const FrameWork& work, Plan& plan);
 
 private:

@@ -42,6 +42,13 @@ Result<> Plan::freeze_cameras(const FrameWork& work, const Attachments<Camera>& 
     return {};
 }
 
+bool Plan::may_show(const FrameWork& work, const Sphere& reach) const {
+    return work.request.whole_scene || !std::isfinite(reach.radius) ||
+           std::ranges::any_of(
+               std::span(views).first(cameras.size()),
+               [&](const PlannedView& view) { return view.volume.may_touch(reach); });
+}
+
 Result<> Plan::add_requested_views(const FrameWork& work) {
     const std::uint32_t first_camera = cameras.empty() ? no_index : 0;
     for (const ShadowVolume& wanted : work.request.shadow_volumes) {

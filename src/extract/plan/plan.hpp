@@ -41,6 +41,9 @@ public:
     /// Adds the host's shadow volumes, and the whole scene if it was asked for.
     [[nodiscard]] Result<> add_requested_views(const FrameWork& work);
 
+    /// Whether the frame may need a light or a decal that reaches no farther than this.
+    [[nodiscard]] bool may_show(const FrameWork& work, const Sphere& reach) const;
+
     struct Shadow {
         ViewKind kind{};
         std::uint32_t camera = no_index;

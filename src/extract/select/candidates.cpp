@@ -176,7 +176,8 @@ void Candidates::cull_children(const SceneObjects& scene, const Hierarchy::Node&
         }
         const Page& page = scene.objects.page(number);
         const Lanes wanted = lanes & worth_culling(page);
-        Lanes kept = takes_all ? wanted : 0;
+        // A rider's sphere is in the space of its joint, which is not yet known.
+        Lanes kept = takes_all ? wanted : wanted & page.riders();
         if (kept != wanted) {
             PerLane<CullSphere> room;
             const CullSphere* spheres = spheres_shown(page, wanted, scene.blend, room);
@@ -199,6 +200,9 @@ void Candidates::list_page(const SceneObjects& scene, std::uint32_t number, Lane
                            Spaces& spaces) {
     const Page& page = scene.objects.page(number);
     const Lanes shown = lanes & page.visible & page.drawable;
+    for (const std::uint32_t lane : EachLane(shown & page.riders())) {
+        spaces.resolve_around(number * page_capacity + lane);
+    }
     const Lanes single = shown & ~page.compound & ~page.posed;
     Candidate* next = rigid_.extend(count_lanes(single));
     for (const std::uint32_t lane : EachLane(single)) {
@@ -270,7 +274,7 @@ void Candidates::sort_by_place(const SceneObjects& scene, ReusedArray<Candidate>
         const ConstSlot slot = scene.objects.slot(candidate.item.object);
         glm::dvec3 place = slot.page.current(slot.lane).position();
         if (slot.is(&Page::children)) {
-            place = spaces.resolve(slot.page.links->parents[slot.lane]).apply(place);
+            place = spaces.resolve_around(candidate.item.object).apply(place);
         }
         bounds.add(places_.push_back(is_finite(place) ? place : glm::dvec3{0.0}));
     }

@@ -19,6 +19,23 @@ Result<> check_appearance(const World& world, const Appearance& appearance) {
     return check_material_handle(world, appearance.material);
 }
 
+/// A new appearance must keep the joints that the object's riders are on.
+Result<> check_riders(const World& world, std::uint32_t object, const Model* model) {
+    Result<> result;
+    world.hierarchy.for_each_rider(object, [&](std::uint32_t rider) {
+        const std::uint32_t joint = world.hierarchy.joint_of(rider);
+        const std::string& name = world.shape_of(object).model()->desc().joints[joint].name;
+        if (result && (model == nullptr || joint >= model->desc().joints.size() ||
+                       model->desc().joints[joint].name != name)) {
+            result = fail(ErrorCode::InvalidArgument,
+                          "object {} is attached to its joint {} ({}), which the new appearance "
+                          "lacks: detach it first",
+                          rider, joint, in_quotes(name));
+        }
+    });
+    return result;
+}
+
 Result<> check_settings(const ObjectSettings& settings) {
     if (!(settings.detail_bias >= 0.0F)) {
         return fail(ErrorCode::InvalidArgument, "its detail bias is {}: it must be zero or more",
@@ -44,6 +61,11 @@ Result<> check_part(const World& world, ObjectId id, std::uint32_t part) {
                     parts, part);
     }
     return {};
+}
+
+bool has_kept_material(const World& world, ObjectId id, std::uint32_t part) {
+    const PartChoices* chosen = world.part_choices.find(id);
+    return chosen != nullptr && chosen->kept_material(part) != no_index;
 }
 
 Result<> set_column(World& world, Column column, std::span<const ObjectId> ids,
@@ -140,16 +162,20 @@ std::size_t Scene::object_count() const {
 }
 
 Result<> Scene::set_appearance(ObjectId id, const Appearance& appearance) {
-    return editing(*world_, id, [&] {
-        return about(id, check_appearance(*world_, appearance)).map([&] {
-            world_->set_appearance(id.index, appearance);
-        });
+    return editing(*world_, id, [&]() -> Result<> {
+        STILLFRAME_TRY(about(id, check_appearance(*world_, appearance)));
+        STILLFRAME_TRY(about(id, check_riders(*world_, id.index, appearance.model.get())));
+        world_->set_appearance(id.index, appearance);
+        return {};
     });
 }
 
 Result<MaterialId> Scene::material_of(ObjectId id, std::uint32_t part) const {
     STILLFRAME_TRY(check_object(*world_, id));
     STILLFRAME_TRY(check_part(*world_, id, part));
+    if (has_kept_material(*world_, id, part)) {
+        return world_->batches.materials.handle(world_->part_choices.find(id)->kept_material(part));
+    }
     const std::uint32_t slot = world_->material_of(id.index, part);
     const DrivenModel* driven = world_->driven_models.find(id);
     return world_->batches.materials.handle(driven != nullptr ? driven->source_of(part, slot)
@@ -160,9 +186,20 @@ Result<> Scene::set_material(ObjectId id, std::uint32_t part, MaterialId materia
     return editing(*world_, id, [&]() -> Result<> {
         STILLFRAME_TRY(check_part(*world_, id, part));
         STILLFRAME_TRY(check_material_handle(*world_, material));
-        if (*material_of(id, part) != material) {
+        if (has_kept_material(*world_, id, part)) {
+            world_->part_choices.at(id).keep_material(world_->batches.materials, part,
+                                                      material.index);
+        } else if (*material_of(id, part) != material) {
             world_->set_material(id.index, part, material.index);
         }
+        return {};
+    });
+}
+
+Result<> Scene::set_part_visible(ObjectId id, std::uint32_t part, bool visible) {
+    return editing(*world_, id, [&]() -> Result<> {
+        STILLFRAME_TRY(check_part(*world_, id, part));
+        world_->set_part_visible(id.index, {part, visible});
         return {};
     });
 }

@@ -78,6 +78,16 @@ Result<> move_many(World& world, const Moves<Value>& moves, Executor* executor) 
     return {};
 }
 
+Result<const Model*> model_to_ride(const World& world, ObjectId parent) {
+    STILLFRAME_TRY(check_object(world, parent));
+    if (world.objects.slot(parent.index).record().shape == no_index ||
+        world.shape_of(parent.index).model() == nullptr) {
+        return fail(ErrorCode::InvalidArgument,
+                    "object {} is not a model, so it has no joint to attach to", parent.index);
+    }
+    return world.shape_of(parent.index).model();
+}
+
 } // namespace
 
 Result<> Scene::set_transform(ObjectId id, const Transform& transform) {
@@ -108,7 +118,7 @@ Result<> Scene::teleport(ObjectId id, const Transform& transform) {
     });
 }
 
-Result<> Scene::set_parent(ObjectId id, ObjectId parent) {
+Result<> Scene::set_parent(ObjectId id, ObjectId parent, std::uint32_t joint) {
     return editing(*world_, id, [&]() -> Result<> {
         if (parent) {
             STILLFRAME_TRY(check_object(*world_, parent));
@@ -119,10 +129,26 @@ Result<> Scene::set_parent(ObjectId id, ObjectId parent) {
                     id.index, parent.index);
             }
         }
-        if (world_->hierarchy.parent_of(id.index) != parent.index) {
-            world_->set_parent(id.index, parent.index);
+        if (joint != no_index) {
+            const Result<const Model*> model = model_to_ride(*world_, parent);
+            STILLFRAME_TRY(model);
+            STILLFRAME_TRY(about(parent, check_joint_index(**model, joint)));
+        }
+        if (world_->hierarchy.parent_of(id.index) != parent.index ||
+            world_->hierarchy.joint_of(id.index) != joint) {
+            world_->set_parent(id.index, parent.index, joint);
         }
         return {};
+    });
+}
+
+Result<> Scene::set_parent(ObjectId id, ObjectId parent, std::string_view joint) {
+    return editing(*world_, id, [&]() -> Result<> {
+        const Result<const Model*> model = model_to_ride(*world_, parent);
+        STILLFRAME_TRY(model);
+        const Result<std::uint32_t> index = (*model)->find_joint(joint);
+        return index ? set_parent(id, parent, *index)
+                     : fail_in(index.error(), "object {}", parent.index);
     });
 }
 
@@ -144,9 +170,7 @@ Result<Transform> Scene::transform(ObjectId id) const {
 
 Result<Affine> Scene::world_transform(ObjectId id) const {
     STILLFRAME_TRY(check_object(*world_, id));
-    const Slot slot = world_->objects.slot(id.index);
-    return slot.is(&Page::children) ? world_->hierarchy.world_of(id.index)
-                                    : slot.page.current(slot.lane).affine();
+    return world_->world_of(id.index);
 }
 
 Result<> Scene::begin_step() {

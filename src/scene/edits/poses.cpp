@@ -34,6 +34,7 @@ void change_pose(World& world, std::uint32_t object, const Change& change) {
     if (change(world.pose_of(object), world.objects.step())) {
         world.refit_pose(object);
     }
+    world.refit_riders(object);
 }
 
 } // namespace
@@ -62,9 +63,15 @@ Result<> Scene::set_animations(std::span<const ObjectId> ids,
             world.pose_of(ids[i].index).reserve_animation(subject_of(ids[i]), animations[i]);
         }
         for (std::size_t i = 0; i < ids.size(); ++i) {
-            change_pose(world, ids[i].index, [&](PoseState& pose, std::uint32_t step) {
-                return pose.set_animation(subject_of(ids[i]), animations[i], step);
-            });
+            const std::uint32_t object = ids[i].index;
+            const PoseChange change = world.pose_of(object).set_animation(
+                subject_of(ids[i]), animations[i], world.objects.step());
+            if (change == PoseChange::Bounds) {
+                world.refit_pose(object);
+            }
+            if (change != PoseChange::None) {
+                world.refit_riders(object);
+            }
         }
         return {};
     });
@@ -103,6 +110,16 @@ Result<> Scene::set_palette(ObjectId id, std::span<const Matrix3x4> palette, con
             return pose.set_palette(*subject, palette, bounds, step);
         });
         return {};
+    });
+}
+
+Result<Pose> Scene::pose(ObjectId id) const {
+    return or_out_of_memory([&]() -> Result<Pose> {
+        STILLFRAME_TRY(subject_to_pose(*world_, id));
+        Pose pose;
+        std::vector<Matrix3x4> palette;
+        world_->evaluate_pose(id.index, pose, palette);
+        return pose;
     });
 }
 

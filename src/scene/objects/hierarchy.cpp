@@ -10,9 +10,12 @@ namespace {
 
 constexpr float rounding_room = 1.0F + 0x1p-21F;
 
-/// From the origin of a sphere's space to a little beyond its far side.
-float reach_of(const CullSphere& sphere) {
-    const float reach = (glm::length(sphere.center) + sphere.radius) * rounding_room;
+/// From a parent's origin to a little beyond the far side of a sphere in one of its joints' spaces.
+/// The default joint is the parent's own space.
+float reach_of(const CullSphere& sphere, const JointReach& joint) {
+    const float reach =
+        (joint.distance + joint.stretch * (glm::length(sphere.center) + sphere.radius)) *
+        rounding_room;
     return std::isnan(reach) ? std::numeric_limits<float>::infinity() : reach;
 }
 
@@ -32,15 +35,6 @@ bool Hierarchy::is_within(std::uint32_t object, std::uint32_t ancestor) const {
     return object == ancestor;
 }
 
-Affine Hierarchy::world_of(std::uint32_t object) const {
-    glm::dmat4 to_world{1.0};
-    for (; object != no_index; object = parent_of(object)) {
-        const Slot slot = objects_.slot(object);
-        to_world = matrix_of(slot.page.current(slot.lane)) * to_world;
-    }
-    return Affine(to_world);
-}
-
 Space Hierarchy::resting_space_of(std::uint32_t object) const {
     const Slot slot = objects_.slot(object);
     const std::uint32_t parent = parent_node_of(object);
@@ -48,12 +42,39 @@ Space Hierarchy::resting_space_of(std::uint32_t object) const {
         .inner(slot.page.current(slot.lane));
 }
 
-void Hierarchy::set_parent(std::uint32_t object, std::uint32_t parent) {
+void Hierarchy::set_parent(std::uint32_t object, std::uint32_t parent, std::uint32_t joint) {
+    sockets_.reserve_more(joint == no_index ? 0 : 1);
     const std::uint32_t node = parent == no_index ? no_index : reserve_node(parent, object);
-    detach(object);
-    if (node != no_index) {
-        attach(object, node);
+    leave_socket(object);
+    if (node != parent_node_of(object)) {
+        detach(object);
+        if (node != no_index) {
+            attach(object, node);
+        }
     }
+    if (joint != no_index) {
+        const auto [page, lane] = objects_.slot(object);
+        page.links->riders |= lane_bit(lane);
+        page.links->sockets[lane] = sockets_.add({joint});
+        ++nodes_[node].rider_count;
+    }
+}
+
+void Hierarchy::leave_socket(std::uint32_t object) {
+    if (const std::uint32_t socket = socket_of(object); socket != no_index) {
+        const auto [page, lane] = objects_.slot(object);
+        page.links->riders &= ~lane_bit(lane);
+        sockets_.remove(socket);
+        --nodes_[page.links->parents[lane]].rider_count;
+    }
+}
+
+void Hierarchy::set_joint_reach(std::uint32_t rider, const JointReach& reach) {
+    // Joints are evaluated in floats, one on top of another.
+    constexpr float room = 1.0F + 1e-4F;
+    sockets_[socket_of(rider)].reach = {reach.distance * room, reach.stretch * room};
+    objects_.slot(rider).set(&Page::resized, true);
+    objects_.changed_pages.add(rider / page_capacity);
 }
 
 /// The parent's node, with room for the child. Making the node is the last thing that can throw.
@@ -138,16 +159,20 @@ void Hierarchy::update_anchor(std::uint32_t node) {
 
 void Hierarchy::fit_children(std::uint32_t page, Lanes lanes) {
     const Page& held = objects_.page(page);
+    const Lanes riders = held.riders();
     const auto hold = [&](Lanes some, const Page::Places& places) {
         // Most of a page's children have one parent, and have stayed within its reach.
         if (count_lanes(some) > 8) {
             const std::uint32_t parent = held.links->parents[*EachLane(some)];
-            some &= ~within_reach(places.spheres, held.links->parents, parent,
-                                  nodes_[parent].reach / rounding_room);
+            some &= riders | ~within_reach(places.spheres, held.links->parents, parent,
+                                           nodes_[parent].reach / rounding_room);
         }
         for (const std::uint32_t lane : EachLane(some)) {
             const std::uint32_t parent = held.links->parents[lane];
-            if (const float reach = reach_of(places.spheres[lane]); reach > nodes_[parent].reach) {
+            const JointReach joint =
+                has_lane(riders, lane) ? sockets_[held.links->sockets[lane]].reach : JointReach{};
+            if (const float reach = reach_of(places.spheres[lane], joint);
+                reach > nodes_[parent].reach) {
                 nodes_[parent].reach = reach;
                 start_spreading(parent);
             }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "animation/animated_bounds.hpp"
 #include "base/pool.hpp"
 #include "scene/objects/object_store.hpp"
 
@@ -11,6 +12,9 @@ namespace stillframe {
 /// any other move, and moving a parent costs the same whatever lies below it. World placements are
 /// worked out only for what a frame may see. Nothing here recurses, and only `set_parent`
 /// allocates.
+///
+/// A rider is a child that is placed in the space of one of its parent's joints. Its parent's reach
+/// holds it in every pose, so no joint is evaluated for a rider that is out of sight.
 class Hierarchy {
 public:
     /// Those children of one parent that lie in one page.
@@ -24,6 +28,7 @@ public:
         std::uint32_t object = no_index;
         std::uint32_t child_count = 0;
         std::uint32_t awake_children = 0;
+        std::uint32_t rider_count = 0;
         /// From its pivot to the far side of every descendant, in its own space. It only grows.
         float reach = 0.0F;
         bool has_still_descendants = false;   ///< Once it is true, it stays so.
@@ -32,6 +37,12 @@ public:
         std::uint64_t disturbed_in = 0;       ///< See `World::disturb_descendants`.
         std::vector<Siblings> children;       ///< In rising order of page.
         Space space;                          ///< While the object rests.
+    };
+
+    /// Where one rider sits.
+    struct Socket {
+        std::uint32_t joint = no_index;
+        JointReach reach;
     };
 
     explicit Hierarchy(ObjectStore& objects) : objects_(objects) {}
@@ -52,9 +63,18 @@ public:
         const std::uint32_t node = parent_node_of(object);
         return node == no_index ? no_index : nodes_[node].object;
     }
+    [[nodiscard]] const Socket& socket(std::uint32_t index) const { return sockets_[index]; }
+    [[nodiscard]] std::uint32_t socket_limit() const { return sockets_.size(); }
+    // Both are `no_index` unless the object is a rider.
+    [[nodiscard]] std::uint32_t socket_of(std::uint32_t object) const {
+        const auto [page, lane] = objects_.slot(object);
+        return has_lane(page.riders(), lane) ? page.links->sockets[lane] : no_index;
+    }
+    [[nodiscard]] std::uint32_t joint_of(std::uint32_t object) const {
+        const std::uint32_t socket = socket_of(object);
+        return socket == no_index ? no_index : sockets_[socket].joint;
+    }
     [[nodiscard]] bool is_within(std::uint32_t object, std::uint32_t ancestor) const;
-    /// Of the latest step.
-    [[nodiscard]] Affine world_of(std::uint32_t object) const;
     /// For an object whose ancestors all rest.
     [[nodiscard]] Space resting_space_of(std::uint32_t object) const;
 
@@ -62,8 +82,11 @@ public:
     /// from objects with no parent.
     [[nodiscard]] const BitSet& anchors() const { return anchors_; }
 
-    /// `parent` may be `no_index`. If it throws, nothing has changed.
-    void set_parent(std::uint32_t object, std::uint32_t parent);
+    /// `parent` may be `no_index`. If it throws, nothing has changed. With a joint,
+    /// `set_joint_reach` must follow.
+    void set_parent(std::uint32_t object, std::uint32_t parent, std::uint32_t joint = no_index);
+    /// The rider's ancestors grow to suit when the world next settles.
+    void set_joint_reach(std::uint32_t rider, const JointReach& reach);
     /// Call it after the object has woken or come to rest.
     void note_rest(std::uint32_t object, bool rests);
 
@@ -88,15 +111,31 @@ public:
         }
     }
 
+    /// Calls `visit(rider)` for the children that ride on the object's joints.
+    template <class Visit>
+    void for_each_rider(std::uint32_t object, const Visit& visit) const {
+        const std::uint32_t node = node_of(object);
+        if (node == no_index || nodes_[node].rider_count == 0) {
+            return;
+        }
+        for (const auto [page, lanes] : nodes_[node].children) {
+            for (const std::uint32_t lane : EachLane(lanes & objects_.page(page).riders())) {
+                visit(page * page_capacity + lane);
+            }
+        }
+    }
+
 private:
     [[nodiscard]] std::uint32_t reserve_node(std::uint32_t parent, std::uint32_t child);
     void attach(std::uint32_t object, std::uint32_t node);
     void detach(std::uint32_t object);
+    void leave_socket(std::uint32_t object);
     void update_anchor(std::uint32_t node);
     void start_spreading(std::uint32_t node);
 
     ObjectStore& objects_;
     Pool<Node> nodes_;
+    Pool<Socket> sockets_;
     BitSet anchors_;
     // Both have room for every node.
     std::vector<std::uint32_t> work_;

@@ -58,7 +58,8 @@ inline glm::vec4 default_of(Column column) {
 /// placement and sphere are in its parent's space.
 ///
 /// An object is either awake, and tested by every frame, or resting in the spatial index. It rests
-/// when it is idle and its parent rests. `World::settle` moves objects between the two.
+/// when it is idle and its parent rests, unless it rides on a joint. `World::settle` moves objects
+/// between the two.
 struct alignas(64) Page {
     /// Where its objects are. A fixed step adds a second copy, and a lane's first move in a step is
     /// written to the one that is not current. So the step before is kept without being copied.
@@ -67,10 +68,12 @@ struct alignas(64) Page {
         PerLane<Placement> placements;
     };
 
-    /// The page's part of the hierarchy. Both are indices of nodes.
+    /// The page's part of the hierarchy. The first two are indices of nodes.
     struct Links {
+        Lanes riders = 0;               ///< The children that are placed in a joint's space.
         PerLane<std::uint32_t> parents; ///< For the lanes in `children`.
         PerLane<std::uint32_t> nodes;   ///< For the lanes in `parents`.
+        PerLane<std::uint32_t> sockets; ///< For the lanes in `riders`.
     };
 
     // What a move touches.
@@ -141,6 +144,7 @@ struct alignas(64) Page {
     [[nodiscard]] Lanes blending(std::uint32_t current_step) const {
         return step == current_step ? stepped & ~cut : 0;
     }
+    [[nodiscard]] Lanes riders() const { return children != 0 ? links->riders : 0; }
     [[nodiscard]] glm::vec4 value(Column column, std::uint32_t lane) const {
         return columns[column] ? (*columns[column])[lane] : default_of(column);
     }

@@ -177,6 +177,32 @@ std::vector<Call> pose_calls() {
                        return v.scene.set_animations(std::array{v.walker, v.idler},
                                                      std::array{fading, Animation{{1, 1.0}}});
                    }),
+        call_with(
+            "set_layered_animations",
+            [](Village&) {
+                const Animation layered{.layers = {{{0, 0.1}}, {{1, 0.5}, 0.5F, {}, true}},
+                                        .overrides = {{1, glm::vec3{0, 2, 0}}}};
+                return std::array{layered, Animation{.playing = {0, 0.5}, .root_joint = 0}};
+            },
+            [](Village& v, auto& animations) {
+                return v.scene.set_animations(std::array{v.walker, v.idler}, animations);
+            }),
+        plain_call("attach_to_a_joint",
+                   [](Village& v) { return v.scene.set_parent(v.cart, v.walker, 1); }),
+        call_with(
+            "prepare_with_a_rider",
+            [](Village& v) {
+                ok(v.scene.set_parent(v.cart, v.walker, 1));
+                return FrameRequest{.blend = 0.25F};
+            },
+            [](Village& v, auto& request) {
+                Result<Snapshot> frame = v.preparer.prepare(v.scene, request);
+                return frame ? Result<>{} : tl::unexpected(std::move(frame.error()));
+            }),
+        plain_call("hide_a_part",
+                   [](Village& v) { return v.scene.set_part_visible(v.walker, 1, false); }),
+        plain_call("hide_a_lone_mesh",
+                   [](Village& v) { return v.scene.set_part_visible(v.still, 0, false); }),
         plain_call("set_first_pose", [](Village& v) { return v.scene.set_pose(v.idler, joints); }),
         plain_call("set_pose", [](Village& v) { return v.scene.set_pose(v.walker, joints); }),
         plain_call("set_palette",

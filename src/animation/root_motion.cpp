@@ -1,0 +1,172 @@
+#include <stillframe/animation/playback.hpp>
+
+#include "animation/clip_time.hpp"
+#include "animation/pose_kernels.hpp"
+#include "animation/pose_state.hpp"
+#include "base/fail.hpp"
+#include "base/finite.hpp"
+#include "base/rotation.hpp"
+
+#include <complex>
+
+namespace stillframe {
+namespace {
+
+/// A rigid motion of the ground. A point is `z + ix`, so that a positive angle is one about +Y.
+struct GroundMotion {
+    double angle = 0.0;
+    std::complex<double> shift;
+
+    [[nodiscard]] GroundMotion inverse() const {
+        return {-angle, -shift * std::polar(1.0, -angle)};
+    }
+    /// `inner` first, then `outer`.
+    friend GroundMotion operator*(const GroundMotion& outer, const GroundMotion& inner) {
+        return {outer.angle + inner.angle,
+                outer.shift + inner.shift * std::polar(1.0, outer.angle)};
+    }
+    /// The shifts make a geometric series. `times` is whole, and may be negative.
+    [[nodiscard]] GroundMotion repeated(double times) const {
+        const double half = std::arg(std::polar(1.0, angle)) / 2;
+        const double length = half == 0.0 ? times : std::sin(half * times) / std::sin(half);
+        return {2 * half * times, shift * length * std::polar(1.0, half * (times - 1))};
+    }
+};
+
+/// What single clips do to a root joint.
+class RootPath {
+public:
+    RootPath(const Model& model, const Animation& animation)
+        : model_(model), root_(RootJoint::of(model, animation.root_joint, animation.root_turns)),
+          space_(rest_space_around(model, root_.joint)),
+          rest_(LocalJoint::read(model.rig().rest.data(), root_.joint)) {}
+
+    /// The angle is that of the shorter way round.
+    [[nodiscard]] GroundMotion between(const Playback& from, const Playback& to) const {
+        const float duration = model_.desc().clips[to.clip]->duration();
+        const auto place_of = [&](double time) {
+            return to.ending == Ending::Loop && duration > 0.0F
+                       ? laps_of(time, Ending::Loop, duration)
+                       : Laps{0.0, std::clamp<double>(time, 0.0, duration)};
+        };
+        const Laps start = place_of(from.time);
+        const Laps end = place_of(to.time);
+        GroundMotion motion = at(to.clip, start.seconds).inverse();
+        if (const double laps = end.whole - start.whole; laps != 0.0) {
+            motion = motion * (at(to.clip, duration) * at(to.clip, 0.0).inverse()).repeated(laps);
+        }
+        motion = motion * at(to.clip, end.seconds);
+        return {std::arg(std::polar(1.0, motion.angle)), motion.shift};
+    }
+
+    [[nodiscard]] bool is_driven(std::uint32_t clip, Property property) const {
+        return std::ranges::any_of(tracks_of(clip), [&](const detail::Track& track) {
+            return track.property == property && block_in(track) != nullptr;
+        });
+    }
+
+private:
+    [[nodiscard]] std::span<const detail::Track> tracks_of(std::uint32_t clip) const {
+        return model_.rig().clips[clip].keys->tracks;
+    }
+
+    [[nodiscard]] const detail::TrackBlock* block_in(const detail::Track& track) const {
+        const auto found = std::ranges::find(track.blocks, root_.joint / detail::block_lanes,
+                                             &detail::TrackBlock::block);
+        const bool drives = found != track.blocks.end() &&
+                            (found->driven >> root_.joint % detail::block_lanes & 1U) != 0;
+        return drives ? &*found : nullptr;
+    }
+
+    /// It samples the joint's block alone, as if that were the first of a pose.
+    [[nodiscard]] LocalJoint sample(std::uint32_t clip, double time) const {
+        const std::uint32_t lane = root_.joint % detail::block_lanes;
+        std::array<detail::BlockRow, detail::Rig::joint_rows> rows;
+        rest_.write(rows.data(), lane);
+        for (const detail::Track& track : tracks_of(clip)) {
+            const bool moves =
+                track.property == Property::Translation || track.property == Property::Rotation;
+            if (const detail::TrackBlock* block = moves ? block_in(track) : nullptr) {
+                const detail::TrackBlock first{0, block->driven, block->column};
+                detail::Track part = track;
+                part.blocks = {&first, 1};
+                sample_tracks({&part, 1}, {.time = static_cast<float>(time)}, rows.data(),
+                              model_.rig());
+            }
+        }
+        return LocalJoint::read(rows.data(), lane);
+    }
+
+    /// What takes the pose that is held in place to the clip's own.
+    [[nodiscard]] GroundMotion at(std::uint32_t clip, double time) const {
+        const LocalJoint local = sample(clip, time);
+        const auto on_ground = [&](const glm::vec3& translation) {
+            const glm::dvec3 point = space_.apply(translation);
+            return std::complex{point.z, point.x};
+        };
+        double angle = 0.0;
+        if (root_.turns) {
+            const glm::dquat turn{root_.heading(rest_.rotation, local.rotation)};
+            const double sine =
+                glm::dot({turn.x, turn.y, turn.z}, glm::normalize(glm::dvec3(root_.up)));
+            angle = 2 * std::atan2(is_mirrored(space_.linear) ? -sine : sine, turn.w);
+        }
+        return {angle, on_ground(local.translation) -
+                           on_ground(rest_.translation) * std::polar(1.0, angle)};
+    }
+
+    const Model& model_;
+    RootJoint root_;
+    Affine space_;
+    LocalJoint rest_;
+};
+
+/// Where an earlier animation had the clip of a later one's layer, or null.
+const Playback* layer_in(const Animation& earlier, const ClipLayer& layer, std::size_t place) {
+    const auto matches = [&](const ClipLayer& other) {
+        return other.playback.clip == layer.playback.clip && other.additive == layer.additive;
+    };
+    const std::uint32_t found = counterpart(earlier.layers, place, matches);
+    return found != no_index ? &earlier.layers[found].playback : nullptr;
+}
+
+} // namespace
+
+Result<Transform> root_motion(const Model& model, const Animation& from, const Animation& to) {
+    STILLFRAME_TRY(check_animation(model, from));
+    STILLFRAME_TRY(check_animation(model, to));
+    if (to.root_joint == no_index) {
+        return fail(ErrorCode::InvalidArgument,
+                    "the animation has no root joint, and so no root motion: set root_joint");
+    }
+    const RootPath path(model, to);
+    GroundMotion sum;
+    const auto add = [&](const Playback& now, const Playback* before, double weight) {
+        if (now.clip != no_index && weight > 0.0 && before != nullptr && before->clip == now.clip) {
+            const GroundMotion motion = path.between(*before, now);
+            sum = {sum.angle + motion.angle * weight, sum.shift + motion.shift * weight};
+        }
+    };
+    // A clip may have changed its role in the cross-fade.
+    add(to.playing, from.playing.clip == to.playing.clip ? &from.playing : &from.fading_in,
+        1.0 - to.fade);
+    add(to.fading_in, from.fading_in.clip == to.fading_in.clip ? &from.fading_in : &from.playing,
+        to.fade);
+    for (std::size_t i = 0; i < to.layers.size(); ++i) {
+        const ClipLayer& layer = to.layers[i];
+        const double weight = layer.weight * layer.mask.weight(to.root_joint);
+        if (const std::uint32_t clip = layer.playback.clip; clip != no_index && !layer.additive) {
+            sum.angle *= path.is_driven(clip, Property::Rotation) ? 1.0 - weight : 1.0;
+            sum.shift *= path.is_driven(clip, Property::Translation) ? 1.0 - weight : 1.0;
+        }
+        add(layer.playback, layer_in(from, layer, i), weight);
+    }
+    const Transform motion{{sum.shift.imag(), 0.0, sum.shift.real()},
+                           glm::angleAxis(static_cast<float>(sum.angle), glm::vec3{0, 1, 0})};
+    if (!is_finite(motion.position) || !is_finite(motion.rotation)) {
+        return fail(ErrorCode::NotFinite, "the times are too far apart for a finite root motion");
+    }
+    return motion;
+}
+
+} // namespace stillframe
