@@ -18,6 +18,10 @@ target_link_libraries(stillframe-bench PRIVATE
 stillframe_add_program(stillframe-bench-readback readback.cpp)
 target_link_libraries(stillframe-bench-readback PRIVATE stillframe::vulkan fmt::fmt)
 
+stillframe_add_program(stillframe-bench-queries queries.cpp ordinary/assets.cpp ordinary/characters.cpp)
+target_include_directories(stillframe-bench-queries PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(stillframe-bench-queries PRIVATE stillframe::gltf fmt::fmt)
+
 # Each peer is optional. scripts/bench installs them.
 
 find_package(OpenSceneGraph QUIET COMPONENTS osgUtil osgAnimation)

@@ -120,7 +120,7 @@ Result<Snapshot> Preparer::State::prepare(World& world, const FrameRequest& requ
     STILLFRAME_TRY(select(work, world, scene));
     STILLFRAME_TRY(write_instances(work, scene));
     STILLFRAME_TRY(build_draws(work, world, scene));
-    decals.select(work, plan, retention);
+    decals.select(work, plan, world.all_receive_decals, retention);
     STILLFRAME_TRY(retention.finish());
     STILLFRAME_TRY(work.check_wanted());
 

@@ -15,4 +15,5 @@ target_sources(stillframe_core PRIVATE
     shared_times.cpp
     simplify.cpp
     texture.cpp
+    triangle_tree.cpp
     welded_mesh.cpp)

@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "resource/mesh_checks.hpp"
+#include "resource/triangle_tree.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -88,13 +89,30 @@ Result<MeshRef> Mesh::from_host(HostMeshDesc desc) {
     return mesh;
 }
 
+Mesh::Mesh(Key /*key*/) {}
+Mesh::~Mesh() {
+    delete triangle_tree_.load();
+}
+
+const detail::TriangleTree& Mesh::triangle_tree() const {
+    const detail::TriangleTree* tree = triangle_tree_.load();
+    if (tree == nullptr) {
+        // Two threads may both make one. The later takes the earlier's.
+        auto made = std::make_unique<const detail::TriangleTree>(desc_);
+        if (triangle_tree_.compare_exchange_strong(tree, made.get())) {
+            tree = made.release();
+        }
+    }
+    return *tree;
+}
+
 void Mesh::measure() {
     if (desc_.topology == Topology::Triangles) {
         triangle_count_ = static_cast<std::uint32_t>(desc_.indices.size() / 3);
     }
     byte_size_ = bytes_of_mesh(desc_);
 
-    bounds_ = box_around(desc_.positions);
+    bounds_ = desc_.positions.empty() ? Sphere{.radius = 0.0}.box() : box_around(desc_.positions);
     sphere_.center = bounds_.center();
     double farthest = 0.0;
     for (const glm::vec3& position : desc_.positions) {

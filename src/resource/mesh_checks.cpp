@@ -103,9 +103,6 @@ Result<> check_levels(std::span<const DetailLevel> levels, std::size_t morph_tar
 
 Result<> check_mesh(const MeshDesc& desc) {
     const std::size_t vertices = desc.positions.size();
-    if (vertices == 0) {
-        return fail(ErrorCode::InvalidArgument, "it has no positions");
-    }
     STILLFRAME_TRY(check_attribute("positions", desc.positions, vertices));
     STILLFRAME_TRY(check_attribute("normals", desc.normals, vertices));
     STILLFRAME_TRY(check_attribute("tangents", desc.tangents, vertices));

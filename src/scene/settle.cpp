@@ -35,10 +35,7 @@ void prefetch_for_indexing(const ObjectStore& objects, std::span<const std::uint
 std::uint64_t World::settle(std::uint64_t tick_seen) {
     drive_models();
     list_changed_pages();
-    const bool has_moves = std::ranges::any_of(changed_, [&](std::uint32_t number) {
-        return (objects.page(number).moved | objects.page(number).born) != 0;
-    });
-    const bool time_passes = has_moves || tick_seen == tick_;
+    const bool time_passes = moved_this_tick_ || tick_seen == tick_;
     tick_ += time_passes ? 1 : 0;
     shapes.collect();
     cameras.compact();
@@ -46,16 +43,35 @@ std::uint64_t World::settle(std::uint64_t tick_seen) {
     decals.compact();
     lit_models.compact();
 
-    for (std::size_t i = 0; i < changed_.size(); ++i) {
-        prefetch_for_waking(objects, std::span(changed_).subspan(i));
-        wake_moved(changed_[i]);
-        find_idle(changed_[i], has_moves);
-        file_page(changed_[i]);
-    }
-    hierarchy.spread();
+    wake_changed(time_passes);
     if (time_passes) {
         sweep_for_idle();
     }
+    rest_idle();
+    moved_this_tick_ = false;
+    return tick_;
+}
+
+void World::catch_up() {
+    if (!is_settled) {
+        list_changed_pages();
+        wake_changed(false);
+        rest_idle();
+    }
+}
+
+void World::wake_changed(bool time_passes) {
+    ++wakings_;
+    for (std::size_t i = 0; i < changed_.size(); ++i) {
+        prefetch_for_waking(objects, std::span(changed_).subspan(i));
+        wake_moved(changed_[i]);
+        find_idle(changed_[i], time_passes);
+        file_page(changed_[i]);
+    }
+    hierarchy.spread();
+}
+
+void World::rest_idle() {
     objects.changed_pages.for_each([&](std::uint32_t number) { rest_drowsy(number); });
 
     // Nothing that is in the index has moved by now.
@@ -67,13 +83,16 @@ std::uint64_t World::settle(std::uint64_t tick_seen) {
         file_page(number);
     }
     index.tidy(locate);
-    return tick_;
+    is_settled = true;
 }
 
 void World::list_changed_pages() {
     changed_.clear();
     make_room(changed_, objects.pages().size());
     objects.changed_pages.for_each([&](std::uint32_t number) { changed_.push_back(number); });
+    moved_this_tick_ = moved_this_tick_ || std::ranges::any_of(changed_, [&](std::uint32_t number) {
+                           return (objects.page(number).moved | objects.page(number).born) != 0;
+                       });
 }
 
 /// A page with nothing left to do leaves the list, so most are visited only once.
@@ -114,7 +133,7 @@ void World::wake_moved(std::uint32_t number) {
     }
 }
 
-void World::find_idle(std::uint32_t number, bool scene_has_moves) {
+void World::find_idle(std::uint32_t number, bool time_passes) {
     constexpr std::uint64_t quiet_frames_of_a_trial = 3;
     Page& page = objects.page(number);
     const Lanes moved = std::exchange(page.moved, 0);
@@ -128,7 +147,7 @@ void World::find_idle(std::uint32_t number, bool scene_has_moves) {
     Lanes idle = born & ~doubtful;
     page.on_trial &= ~moved;
     // A trial lasts until something else moves, and under a fixed step for a whole step.
-    if ((scene_has_moves || tick_ - page.trial_tick >= quiet_frames_of_a_trial) &&
+    if (time_passes && (moved_this_tick_ || tick_ - page.trial_tick >= quiet_frames_of_a_trial) &&
         (objects.step() == 0 || objects.step() - page.trial_step >= 2)) {
         idle |= std::exchange(page.on_trial, 0);
     }
@@ -145,7 +164,7 @@ void World::find_idle(std::uint32_t number, bool scene_has_moves) {
 /// Their world placements have changed. Each subtree is visited at most once for a move and once
 /// for a jump, however many of its ancestors have moved.
 void World::disturb_descendants(std::uint32_t node, bool jumped) {
-    const std::uint64_t stamp = 2 * tick_ + (jumped ? 1 : 0);
+    const std::uint64_t stamp = 2 * wakings_ + (jumped ? 1 : 0);
     const auto is_affected = [&](std::uint32_t above) {
         Hierarchy::Node& parent = hierarchy[above];
         const bool has_resting_children = parent.awake_children < parent.child_count;

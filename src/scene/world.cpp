@@ -169,7 +169,9 @@ void World::set_settings(std::uint32_t object, const ObjectSettings& settings) {
     if (settings.layers != record.layers || settings.visible != slot.is(&Page::visible)) {
         revise(object);
     } else if (settings.casts_shadows != slot.is(&Page::casters) ||
-               settings.detail_bias != record.lod_bias || settings.user_data != record.user_data) {
+               settings.detail_bias != record.lod_bias || settings.user_data != record.user_data ||
+               settings.pickable != record.pickable ||
+               settings.receives_decals != record.receives_decals) {
         index.touch(object, false);
     }
     slot.set(&Page::visible, settings.visible);
@@ -177,6 +179,27 @@ void World::set_settings(std::uint32_t object, const ObjectSettings& settings) {
     record.layers = settings.layers;
     record.lod_bias = settings.detail_bias;
     record.user_data = settings.user_data;
+    record.pickable = settings.pickable;
+    record.receives_decals = settings.receives_decals;
+    all_receive_decals = all_receive_decals && settings.receives_decals;
+}
+
+void World::set_visible(std::uint32_t object, bool visible) {
+    const auto show = [&](std::uint32_t one) {
+        if (const Slot slot = objects.slot(one); slot.is(&Page::visible) != visible) {
+            revise(one);
+            slot.set(&Page::visible, visible);
+        }
+    };
+    show(object);
+    if (const std::uint32_t node = hierarchy.node_of(object); node != no_index) {
+        hierarchy.descend(node, [&](Hierarchy::Siblings siblings) {
+            for (const std::uint32_t lane : EachLane(siblings.lanes)) {
+                show(siblings.page * page_capacity + lane);
+            }
+            return siblings.lanes;
+        });
+    }
 }
 
 void World::set_mobility(std::uint32_t object, Mobility mobility) {

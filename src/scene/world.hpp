@@ -8,6 +8,7 @@
 #include "scene/objects/hierarchy.hpp"
 #include "scene/objects/spatial_index.hpp"
 #include "scene/part_choices.hpp"
+#include "scene/queries/query_memory.hpp"
 #include "scene/resources/mesh_users.hpp"
 #include "scene/resources/shape_table.hpp"
 
@@ -39,11 +40,14 @@ public:
     Attachments<DrivenModel> driven_models;
     Attachments<PartChoices> part_choices;
     Sky sky;
+    bool all_receive_decals = true; ///< Once it is false, it stays so.
+    QueryMemory query_memory;
 
     std::size_t drawable_objects = 0;
     std::size_t drawable_parts = 0;
     /// True while a frame reads the world. It is atomic so that a stray edit from a worker is seen.
     std::atomic<bool> being_read{false};
+    bool is_settled = true; ///< Every edit clears it.
 
     void create(std::span<const ObjectDesc> descs, std::span<ObjectId> created);
     /// With their descendants. It never allocates.
@@ -52,6 +56,8 @@ public:
     void set_appearance(std::uint32_t object, const Appearance& appearance);
     void set_material(std::uint32_t object, std::uint32_t part, std::uint32_t material);
     void set_settings(std::uint32_t object, const ObjectSettings& settings);
+    /// With its descendants.
+    void set_visible(std::uint32_t object, bool visible);
     void set_mobility(std::uint32_t object, Mobility mobility);
     void set_parent(std::uint32_t object, std::uint32_t parent, std::uint32_t joint = no_index);
     void set_part_visible(std::uint32_t object, PartChoice choice);
@@ -87,6 +93,8 @@ public:
     void find_hidden_parts(std::uint32_t object, std::vector<std::uint32_t>& parts) const;
     [[nodiscard]] std::span<const PartChoice> part_choices_of(std::uint32_t object) const;
 
+    /// In the world, for an item that rests.
+    [[nodiscard]] Sphere resting_sphere_of(Item item) const;
     /// Its pose, which starts at rest.
     [[nodiscard]] PoseState& pose_of(std::uint32_t object);
     /// Call it after a change of the object's shape, or of whether it has a pose.
@@ -105,6 +113,9 @@ public:
     /// shows that by passing the tick that it was last given. So two preparers that take turns
     /// seal the same frames.
     std::uint64_t settle(std::uint64_t tick_seen = 0);
+    /// The same for a query. No time passes, so what moves in each frame does not come to rest
+    /// between two of them.
+    void catch_up();
 
 private:
     void set_up(std::uint32_t object, const ObjectDesc& desc);
@@ -125,19 +136,21 @@ private:
     // The stages of `settle`.
     void drive_models();
     void list_changed_pages();
+    /// Without `time_passes`, no trial ends.
+    void wake_changed(bool time_passes);
+    void rest_idle();
     void file_page(std::uint32_t number);
     void wake_moved(std::uint32_t number);
     void disturb_descendants(std::uint32_t node, bool jumped);
     void wake(std::uint32_t object);
     void finish_jump(std::uint32_t object);
-    void find_idle(std::uint32_t number, bool scene_has_moves);
+    void find_idle(std::uint32_t number, bool time_passes);
     void sweep_for_idle();
     void rest_drowsy(std::uint32_t number);
     void rest(std::uint32_t number, Lanes lanes);
     void index_resting(const SpatialIndex::Locate& locate);
     void describe(Item item, SpatialIndex::Arrival& arrival) const;
     void add_to_index(const SpatialIndex::Arrival& whole, const SpatialIndex::Locate& locate);
-    [[nodiscard]] Sphere resting_sphere_of(Item item) const;
 
     /// Most scenes never replace a mesh, so it is made when one first does.
     std::optional<MeshUsers> mesh_users_;
@@ -145,6 +158,8 @@ private:
     mutable PoseEvaluator evaluator_;          ///< It has room for every model that has a rider.
     mutable std::vector<float> shown_;
     std::uint64_t tick_ = 1;
+    std::uint64_t wakings_ = 0; ///< How often `wake_changed` has run.
+    bool moved_this_tick_ = false;
     std::vector<std::uint32_t> changed_; ///< Scratch for `settle`.
 };
 

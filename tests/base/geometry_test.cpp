@@ -3,11 +3,30 @@
 #include "base/fail.hpp"
 #include "base/finite.hpp"
 #include "support/dice.hpp"
+#include "support/results.hpp"
 
 #include <gtest/gtest.h>
 
 namespace stillframe::test {
 namespace {
+
+TEST(Affines, AreInvertedAndDecomposedEvenWhenMirroredOrFlat) {
+    Dice dice(2);
+    for (int i = 0; i < 500; ++i) {
+        const auto size = [&] { return dice.one_in(5) ? 0.0F : dice.between(-4, 4); };
+        const Transform given{
+            {1e5, dice.between(-9, 9), 3}, dice.rotation(), {size(), size(), size()}};
+        const Affine affine(given);
+        const Affine again(affine.decomposed());
+        const glm::dvec3 point{dice.between(-1, 1), dice.between(-1, 1), dice.between(-1, 1)};
+        ASSERT_LT(glm::distance(again.apply(point), affine.apply(point)), 1e-5);
+        if (const float volume = given.scale.x * given.scale.y * given.scale.z; volume == 0.0F) {
+            ASSERT_TRUE(fails(affine.inverse(), ErrorCode::InvalidArgument, "flattens"));
+        } else if (std::abs(volume) > 1.0F) {
+            ASSERT_LT(glm::distance(ok(affine.inverse()).apply(affine.apply(point)), point), 1e-4);
+        }
+    }
+}
 
 TEST(Bounds, HoldTheirPointsUnderShear) {
     Dice dice(1);

@@ -6,6 +6,7 @@ stillframe_add_tests(scene
         host_poses_test.cpp
         joint_attachments_test.cpp
         move_kernels_test.cpp
+        queries_test.cpp
         spatial_index_test.cpp
         steps_test.cpp
         unprepared_test.cpp

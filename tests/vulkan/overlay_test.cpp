@@ -33,6 +33,36 @@ TEST(Decals, OnePaintsOnlyTheSurfacesInsideItsBoxTheRightWayUp) {
     }
 }
 
+TEST(Decals, AnObjectCanRefuseThem) {
+    Studio studio;
+    const MeshRef mesh = ok(Mesh::create(quad()));
+    const Material paint = ok(make_material(unlit(blue)));
+    studio.add(mesh, paint, {.scale = {4, 4, 1}});
+    const ObjectId nearer = studio.add(mesh, paint, {.position = {0.5, 0, 0.2}});
+    add_decal(studio, unlit(red));
+    for (const bool receives : {true, false, true}) {
+        ok(studio.scene.set_setting(nearer, &ObjectSettings::receives_decals, receives));
+        const Shot shot = studio.shoot();
+        EXPECT_EQ(shot.at(-0.5, 0), red);
+        EXPECT_EQ(shot.at(0.5, 0), receives ? red : blue);
+    }
+}
+
+TEST(EmptyMeshes, DrawNothingAndCanBeReplaced) {
+    Studio studio;
+    const MeshRef empty = ok(with_detail_levels(ok(Mesh::create({}))));
+    const MeshId mesh = ok(studio.scene.add_mesh(empty));
+    const MaterialId paint = ok(studio.scene.add_material(ok(make_material(unlit(blue)))));
+    ok(studio.scene.create({.appearance = {.mesh = mesh, .material = paint}}));
+    ok(studio.scene.spawn(ok(Model::create({.parts = {{.mesh = empty}}}))));
+    studio.shine({}, {1, 1, 1});
+    for (const bool shows : {false, true, false}) {
+        ok(studio.scene.replace_mesh(mesh, shows ? ok(Mesh::create(quad())) : empty));
+        EXPECT_EQ(studio.shoot().at(0, 0), shows ? blue : black);
+        EXPECT_EQ(ok(studio.scene.cast_ray({}, {.against = Against::Bounds})).has_value(), shows);
+    }
+}
+
 TEST(Decals, OneIsLitAndShadowedAsASurfaceOfItsMaterialWouldBe) {
     const Pbr paint{.base_color = {0.9F, 0.5F, 0.1F, 1}, .roughness = 0.6F};
     const auto shoot = [&](bool as_decal) {

@@ -47,6 +47,19 @@ protected:
     SlowDevice device{{.samples = 1, .frames_in_flight = 3}};
 };
 
+TEST_F(DevicePicks, PassThroughWhatIsNotPickableThoughItsChannelsAreRead) {
+    const ObjectId wall = studio.add(quad(), unlit(blue));
+    const ObjectId veil = studio.add(quad(), unlit(red), {.position = {0, 0, 1}});
+    expect_hit({0, 0, 1}, veil);
+    ok(studio.scene.set_setting(veil, &ObjectSettings::pickable, false));
+    expect_hit({0, 0, 0}, wall);
+
+    ask({32, 32});
+    const vulkan::Readback read = studio.read({.depth = true, .objects = true});
+    EXPECT_NEAR(read.depth[32 * 64 + 32], 4.0F, 1e-4F);
+    EXPECT_EQ(ended().at(0).object, wall);
+}
+
 TEST_F(DevicePicks, FindRigidSkinnedAndMorphedPartsWhereTheyAreDrawn) {
     MeshDesc skinned = quad();
     skinned.influences = 1;

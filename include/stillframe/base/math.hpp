@@ -2,6 +2,8 @@
 
 // Conventions are glTF's: right-handed, +Y up, metres. Cameras, lights and decals face along -Z.
 
+#include <stillframe/base/error.hpp>
+
 #include <glm/ext/quaternion_float.hpp>
 #include <glm/ext/quaternion_trigonometric.hpp>
 #include <glm/geometric.hpp>
@@ -42,6 +44,10 @@ struct Affine {
     [[nodiscard]] glm::dvec3 apply(const glm::dvec3& point) const {
         return glm::dmat3(linear) * point + position;
     }
+    /// It fails for a placement that flattens space, or is not finite.
+    [[nodiscard]] Result<Affine> inverse() const;
+    /// The same placement, but for any shear. A mirror becomes a negative scale along X.
+    [[nodiscard]] Transform decomposed() const;
     /// `inner` first, then `outer`.
     friend Affine operator*(const Affine& outer, const Affine& inner) {
         return {outer.linear * inner.linear, outer.apply(inner.position)};

@@ -31,7 +31,9 @@ struct alignas(64) InstancePlacement {
     glm::mat3 linear;
     /// Changes when the object teleports or gets a new appearance. Between two frames that give
     /// an instance the same number, it moved along a path.
-    std::uint32_t continuity;
+    std::uint16_t continuity;
+    bool pickable; ///< These two are its object's `ObjectSettings`.
+    bool receives_decals;
 };
 
 /// Up to `capacity` instances, as columns of equal length. It may hold some that no view draws.

@@ -75,7 +75,8 @@ struct View {
     Slice<OcclusionTest> tests;
     Slice<Draw> deferred; ///< Expected to be hidden, and grouped like `opaque`.
     Slice<ViewLight> lights;
-    Slice<FrameDecal> decals; ///< In the order that they are painted.
+    Slice<FrameDecal> decals;       ///< In the order that they are painted.
+    bool all_receive_decals = true; ///< If so, no instance's `receives_decals` need be read.
     PictureStyle style;
 };
 

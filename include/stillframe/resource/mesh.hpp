@@ -4,6 +4,7 @@
 #include <stillframe/base/error.hpp>
 #include <stillframe/base/ids.hpp>
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -12,6 +13,10 @@
 #include <vector>
 
 namespace stillframe {
+
+namespace detail {
+struct TriangleTree;
+}
 
 class Mesh;
 using MeshRef = std::shared_ptr<const Mesh>;
@@ -31,7 +36,7 @@ struct DetailLevel {
     float below_pixels = 0.0F; ///< Drawn while the mesh's bounding sphere is fewer pixels across.
 };
 
-/// Every attribute but the positions may be left empty.
+/// Every attribute may be left empty. A mesh with no positions draws nothing.
 struct MeshDesc {
     std::string name;
     Topology topology = Topology::Triangles;
@@ -70,7 +75,8 @@ public:
     [[nodiscard]] static Result<MeshRef> create(MeshDesc desc);
     [[nodiscard]] static Result<MeshRef> from_host(HostMeshDesc desc);
 
-    explicit Mesh(Key /*key*/) {}
+    explicit Mesh(Key /*key*/);
+    ~Mesh();
 
     [[nodiscard]] Version version() const { return version_; }
     [[nodiscard]] const MeshDesc& desc() const { return desc_; }
@@ -80,13 +86,15 @@ public:
 
     // All of these bounds hold the coarser levels too.
 
-    /// Around the vertices before any deformation.
+    /// Around the vertices before any deformation, or around the origin if there are none.
     [[nodiscard]] const Box& bounds() const { return bounds_; }
     [[nodiscard]] const Sphere& sphere() const { return sphere_; }
     /// For each palette entry that the mesh reads, around the vertices that it moves.
     [[nodiscard]] std::span<const Box> joint_bounds() const { return joint_bounds_; }
     /// For each morph target, around its displacements.
     [[nodiscard]] std::span<const Box> morph_bounds() const { return morph_bounds_; }
+    /// What queries search, in the library's own layout. It is made when it is first asked for.
+    [[nodiscard]] const detail::TriangleTree& triangle_tree() const;
 
 private:
     void measure();
@@ -101,6 +109,7 @@ private:
     Sphere sphere_;
     std::vector<Box> joint_bounds_;
     std::vector<Box> morph_bounds_;
+    mutable std::atomic<const detail::TriangleTree*> triangle_tree_{nullptr};
 };
 
 struct DetailOptions {

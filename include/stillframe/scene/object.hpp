@@ -27,12 +27,14 @@ struct Appearance {
 
 struct ObjectSettings {
     std::uint32_t layers = 1;
-    bool visible = true; ///< Its children are not affected.
+    bool visible = true; ///< For it alone. `Scene::set_visible` reaches its descendants too.
     bool casts_shadows = true;
     /// Multiplies its size on screen when a detail level is chosen. Infinity keeps it at the
     /// finest, and zero at the coarsest.
     float detail_bias = 1.0F;
     std::uint64_t user_data = 0; ///< The host's own. It comes back in instances and picks.
+    bool pickable = true;        ///< If not, a pick finds what lies behind it.
+    bool receives_decals = true;
 
     friend constexpr bool operator==(const ObjectSettings&, const ObjectSettings&) = default;
 };

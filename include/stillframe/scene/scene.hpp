@@ -4,10 +4,14 @@
 #include <stillframe/base/error.hpp>
 #include <stillframe/base/executor.hpp>
 #include <stillframe/scene/object.hpp>
+#include <stillframe/scene/queries.hpp>
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
+#include <type_traits>
+#include <vector>
 
 namespace stillframe {
 
@@ -79,7 +83,19 @@ public:
     [[nodiscard]] Result<> set_part_visible(ObjectId id, std::uint32_t part, bool visible);
 
     [[nodiscard]] Result<ObjectSettings> settings(ObjectId id) const;
+    /// It sets them all.
     [[nodiscard]] Result<> set_settings(ObjectId id, const ObjectSettings& settings);
+    /// It keeps the others: `set_setting(id, &ObjectSettings::layers, 2)`.
+    template <class T>
+    [[nodiscard]] Result<> set_setting(ObjectId id, T ObjectSettings::* setting,
+                                       std::type_identity_t<T> value) {
+        return settings(id).and_then([&](ObjectSettings all) {
+            all.*setting = value;
+            return set_settings(id, all);
+        });
+    }
+    /// Shows or hides it together with all the descendants that it has now.
+    [[nodiscard]] Result<> set_visible(ObjectId id, bool visible);
     [[nodiscard]] Result<> set_mobility(ObjectId id, Mobility mobility);
 
     // Per-instance values. They reach every part of the object, and leave it in the same draws.
@@ -116,6 +132,8 @@ public:
     [[nodiscard]] Result<> set_parent(ObjectId id, ObjectId parent, std::string_view joint);
 
     [[nodiscard]] Result<ObjectId> parent(ObjectId id) const;
+    /// In rising order of their handles' indices.
+    [[nodiscard]] Result<std::vector<ObjectId>> children(ObjectId id) const;
     /// As last set. It fails for an object that was last given an `Affine`.
     [[nodiscard]] Result<Transform> transform(ObjectId id) const;
     /// Of the latest step, whatever a frame has shown.
@@ -143,6 +161,17 @@ public:
                                        const Box& bounds);
     /// Of the latest step, whichever of those calls gave it. It is evaluated on each call.
     [[nodiscard]] Result<Pose> pose(ObjectId id) const;
+
+    // Queries. They see every edit so far, at the latest step, and need no frame and no device.
+    // They bring the scene's index up to date, so like edits they fail while a frame is prepared.
+
+    /// The nearest hit, if there is one. Of two that are as near, it is the lower handle index's.
+    [[nodiscard]] Result<std::optional<RayHit>> cast_ray(const Ray& ray, const Query& query = {});
+    /// The objects that touch a solid sphere or box, in rising order of their handles' indices.
+    [[nodiscard]] Result<std::vector<ObjectId>> overlapping(const Sphere& sphere,
+                                                            const Query& query = {});
+    [[nodiscard]] Result<std::vector<ObjectId>> overlapping(const Box& box,
+                                                            const Query& query = {});
 
     // Cameras, lights and decals. Move, parent and destroy them as the objects that they are.
 

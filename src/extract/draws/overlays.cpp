@@ -32,7 +32,8 @@ void Decals::gather(const FrameWork& work, const Plan& plan, const Attachments<D
     }
 }
 
-void Decals::select(const FrameWork& work, const Plan& plan, Retention& retention) const {
+void Decals::select(const FrameWork& work, const Plan& plan, bool all_receive,
+                    Retention& retention) const {
     FrameStorage& frame = work.frame;
     for (std::uint32_t index = 0; index < frame.views.count(); ++index) {
         View& view = frame.views[index];
@@ -48,6 +49,7 @@ void Decals::select(const FrameWork& work, const Plan& plan, Retention& retentio
             }
         }
         view.decals = {first, frame.decals.count() - first};
+        view.all_receive_decals = all_receive;
     }
 }
 

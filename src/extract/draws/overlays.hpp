@@ -15,7 +15,8 @@ public:
     /// Finds where the scene's decals are.
     void gather(const FrameWork& work, const Plan& plan, const Attachments<Decal>& decals,
                 const ObjectStore& objects, Spaces& spaces);
-    void select(const FrameWork& work, const Plan& plan, Retention& retention) const;
+    void select(const FrameWork& work, const Plan& plan, bool all_receive,
+                Retention& retention) const;
 
 private:
     struct Candidate {

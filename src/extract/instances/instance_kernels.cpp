@@ -50,14 +50,16 @@ HWY_INLINE float longest_axis_of(const Placed& placed) {
     return GetLane(Sqrt(Max(square(placed.x), Max(square(placed.y), square(placed.z)))));
 }
 
-HWY_INLINE void store(const Placed& placed, std::uint32_t continuity, InstancePlacement& out) {
+HWY_INLINE void store(const Placed& placed, const Record& record, InstancePlacement& out) {
     // Each axis spills into what follows it, which is written next.
     auto* linear = reinterpret_cast<float*>(&out.linear);
     placed.position.store(out.position);
     StoreU(placed.x, block, linear);
     StoreU(placed.y, block, linear + 3);
     StoreU(placed.z, block, linear + 6);
-    out.continuity = continuity;
+    out.continuity = record.continuity;
+    out.pickable = record.pickable;
+    out.receives_decals = record.receives_decals;
 }
 
 /// Writes an item's instances, given its object's place, which may be where the first of them goes.
@@ -109,7 +111,7 @@ HWY_INLINE void write_parts(const SceneObjects& scene, const Cluster& cluster, s
         }
         out.instances[i] = instance;
         out.keys[i] = keys[i] + (placed.mirrored ? 1 : 0);
-        store(placed, record.continuity, out.placements[i]);
+        store(placed, record, out.placements[i]);
     }
 }
 
@@ -230,7 +232,7 @@ private:
             prefetch(*records_[i + fetched_ahead]);
             common_layers &= record.layers;
             used_layers |= record.layers;
-            continuities_[i] = record.continuity;
+            placement_ends_[i] = record.end_of_placement();
             spheres_[i] = summary.sphere;
             if (!is_posed) {
                 keys[i] = key;
@@ -247,7 +249,7 @@ private:
             spheres_[i] =
                 local_sphere_of(items[i], record, scene_.shapes[record.shape], scene_.poses);
         });
-        repeat_last(continuities_);
+        repeat_last(placement_ends_);
         repeat_last(spheres_);
     }
 
@@ -379,7 +381,7 @@ private:
         const auto& [a, b, c] = rows;
         write_block(1, {a[0], b[0], a[0], b[0]});
         write_block(2, {c[0], a[1], b[1], c[1]});
-        write_block(3, {a[2], b[2], c[2], BitCast(group, LoadU(numbers, &continuities_[first]))});
+        write_block(3, {a[2], b[2], c[2], BitCast(group, LoadU(numbers, &placement_ends_[first]))});
         HWY_UNROLL(8)
         for (std::size_t i = 0; i < group_size; ++i) {
             out[i].position = current_[first + i]->position();
@@ -443,7 +445,7 @@ private:
     PerItem<const Placement*> previous_;
     PerItem<const Record*> records_;
     PerItem<const Space*> parents_;
-    PerItem<std::uint32_t> continuities_;
+    PerItem<std::uint32_t> placement_ends_;
     PerItem<CullSphere> spheres_;   ///< In their objects' spaces.
     Cluster::PerItem<Shown> shown_; ///< For those that are blended or carried.
 };

@@ -28,16 +28,17 @@ namespace stillframe {
 
 /// The result of an edit, which is made only if the world may be edited now.
 template <class Edit>
-[[nodiscard]] auto editing(const World& world, const Edit& edit) -> decltype(edit()) {
+[[nodiscard]] auto editing(World& world, const Edit& edit) -> decltype(edit()) {
     return or_out_of_memory([&]() -> decltype(edit()) {
         STILLFRAME_TRY(check_editable(world));
+        world.is_settled = false;
         return edit();
     });
 }
 
 /// The same for an edit of one object, which must exist.
 template <class Edit>
-[[nodiscard]] Result<> editing(const World& world, ObjectId id, const Edit& edit) {
+[[nodiscard]] Result<> editing(World& world, ObjectId id, const Edit& edit) {
     return editing(world, [&]() -> Result<> {
         STILLFRAME_TRY(check_object(world, id));
         return edit();

@@ -211,7 +211,9 @@ Result<ObjectSettings> Scene::settings(ObjectId id) const {
                           .visible = slot.is(&Page::visible),
                           .casts_shadows = slot.is(&Page::casters),
                           .detail_bias = slot.record().lod_bias,
-                          .user_data = slot.record().user_data};
+                          .user_data = slot.record().user_data,
+                          .pickable = slot.record().pickable,
+                          .receives_decals = slot.record().receives_decals};
 }
 
 Result<> Scene::set_settings(ObjectId id, const ObjectSettings& settings) {
@@ -219,6 +221,13 @@ Result<> Scene::set_settings(ObjectId id, const ObjectSettings& settings) {
         return about(id, check_settings(settings)).map([&] {
             world_->set_settings(id.index, settings);
         });
+    });
+}
+
+Result<> Scene::set_visible(ObjectId id, bool visible) {
+    return editing(*world_, id, [&]() -> Result<> {
+        world_->set_visible(id.index, visible);
+        return {};
     });
 }
 

@@ -158,6 +158,21 @@ Result<ObjectId> Scene::parent(ObjectId id) const {
     return parent == no_index ? ObjectId{} : world_->objects.handle(parent);
 }
 
+Result<std::vector<ObjectId>> Scene::children(ObjectId id) const {
+    return or_out_of_memory([&]() -> Result<std::vector<ObjectId>> {
+        STILLFRAME_TRY(check_object(*world_, id));
+        std::vector<ObjectId> children;
+        if (const std::uint32_t node = world_->hierarchy.node_of(id.index); node != no_index) {
+            for (const auto [page, lanes] : world_->hierarchy[node].children) {
+                for (const std::uint32_t lane : EachLane(lanes)) {
+                    children.push_back(world_->objects.handle(page * page_capacity + lane));
+                }
+            }
+        }
+        return children;
+    });
+}
+
 Result<Transform> Scene::transform(ObjectId id) const {
     STILLFRAME_TRY(check_object(*world_, id));
     const auto [page, lane] = world_->objects.slot(id.index);

@@ -7,6 +7,7 @@
 #include "scene/objects/placement.hpp"
 
 #include <array>
+#include <bit>
 #include <memory>
 
 namespace stillframe {
@@ -37,13 +38,21 @@ struct CullSphere {
 /// What a frame reads of an object beside its placement. The fields that an `Instance` has too lie
 /// where they do there.
 struct Record {
-    std::uint32_t continuity = 0; ///< See `InstancePlacement::continuity`.
+    // These three end an `InstancePlacement`.
+    std::uint16_t continuity = 0;
+    bool pickable = true;
+    bool receives_decals = true;
+
     std::uint32_t generation = 0;
     std::uint64_t user_data = 0;
     std::uint32_t shape = no_index; ///< In the `ResourceRegistry`.
     std::uint32_t pose = no_index;  ///< In `World::poses`.
     float lod_bias = 1.0F;
     std::uint32_t layers = 0;
+
+    [[nodiscard]] std::uint32_t end_of_placement() const {
+        return std::bit_cast<std::array<std::uint32_t, 8>>(*this)[0];
+    }
 };
 
 /// The optional columns of per-instance values.

@@ -36,8 +36,10 @@ InspectPass::InspectPass(FramePlan& plan, std::uint32_t view, const Channels& re
     for (std::size_t i = 0; i < findings_.size(); ++i) {
         findings_[i] = &plan.attachment({room, inspection_formats[i], copied_attachment});
     }
-    draws_ = plan_draws(plan, camera, {camera.opaque, camera.deferred, camera.blended},
-                        {Destination::Inspection});
+    if (read.objects || read.depth || read.normals) {
+        channels_.draws = plan_draws(plan, camera, {camera.opaque, camera.deferred, camera.blended},
+                                     {Destination::Inspection});
+    }
 
     const ReadbackLayout at(camera.size, read);
     const FrameInstances::Run run = plan.instances.add_view(camera);
@@ -49,13 +51,13 @@ InspectPass::InspectPass(FramePlan& plan, std::uint32_t view, const Channels& re
         block.numbers_objects = 1;
         block.flat_indices = count_of(words) - run.first;
         words.insert(words.end(), indices.begin(), indices.end());
-        copies_.push_back({FoundInstance, viewport_, memory, at.objects});
+        channels_.copies.push_back({FoundInstance, viewport_, memory, at.objects});
     }
     if (read.depth) {
-        copies_.push_back({FoundDepth, viewport_, memory, at.depth});
+        channels_.copies.push_back({FoundDepth, viewport_, memory, at.depth});
     }
     if (read.normals) {
-        copies_.push_back({FoundNormal, viewport_, memory, at.normals});
+        channels_.copies.push_back({FoundNormal, viewport_, memory, at.normals});
     }
     add_picks(plan, view, !read.objects);
 }
@@ -65,19 +67,24 @@ void InspectPass::add_picks(FramePlan& plan, std::uint32_t view, bool by_entry) 
     if (picks.empty()) {
         return;
     }
+    const View& camera = plan.frame.views()[view];
+    picks_.draws =
+        plan_draws(plan, camera, {camera.opaque, camera.deferred, camera.blended},
+                   {.destination = Destination::Inspection, .flag = &InstancePlacement::pickable});
     const Allocation* samples = &plan.submission.readbacks.add_picks(picks, by_entry);
     for (std::size_t i = 0; i < picks.size(); ++i) {
         const vk::Rect2D pixel = area_of({1, 1}, plan.frame.picks()[picks[i]].pixel);
         const std::size_t at = i * sizeof(PickedPixel);
-        copies_.push_back({FoundInstance, pixel, samples, at + offsetof(PickedPixel, number)});
-        copies_.push_back({FoundDepth, pixel, samples, at + offsetof(PickedPixel, depth)});
+        picks_.copies.push_back(
+            {FoundInstance, pixel, samples, at + offsetof(PickedPixel, number)});
+        picks_.copies.push_back({FoundDepth, pixel, samples, at + offsetof(PickedPixel, depth)});
     }
 }
 
-vk::Rect2D InspectPass::area_copied() const {
+vk::Rect2D InspectPass::Look::area_copied() const {
     glm::uvec2 least{no_index};
     glm::uvec2 greatest{0};
-    for (const Copy& copy : copies_) {
+    for (const Copy& copy : copies) {
         const glm::uvec2 corner{copy.area.offset.x, copy.area.offset.y};
         least = glm::min(least, corner);
         greatest = glm::max(greatest,
@@ -87,6 +94,14 @@ vk::Rect2D InspectPass::area_copied() const {
 }
 
 void InspectPass::record(Recorder& recorder) const {
+    for (const Look* look : {&channels_, &picks_}) {
+        if (!look->copies.empty()) {
+            record(recorder, *look);
+        }
+    }
+}
+
+void InspectPass::record(Recorder& recorder, const Look& look) const {
     const vk::CommandBuffer commands = recorder.commands();
     for (const DeviceImage* image : findings_) {
         image->transition(commands, use::discarded, use::color_attachment);
@@ -94,11 +109,11 @@ void InspectPass::record(Recorder& recorder) const {
     depth_->transition(commands, use::discarded, use::depth_attachment);
 
     // A lone pick shades one pixel.
-    const vk::Rect2D area = area_copied();
+    const vk::Rect2D area = look.area_copied();
     const auto infinity = std::bit_cast<std::uint32_t>(std::numeric_limits<float>::infinity());
     const auto attachment = [&](Finding finding, const vk::ClearValue& clear) {
         return Attachment{findings_[finding]->view(), clear,
-                          std::ranges::count(copies_, finding, &Copy::finding) > 0};
+                          std::ranges::count(look.copies, finding, &Copy::finding) > 0};
     };
     recorder.begin_pass(area,
                         {attachment(FoundInstance, clear_to_bits(no_index)),
@@ -106,13 +121,13 @@ void InspectPass::record(Recorder& recorder) const {
                          attachment(FoundNormal, empty_value)},
                         {.view = depth_->view(), .clear = empty_value, .stored = false});
     recorder.set_viewport(viewport_, area);
-    draws_.record(recorder);
+    look.draws.record(recorder);
     recorder.end_pass();
 
     for (const DeviceImage* image : findings_) {
         image->transition(commands, use::color_attachment, use::copy_source);
     }
-    for (const Copy& copy : copies_) {
+    for (const Copy& copy : look.copies) {
         findings_[copy.finding]->copy_out(commands, copy.area, *copy.to, copy.offset);
     }
 }

@@ -31,14 +31,22 @@ private:
         std::size_t offset;
     };
 
+    /// Draws, and what is copied out of the images after them.
+    struct Look {
+        DrawList draws;
+        std::vector<Copy> copies;
+
+        [[nodiscard]] vk::Rect2D area_copied() const;
+    };
+
     void add_picks(FramePlan& plan, std::uint32_t view, bool by_entry);
-    [[nodiscard]] vk::Rect2D area_copied() const;
+    void record(Recorder& recorder, const Look& look) const;
 
     vk::Rect2D viewport_;
     std::array<const DeviceImage*, inspection_formats.size()> findings_{};
     const DeviceImage* depth_;
-    DrawList draws_;
-    std::vector<Copy> copies_;
+    Look channels_;
+    Look picks_; ///< They pass through what is not pickable.
 };
 
 } // namespace stillframe::vulkan

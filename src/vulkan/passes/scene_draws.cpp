@@ -40,6 +40,11 @@ bool takes_part(Surface surface, MaterialTraits traits, const DeviceMesh& mesh,
     }
 }
 
+const InstancePlacement& placement_of(const Snapshot& frame, std::uint32_t entry) {
+    return frame.blocks()[entry / InstanceBlock::capacity]
+        .placements[entry % InstanceBlock::capacity];
+}
+
 bool encloses(const Box& box, const glm::dvec3& point) {
     return glm::all(glm::lessThan(box.min, point)) && glm::all(glm::lessThan(point, box.max));
 }
@@ -138,6 +143,12 @@ public:
         add_those(draw, [&](std::uint32_t entry) {
             const InstanceBlock& block = plan_.frame.blocks()[entry / InstanceBlock::capacity];
             return (block.instances[entry % InstanceBlock::capacity].layers & purpose_.layers) != 0;
+        });
+    }
+
+    void add_flagged(const Draw& draw) {
+        add_those(draw, [&](std::uint32_t entry) {
+            return placement_of(plan_.frame, entry).*purpose_.flag == purpose_.flag_value;
         });
     }
 
@@ -264,8 +275,7 @@ private:
 } // namespace
 
 Box box_of(const Snapshot& frame, const Draw& draw, std::uint32_t entry) {
-    const InstancePlacement& placement =
-        frame.blocks()[entry / InstanceBlock::capacity].placements[entry % InstanceBlock::capacity];
+    const InstancePlacement& placement = placement_of(frame, entry);
     return frame.meshes()[draw.mesh]->bounds().transformed({placement.linear, placement.position});
 }
 
@@ -276,6 +286,8 @@ DrawList plan_draws(FramePlan& plan, const View& view, std::initializer_list<Sli
         for (const Draw& draw : plan.frame[draws]) {
             if (purpose.layers != all_layers) {
                 planner.add_on_layers(draw);
+            } else if (purpose.flag != nullptr) {
+                planner.add_flagged(draw);
             } else if (purpose.destination == Destination::Shadow) {
                 planner.add_caster(draw);
             } else {

@@ -14,6 +14,9 @@ struct DrawPurpose {
     /// It draws only the depth of the parts of blended meshes that have an alpha of one.
     bool solid_only = false;
     std::uint32_t layers = all_layers; ///< It leaves out the instances that are on none of them.
+    /// If there is such a flag, it draws only the instances that have it as `flag_value`.
+    bool InstancePlacement::* flag = nullptr;
+    bool flag_value = true;
 };
 
 /// Whether the camera's finish would change the colours of unlit materials that the frame has.

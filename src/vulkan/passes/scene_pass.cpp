@@ -3,17 +3,38 @@
 #include "vulkan/passes/scene_draws.hpp"
 
 namespace stillframe::vulkan {
+namespace {
+
+bool some_refuse_decals(const View& view) {
+    return view.decals.count > 0 && !view.all_receive_decals;
+}
+
+DrawPurpose before_decals(const View& view, DrawPurpose purpose) {
+    purpose.flag = some_refuse_decals(view) ? &InstancePlacement::receives_decals : nullptr;
+    return purpose;
+}
+
+} // namespace
 
 ScenePass::ScenePass(FramePlan& plan, const View& view, Features shading,
                      const ViewQueries& queries, const SceneImages& images,
                      const ViewBackground& background)
     : area_(area_of(view.size)), images_(images),
-      opaque_(plan_draws(plan, view, {view.opaque}, {Destination::Scene, shading, &queries})),
-      deferred_(plan_draws(plan, view, {view.deferred},
-                           {Destination::Scene, shading, &queries, view.tests.count > 0})),
+      opaque_(plan_draws(plan, view, {view.opaque},
+                         before_decals(view, {Destination::Scene, shading, &queries}))),
+      deferred_(plan_draws(
+          plan, view, {view.deferred},
+          before_decals(view, {Destination::Scene, shading, &queries, view.tests.count > 0}))),
       solid_(plan_draws(plan, view, {view.blended}, {.solid_only = true})), blended_(&plan.arena),
       occlusion_(plan, view, queries, deferred_.gated()), decals_(plan, view, shading),
       debug_(plan, view) {
+    if (some_refuse_decals(view)) {
+        after_decals_ = plan_draws(plan, view, {view.opaque, view.deferred},
+                                   {.shading = shading,
+                                    .queries = &queries,
+                                    .flag = &InstancePlacement::receives_decals,
+                                    .flag_value = false});
+    }
     for (const Slice<Draw> run : blended_runs(plan, view)) {
         blended_.push_back(plan_draws(plan, view, {run}, {Destination::Scene, shading, &queries}));
     }
@@ -45,7 +66,8 @@ void ScenePass::plan_marks(FramePlan& plan, const View& view) {
 void ScenePass::record(Recorder& recorder, CameraCanvas& canvas) const {
     const vk::CommandBuffer commands = recorder.commands();
     const auto [color, depth] = images_;
-    const bool pauses = !decals_.boxes().empty() || canvas.draws_at(PassPoint::AfterOpaque);
+    const bool host_draws = canvas.draws_at(PassPoint::AfterOpaque);
+    const bool pauses = host_draws || !decals_.boxes().empty();
     const bool depth_outlasts = canvas.needs_depth_after_scene() || marks_ != nullptr;
     const bool depth_outlasts_opaque = depth_outlasts || blended_.size() > 1;
 
@@ -62,13 +84,17 @@ void ScenePass::record(Recorder& recorder, CameraCanvas& canvas) const {
         resume(recorder, pauses || depth_outlasts_opaque);
     }
     deferred_.record(recorder);
-    if (pauses) {
+    if (!decals_.boxes().empty()) {
         recorder.end_pass();
         recorder.lap(&DeviceTimes::scene);
-        if (!decals_.boxes().empty()) {
-            decals_.record(recorder, area_, *color, *depth);
-            recorder.lap(&DeviceTimes::decal);
-        }
+        decals_.record(recorder, area_, *color, *depth);
+        recorder.lap(&DeviceTimes::decal);
+        resume(recorder, host_draws || depth_outlasts_opaque);
+    }
+    after_decals_.record(recorder);
+    if (host_draws) {
+        recorder.end_pass();
+        recorder.lap(&DeviceTimes::scene);
         canvas.record(recorder, PassPoint::AfterOpaque);
         resume(recorder, depth_outlasts_opaque);
     }

@@ -32,6 +32,7 @@ private:
     SceneImages images_;
     DrawList opaque_;
     DrawList deferred_;
+    DrawList after_decals_; ///< What does not receive them, and so is in neither of those two.
     /// A blended mesh is not sorted within itself, so its solid parts are given their depths first.
     DrawList solid_;
     std::pmr::vector<DrawList> blended_; ///< The backdrop is captured between each two.

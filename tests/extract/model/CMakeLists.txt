@@ -11,5 +11,6 @@ stillframe_add_tests(extract_model
         frame_check.cpp
         model_test.cpp
         playthrough.cpp
+        query_check.cpp
         reference.cpp
     LIBRARIES hwy::hwy)

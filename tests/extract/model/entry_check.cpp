@@ -17,11 +17,25 @@ int level_of(const Mesh& finest, const Mesh* drawn) {
     return drawn == &finest ? 0 : -1;
 }
 
+/// Whether one part is smaller than the other, and has its centre in the other's box.
+bool lies_inside(const ShownPart& inner, const ShownPart& outer) {
+    const auto diagonal = [](const ShownPart& part) {
+        const glm::dvec3 size = part.mesh->bounds().size();
+        const glm::dmat3 axes = part.world.matrix.linear();
+        return std::hypot(glm::length(axes[0]) * size.x, glm::length(axes[1]) * size.y,
+                          glm::length(axes[2]) * size.z);
+    };
+    const glm::dvec3 center =
+        glm::inverse(outer.world.matrix.linear()) *
+        (inner.world.matrix.apply(inner.mesh->bounds().center()) - outer.world.matrix.position());
+    return diagonal(inner) < diagonal(outer) && outer.mesh->bounds().contains(center);
+}
+
 } // namespace
 
 void FrameCheck::check_list(const View& view, const Duty& duty, Slice<Draw> View::* list) {
     const bool by_depth = list == &View::blended && view.kind == ViewKind::Camera;
-    double nearest_so_far = Box::infinity;
+    std::vector<const ShownPart*> blended;
     AlphaMode last_alpha = AlphaMode::Opaque;
     for (const Draw& draw : frame_[view.*list]) {
         part_ = nullptr;
@@ -40,16 +54,8 @@ void FrameCheck::check_list(const View& view, const Duty& duty, Slice<Draw> View
             if (list == &View::deferred) {
                 check_proxy(view, draw, part);
             }
-            if (by_depth && !part.is_deformed() && shown_.objects[part.object].pose_is_known) {
-                const glm::dvec3 offset = part.sphere.center - eye_of(view);
-                const double depth = glm::dot(offset, forward_of(view));
-                const double slack = 2 * part.world.tolerance + 0.01 * part.world.stretch +
-                                     1e-4 * glm::length(offset);
-                if (depth - slack > nearest_so_far) {
-                    fail(fmt::format("it is blended at depth {}, after something at depth {}",
-                                     depth, nearest_so_far));
-                }
-                nearest_so_far = std::min(nearest_so_far, depth + slack);
+            if (by_depth) {
+                blended.push_back(&part);
             }
         }
         const std::span bytes = part_->material->bytes();
@@ -58,6 +64,36 @@ void FrameCheck::check_list(const View& view, const Duty& duty, Slice<Draw> View
             std::memcmp(frame_.bytes_of(material).data(), bytes.data(), bytes.size()) != 0) {
             fail("its material has the right version and the wrong values");
         }
+    }
+    check_depth_order(view, blended);
+}
+
+/// From back to front, except that what lies inside something may come before it.
+void FrameCheck::check_depth_order(const View& view, std::span<const ShownPart* const> blended) {
+    const auto is_known = [&](const ShownPart* part) {
+        return !part->is_deformed() && shown_.objects[part->object].pose_is_known;
+    };
+    double farthest_later = -Box::infinity;
+    for (std::size_t i = blended.size(); i-- > 0;) {
+        part_ = blended[i];
+        if (!is_known(part_)) {
+            continue;
+        }
+        const glm::dvec3 offset = part_->sphere.center - eye_of(view);
+        const double depth = glm::dot(offset, forward_of(view));
+        const double slack =
+            2 * part_->world.tolerance + 0.01 * part_->world.stretch + 1e-4 * glm::length(offset);
+        if (depth + slack < farthest_later &&
+            std::ranges::none_of(
+                blended.subspan(i + 1),
+                [&](const ShownPart* later) {
+                    return !shown_.objects[later->object].pose_is_known ||
+                           lies_inside(*part_, *later);
+                })) {
+            fail(fmt::format("it is blended at depth {}, before something at depth {}", depth,
+                             farthest_later));
+        }
+        farthest_later = std::max(farthest_later, depth - slack);
     }
 }
 

@@ -26,6 +26,8 @@ struct Coverage {
     std::size_t in_local_shadows = 0;
     std::size_t deferred = 0;
     std::size_t occluded = 0;
+    std::size_t ray_hits = 0;
+    std::size_t overlaps = 0;
 };
 
 /// For each camera, the latest frame of which a test has been answered with no samples.
@@ -60,6 +62,7 @@ private:
                                        const ShownPart& part) const;
 
     // What they draw: entry_check.cpp.
+    void check_depth_order(const View& view, std::span<const ShownPart* const> blended);
     void check_list(const View& view, const Duty& duty, Slice<Draw> View::* list);
     const ShownPart& check_entry(const View& view, const Duty& duty, const Draw& draw,
                                  std::uint32_t index);

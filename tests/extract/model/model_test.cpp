@@ -64,7 +64,9 @@ TEST(FramesMatchTheReference, WhileOcclusionTestsAreAnswered) {
 }
 
 TEST(FramesMatchTheReference, WithEverythingAtOnce) {
-    EXPECT_GT(play_scripts(every_feature, 800, 12).entries, 10'000U);
+    const Coverage met = play_scripts(every_feature, 800, 12);
+    EXPECT_GT(met.entries, 10'000U);
+    EXPECT_GT(std::min(met.ray_hits, met.overlaps), 20U);
 }
 
 TEST(FramesMatchTheReference, InScriptsThatAreNewInEachRun) {

@@ -1,6 +1,7 @@
 #include "extract/model/playthrough.hpp"
 
 #include "extract/model/block_check.hpp"
+#include "extract/model/query_check.hpp"
 #include "support/contents.hpp"
 #include "support/results.hpp"
 #include "support/thread_executor.hpp"
@@ -182,6 +183,10 @@ std::optional<std::string> play(const Script& script, Coverage& coverage) {
                 playthrough.editor.make(action.edit, action.seed);
             } else {
                 playthrough.frame(Dice(action.seed));
+            }
+            // A query finishes the edits before it, so most scripts go without.
+            if (script.seed % 3 == 0 && action.seed % 4 == 0) {
+                check_queries(playthrough.editor, Dice(~action.seed), coverage);
             }
         }
         ok(playthrough.editor.scene.clear());

@@ -45,6 +45,14 @@ std::vector<Call> resource_calls() {
         return ok(make_material({.metallic = 0.5F, .surface = {AlphaMode::Mask}}));
     };
     return {
+        plain_call("cast_ray",
+                   [](Village& v) {
+                       return v.scene.cast_ray({{0, 0, 0}, {0.1, 0, -1}}).map([](const auto&) {});
+                   }),
+        plain_call("overlapping",
+                   [](Village& v) {
+                       return v.scene.overlapping(Sphere{.radius = 99}).map([](const auto&) {});
+                   }),
         plain_call("clear", [](Village& v) { return v.scene.clear(); }),
         call_with("add_mesh", new_mesh,
                   [](Village& v, auto& mesh) { return enlist(v.scene.add_mesh(mesh), v.meshes); }),
