@@ -34,6 +34,7 @@ stillframe_add_library(gltf
     scene/clips.cpp
     scene/hierarchy.cpp
     scene/instances.cpp
+    scene/nodes.cpp
     scene/optics.cpp
     scene/overview.cpp
     scene/parts.cpp
@@ -43,6 +44,11 @@ stillframe_add_library(gltf
     scene/resample.cpp
     scene/skins.cpp
     scene/visibility.cpp
+    level/instantiate.cpp
+    level/level.cpp
+    level/looks.cpp
+    level/plan.cpp
+    level/posing.cpp
     load.cpp)
 target_link_libraries(stillframe_gltf
     PUBLIC stillframe::core

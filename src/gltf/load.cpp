@@ -4,7 +4,7 @@
 #include "gltf/io/radiance.hpp"
 #include "gltf/io/vocabulary.hpp"
 #include "gltf/materials/ktx2.hpp"
-#include "gltf/scene/optics.hpp"
+#include "gltf/scene/nodes.hpp"
 #include "gltf/scene/overview.hpp"
 #include "gltf/scene/parts.hpp"
 #include "gltf/scene/placement.hpp"
@@ -16,10 +16,15 @@
 namespace stillframe::gltf {
 namespace {
 
+struct SceneRead {
+    ModelDesc model;
+    std::vector<NodeOutline> outlines;
+};
+
 /// Two passes: the first checks every reference and pays for all that the scene needs, so a file
 /// that asks too much is refused before the second has decoded anything.
-ModelDesc read_scene(const Json& root, const FileInfo& info, Files& files, Buffers& buffers,
-                     const Options& options, Budget& budget, Notes& notes) {
+SceneRead read_scene(const Json& root, const FileInfo& info, Files& files, Buffers& buffers,
+                     const Options& options, Budget& budget, Notes& notes, Tree& tree) {
     const Json scene = info.scene == no_index ? Json() : root["scenes"].at(info.scene);
     Hierarchy hierarchy(root["nodes"], scene, budget);
     Accessors accessors(root, buffers, budget);
@@ -35,9 +40,7 @@ ModelDesc read_scene(const Json& root, const FileInfo& info, Files& files, Buffe
 
     for (const std::uint32_t node : hierarchy.shown()) {
         note_overruled_placement(root["nodes"].at(node), notes);
-        if (visibility.may_show(node)) {
-            parts.plan(node);
-        }
+        parts.plan(node);
     }
     clips.plan(parts.weight_runs());
     materials.plan_textures();
@@ -49,10 +52,17 @@ ModelDesc read_scene(const Json& root, const FileInfo& info, Files& files, Buffe
     meshes.decode();
     images.decode();
     materials.decode();
-    model.parts = parts.build(hierarchy, visibility);
-    targets.set_parts(model.parts, parts.part_nodes());
+    model.parts = parts.build(hierarchy, visibility, tree);
+    if (!tree.spare.parts.empty()) {
+        tree.spare.skins = model.skins;
+    }
+    targets.set_parts(model.parts, parts.part_nodes(visibility));
     model.clips = clips.decode();
-    return model;
+    tree.part_count = model.parts.size();
+    tree.joint_count = model.joints.size();
+    tree.weight_count = model.morph_weights.size();
+    auto outlines = outline_nodes(root, hierarchy, visibility, optics, model, tree, budget);
+    return {std::move(model), std::move(outlines)};
 }
 
 Asset read_asset(Bytes bytes, std::string name, const Origin& origin, const Options& options,
@@ -72,12 +82,16 @@ Asset read_asset(Bytes bytes, std::string name, const Origin& origin, const Opti
 
     Files files(origin, options, asset.info.linked_files, budget);
     Buffers buffers(root, container.binary, files, budget);
-    ModelDesc model = read_scene(root, asset.info, files, buffers, options, budget, notes);
+    auto tree = std::make_shared<Tree>();
+    auto [model, outlines] =
+        read_scene(root, asset.info, files, buffers, options, budget, notes, *tree);
     model.name = std::move(name);
     asset.model = root.check(Model::create(std::move(model)));
     if (options.meter_lights) {
         asset.model = root.check(with_metered_lights(asset.model));
     }
+    read_nodes(root["nodes"], outlines, *tree, budget);
+    asset.tree = std::move(tree);
     asset.info.stored_bytes = budget.stored_bytes();
     asset.notes = notes.lines();
     return asset;
@@ -105,6 +119,10 @@ auto report_refusals(std::string_view name, Read read) -> Result<decltype(read()
 }
 
 } // namespace
+
+std::span<const Node> Asset::nodes() const {
+    return tree ? std::span(tree->nodes) : std::span<const Node>();
+}
 
 Result<Asset> load(const std::filesystem::path& file, const Options& options) {
     return report_refusals(path_text(file), [&] {

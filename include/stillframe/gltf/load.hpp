@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,6 +15,8 @@
 #include <vector>
 
 namespace stillframe::gltf {
+
+struct Tree;
 
 /// A file that asks for more fails with `LimitExceeded`, before its meshes, images and clips are
 /// decoded. The defaults are far above real use: lower them for files from strangers.
@@ -85,7 +88,17 @@ struct FileInfo {
     std::uint32_t variant = no_index;  ///< The one loaded.
 };
 
-/// Names in `model` and `info` are UTF-8 as the file has them, control codes included. Notes and
+/// One of the loaded scene's nodes, as the file has it.
+struct Node {
+    std::string name;
+    std::string extras;              ///< As JSON, or empty if it has none.
+    std::uint32_t parent = no_index; ///< An earlier node.
+    std::uint32_t camera = no_index; ///< The one of the model's cameras that hangs on it.
+    Transform transform;             ///< Relative to the parent, and without any shear.
+    bool visible = true;             ///< At rest. It is false below a hidden node too.
+};
+
+/// Names in `model`, `info` and the nodes are UTF-8 as the file has them, control codes included. Notes and
 /// error messages have been through `printable`.
 struct Asset {
     /// Never null. It has one clip for each of the file's animations, in the same order.
@@ -93,6 +106,11 @@ struct Asset {
     FileInfo info;
     /// One line for each kind of thing that was ignored, such as an unsupported optional extension.
     std::vector<std::string> notes;
+    /// The nodes, in the library's own layout. Copies of the asset share it.
+    std::shared_ptr<const Tree> tree;
+
+    /// Depth first, with groups and empties. They last as long as `tree` does.
+    [[nodiscard]] std::span<const Node> nodes() const;
 };
 
 /// Fetches a file that a model refers to, on the thread that loads. `path` is unescaped, has

@@ -12,6 +12,12 @@
 namespace stillframe::gltf {
 namespace {
 
+/// An array or object that a walk of the document is inside.
+struct OpenContainer {
+    const nlohmann::json* container;
+    nlohmann::json::const_iterator item;
+};
+
 /// Past the closing quote of the string that opens at `start`.
 std::size_t end_of_string(std::string_view text, std::size_t start) {
     std::size_t at = start + 1;
@@ -205,12 +211,32 @@ std::string_view Json::label() const {
     return *this && node_->is_string() ? node_->get_ref<const std::string&>() : std::string_view();
 }
 
+// The library's own `dump` recurses, so it is given only values with nothing inside.
+std::string Json::dump() const {
+    std::string text;
+    std::vector<OpenContainer> levels;
+    for (const nlohmann::json* here = *this ? node_ : nullptr; here != nullptr;) {
+        if (here->is_structured() && !here->empty()) {
+            text += here->is_array() ? '[' : '{';
+            levels.push_back({here, here->begin()});
+        } else {
+            text += here->dump();
+            while (!levels.empty() && ++levels.back().item == levels.back().container->end()) {
+                text += levels.back().container->is_array() ? ']' : '}';
+                levels.pop_back();
+            }
+            text += levels.empty() ? "" : ",";
+        }
+        here = levels.empty() ? nullptr : &*levels.back().item;
+        if (here != nullptr && levels.back().container->is_object()) {
+            text += nlohmann::json(levels.back().item.key()).dump() + ':';
+        }
+    }
+    return text;
+}
+
 std::string Json::place() const {
-    struct Level {
-        const nlohmann::json* container;
-        nlohmann::json::const_iterator item;
-    };
-    std::vector<Level> levels;
+    std::vector<OpenContainer> levels;
     for (const nlohmann::json* here = root_; here != node_; here = &*levels.back().item) {
         if (here->is_structured() && !here->empty()) {
             levels.push_back({here, here->begin()});

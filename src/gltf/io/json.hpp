@@ -60,6 +60,9 @@ public:
     [[nodiscard]] std::string_view label() const;
     [[nodiscard]] std::string_view name() const { return (*this)["name"].label(); }
 
+    /// The whole value as compact JSON, with keys in sorted order. It is empty if that is lacking.
+    [[nodiscard]] std::string dump() const;
+
     /// An array of exactly as many numbers as that GLM vector or matrix has.
     template <class Numbers>
     [[nodiscard]] Numbers numbers(Numbers fallback) const {

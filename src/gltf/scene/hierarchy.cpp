@@ -8,7 +8,7 @@ namespace stillframe::gltf {
 
 Hierarchy::Hierarchy(const Json& nodes, const Json& scene, Budget& budget) : list_(nodes) {
     budget.check_nodes(nodes.size());
-    budget.spend(nodes.size(), sizeof(Node) + sizeof(Joint), nodes);
+    budget.spend(nodes.size(), sizeof(Node) + sizeof(Joint) + sizeof(gltf::Node), nodes);
     nodes_.resize(nodes.size());
     link_parents();
     sort_depth_first();
@@ -68,6 +68,7 @@ void Hierarchy::show(const Json& scene) {
         Node& node = nodes_[index];
         node.shown |= node.parent == no_index ? !scene : nodes_[node.parent].shown;
         if (node.shown) {
+            node.rank = static_cast<std::uint32_t>(shown_.size());
             shown_.push_back(index);
         }
     }
@@ -85,6 +86,7 @@ std::vector<Joint> Hierarchy::fold(Notes& notes) {
     for (const std::uint32_t index : order_) {
         Node& node = nodes_[index];
         const Node& parent = node.parent == no_index ? origin : nodes_[node.parent];
+        node.can_move = node.is_animated || parent.can_move;
         if (node.is_joint) {
             const Json json = list_.at(index);
             node.joint = parent.joint;

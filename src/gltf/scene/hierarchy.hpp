@@ -25,6 +25,9 @@ public:
     }
 
     [[nodiscard]] std::uint32_t parent(std::uint32_t node) const { return nodes_[node].parent; }
+    /// Its place in `shown`, or `no_index`.
+    [[nodiscard]] std::uint32_t rank(std::uint32_t node) const { return nodes_[node].rank; }
+    [[nodiscard]] bool is_animated(std::uint32_t node) const { return nodes_[node].is_animated; }
 
     /// Its ancestors become joints too.
     void make_joint(std::uint32_t node);
@@ -40,6 +43,8 @@ public:
 
     /// The node's own joint, or else the nearest above it.
     [[nodiscard]] std::uint32_t joint(std::uint32_t node) const { return nodes_[node].joint; }
+    /// Whether it, or one of its ancestors, is animated.
+    [[nodiscard]] bool can_move(std::uint32_t node) const { return nodes_[node].can_move; }
     /// Where something that stands at `within` in that node is.
     [[nodiscard]] Mount mount(std::uint32_t node, const glm::dmat4& within = glm::dmat4(1.0)) const;
 
@@ -47,7 +52,9 @@ private:
     struct Node {
         std::uint32_t parent = no_index;
         std::uint32_t joint = no_index;
+        std::uint32_t rank = no_index;
         bool is_joint = false;
+        bool can_move = false;
         bool is_animated = false;
         bool shown = false;
         glm::dmat4x3 offset{1.0};

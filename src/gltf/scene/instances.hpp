@@ -15,6 +15,10 @@ public:
     Instances(const Json& node, Accessors& accessors, Notes& notes);
 
     [[nodiscard]] std::size_t count() const { return count_; }
+    /// Whether the extension places them.
+    [[nodiscard]] bool are_listed() const {
+        return translations_ != nullptr || rotations_ != nullptr || scales_ != nullptr;
+    }
     /// Where one stands within the node.
     [[nodiscard]] glm::dmat4 matrix(std::uint32_t instance) const;
 

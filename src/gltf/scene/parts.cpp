@@ -18,6 +18,7 @@ void Parts::plan(std::uint32_t node) {
     if (count == 0 || mesh.primitives.empty()) {
         return;
     }
+    budget_.spend(plan.instances.are_listed() ? count : 0, sizeof(Matrix3x4), json);
     const std::size_t joints = plan.skin == no_index ? 0 : skins_.joint_count(plan.skin);
     for (const Meshes::Primitive& primitive : mesh.primitives) {
         // A part's bounds are worked out over each of its joints and morph targets.
@@ -65,26 +66,46 @@ Part Parts::make_part(const Plan& plan, const Meshes::Primitive& primitive) cons
             .first_weight = primitive.target_count > 0 ? plan.first_weight : no_index};
 }
 
-std::vector<Part> Parts::build(const Hierarchy& hierarchy, const Visibility& visibility) const {
-    std::vector<Part> parts;
-    parts.reserve(part_count_);
+std::vector<Part> Parts::build(const Hierarchy& hierarchy, const Visibility& visibility,
+                               Tree& tree) const {
+    std::vector<Part> in_model;
+    in_model.reserve(part_count_);
+    tree.drawn.reserve(plans_.size());
     for (const Plan& plan : plans_) {
+        const bool is_spare = !visibility.may_show(plan.node);
+        std::vector<Part>& parts = is_spare ? tree.spare.parts : in_model;
+        Tree::Drawn drawn{.node = hierarchy.rank(plan.node),
+                          .first_part = static_cast<std::uint32_t>(parts.size()),
+                          .first_instance = static_cast<std::uint32_t>(tree.instances.size()),
+                          .is_spare = is_spare,
+                          .is_switched = !is_spare && visibility.switch_of(plan.node) != no_index};
         for (std::uint32_t instance = 0; instance < plan.instances.count(); ++instance) {
-            const Mount mount = hierarchy.mount(plan.node, plan.instances.matrix(instance));
+            const glm::dmat4 within = plan.instances.matrix(instance);
+            const Mount mount = hierarchy.mount(plan.node, within);
+            if (plan.instances.are_listed()) {
+                tree.instances.push_back(Matrix3x4::from(Affine(within)));
+                ++drawn.instance_count;
+            }
             for (const Meshes::Primitive& primitive : plan.mesh->primitives) {
                 Part& part = parts.emplace_back(make_part(plan, primitive));
                 part.mount = part.skin == no_index ? mount : Mount();
                 part.visible = visibility.shows_at_rest(plan.node);
+                drawn.is_skinned |= part.skin != no_index;
+                ++drawn.part_count;
             }
         }
+        tree.drawn.push_back(drawn);
     }
-    return parts;
+    return in_model;
 }
 
-std::vector<std::uint32_t> Parts::part_nodes() const {
+std::vector<std::uint32_t> Parts::part_nodes(const Visibility& visibility) const {
     std::vector<std::uint32_t> nodes;
     for (const Plan& plan : plans_) {
-        nodes.insert(nodes.end(), plan.instances.count() * plan.mesh->primitives.size(), plan.node);
+        if (visibility.may_show(plan.node)) {
+            nodes.insert(nodes.end(), plan.instances.count() * plan.mesh->primitives.size(),
+                         plan.node);
+        }
     }
     return nodes;
 }

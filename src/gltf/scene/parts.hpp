@@ -4,6 +4,7 @@
 #include "gltf/scene/clips.hpp"
 #include "gltf/scene/instances.hpp"
 #include "gltf/scene/skins.hpp"
+#include "gltf/scene/tree.hpp"
 
 #include <vector>
 
@@ -22,11 +23,12 @@ public:
     [[nodiscard]] const WeightRuns& weight_runs() const { return weight_runs_; }
     [[nodiscard]] const std::vector<float>& rest_weights() const { return rest_weights_; }
 
+    /// The model's parts. The tree is told whose they are, and takes those that no clip can show.
     /// Call it after the meshes and materials are decoded, and the hierarchy is folded.
-    [[nodiscard]] std::vector<Part> build(const Hierarchy& hierarchy,
-                                          const Visibility& visibility) const;
-    /// The node of each of those parts.
-    [[nodiscard]] std::vector<std::uint32_t> part_nodes() const;
+    [[nodiscard]] std::vector<Part> build(const Hierarchy& hierarchy, const Visibility& visibility,
+                                          Tree& tree) const;
+    /// The node of each of the model's parts.
+    [[nodiscard]] std::vector<std::uint32_t> part_nodes(const Visibility& visibility) const;
 
 private:
     struct Plan {

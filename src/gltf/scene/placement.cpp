@@ -3,7 +3,6 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 
@@ -29,38 +28,6 @@ glm::dquat unit_quaternion(const glm::dvec4& xyzw) {
 /// Some exporters write an identity matrix beside the values that they mean.
 bool uses_matrix(const Json& node) {
     return node["matrix"].numbers(glm::dmat4(1.0)) != glm::dmat4(1.0);
-}
-
-/// The unit vector along the part of `wanted` that is square to `axis`, or any that is square to
-/// it.
-glm::dvec3 square_to(const glm::dvec3& axis, const glm::dvec3& wanted) {
-    const glm::dvec3 rest = wanted - axis * glm::dot(wanted, axis);
-    if (glm::length(rest) > 1e-9 * glm::length(wanted) && glm::length(rest) > 0.0) {
-        return glm::normalize(rest);
-    }
-    return glm::normalize(
-        glm::cross(axis, std::abs(axis.x) < 0.5 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 1, 0)));
-}
-
-/// Builds the rotation from the longest axes, so that a scale of zero or a mirror comes out right.
-Trs decompose(const glm::dmat4& matrix) {
-    const glm::dmat3 axes(matrix);
-    std::array<glm::length_t, 3> order{0, 1, 2};
-    std::ranges::sort(
-        order, {}, [&](glm::length_t axis) { return std::pair(-glm::length(axes[axis]), axis); });
-    const auto [first, second, third] = order;
-
-    glm::dmat3 basis(1.0);
-    if (glm::length(axes[first]) > 0.0) {
-        basis[first] = glm::normalize(axes[first]);
-        basis[second] = square_to(basis[first], axes[second]);
-        basis[third] = glm::cross(basis[(third + 1) % 3], basis[(third + 2) % 3]);
-    }
-    const glm::dquat turn = glm::quat_cast(basis);
-    return {
-        matrix[3],
-        {turn.x, turn.y, turn.z, turn.w},
-        {glm::dot(axes[0], basis[0]), glm::dot(axes[1], basis[1]), glm::dot(axes[2], basis[2])}};
 }
 
 /// Whether two axes are farther from square than rounding would leave them.
@@ -91,11 +58,11 @@ glm::dmat3 squaring_turn(glm::dmat3 axes) {
     return turn;
 }
 
-Joint joint_of(const Trs& trs, std::string_view name) {
+Joint joint_of(const Transform& transform, std::string_view name) {
     return {.name = std::string(name),
-            .translation = trs.translation,
-            .rotation = glm::quat(unit_quaternion(trs.rotation)),
-            .scale = trs.scale};
+            .translation = transform.position,
+            .rotation = transform.rotation,
+            .scale = transform.scale};
 }
 
 } // namespace
@@ -121,9 +88,26 @@ void note_overruled_placement(const Json& node, Notes& notes) {
     }
 }
 
+Transform local_transform(const Json& node) {
+    if (uses_matrix(node)) {
+        return Affine(local_matrix(node)).decomposed();
+    }
+    const Trs trs = read_trs(node);
+    return {trs.translation, glm::quat(unit_quaternion(trs.rotation)), trs.scale};
+}
+
+std::optional<Affine> sheared_placement(const Json& node) {
+    const glm::dmat4 matrix = node["matrix"].numbers(glm::dmat4(1.0));
+    return has_shear(matrix) ? std::optional(Affine(matrix)) : std::nullopt;
+}
+
+bool has_shear(const glm::dmat3& axes, double slack) {
+    return is_askew(axes[0], axes[1], slack) || is_askew(axes[1], axes[2], slack) ||
+           is_askew(axes[2], axes[0], slack);
+}
+
 Joint rest_joint(const Json& node) {
-    return joint_of(uses_matrix(node) ? decompose(local_matrix(node)) : read_trs(node),
-                    node.name());
+    return joint_of(local_transform(node), node.name());
 }
 
 std::optional<std::pair<Joint, Joint>> sheared_joints(const Json& node) {
@@ -132,14 +116,12 @@ std::optional<std::pair<Joint, Joint>> sheared_joints(const Json& node) {
     }
     const glm::dmat4 matrix = local_matrix(node);
     const glm::dmat3 axes(matrix);
-    constexpr double slack = 1e-3;
-    if (!is_askew(axes[0], axes[1], slack) && !is_askew(axes[1], axes[2], slack) &&
-        !is_askew(axes[2], axes[0], slack)) {
+    if (!has_shear(axes, 1e-3)) {
         return std::nullopt;
     }
     const glm::dmat4 turn(squaring_turn(axes));
-    return std::pair(joint_of(decompose(matrix * turn), {}),
-                     joint_of(decompose(glm::transpose(turn)), node.name()));
+    return std::pair(joint_of(Affine(matrix * turn).decomposed(), {}),
+                     joint_of(Affine(glm::transpose(turn)).decomposed(), node.name()));
 }
 
 Affine to_affine(const glm::dmat4& matrix, const Json& place) {

@@ -16,7 +16,13 @@ namespace stillframe::gltf {
 /// From a node's space to its parent's.
 [[nodiscard]] glm::dmat4 local_matrix(const Json& node);
 
-/// The same as translation, rotation and scale. The joint has no parent yet.
+/// The same without any shear.
+[[nodiscard]] Transform local_transform(const Json& node);
+/// The same with its shear, if it has more than rounding would leave.
+[[nodiscard]] std::optional<Affine> sheared_placement(const Json& node);
+[[nodiscard]] bool has_shear(const glm::dmat3& axes, double slack = 1e-6);
+
+/// The node as a joint, which has no parent yet.
 [[nodiscard]] Joint rest_joint(const Json& node);
 
 /// A joint holds no shear, but a stretch between two turns does. If the node's matrix is sheared,

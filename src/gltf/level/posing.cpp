@@ -1,0 +1,73 @@
+#include "gltf/level/posing.hpp"
+
+#include "base/fail.hpp"
+
+#include <algorithm>
+
+namespace stillframe::gltf {
+namespace {
+
+Result<> place_animated(Scene& scene, std::span<const ObjectId> objects, const Tree& tree,
+                        const Pose& pose) {
+    std::vector<ObjectId> plain;
+    std::vector<Transform> transforms;
+    std::vector<ObjectId> others;
+    std::vector<Affine> placements;
+    for (const Tree::Mounted& mounted : tree.mounted) {
+        if (!mounted.is_animated || !scene.contains(objects[mounted.node])) {
+            continue;
+        }
+        const Result<Affine> placement = placement_in(pose, mounted);
+        if (placement && mounted.starts_as_node) {
+            plain.push_back(objects[mounted.node]);
+            transforms.push_back(placement->decomposed());
+        } else if (placement) {
+            others.push_back(objects[mounted.node]);
+            placements.push_back(*placement);
+        }
+    }
+    STILLFRAME_TRY(scene.set_transforms(plain, transforms));
+    return scene.set_affines(others, placements);
+}
+
+} // namespace
+
+Result<Affine> placement_in(const Pose& pose, const Tree::Mounted& mounted) {
+    return pose.place(mounted.parent).inverse().map([&](const Affine& into_parent) {
+        return into_parent * pose.place(mounted.own);
+    });
+}
+
+Result<> pose_skin(Scene& scene, ObjectId object, const Look& look, const Pose& pose) {
+    if (look.joints.empty()) {
+        return {};
+    }
+    std::vector<Matrix3x4> joints(look.joints.size());
+    std::ranges::transform(look.joints, joints.begin(),
+                           [&](std::uint32_t joint) { return pose.joints[joint]; });
+    return scene.set_pose(object, joints);
+}
+
+Result<> pose_level(Scene& scene, std::span<const ObjectId> objects, const Tree& tree,
+                    const LevelPlan& plan, const Pose& pose) {
+    STILLFRAME_TRY(place_animated(scene, objects, tree, pose));
+    for (const Tree::Drawn& drawn : plan.driven) {
+        const ObjectId object = objects[drawn.node];
+        if (!scene.contains(object)) {
+            continue;
+        }
+        STILLFRAME_TRY(pose_skin(scene, object, *plan.entries[drawn.node].look, pose));
+        if (const std::span weights =
+                weights_of(drawn, tree, plan.model->desc(), pose.morph_weights);
+            !weights.empty()) {
+            STILLFRAME_TRY(scene.set_morph_weights(object, weights));
+        }
+        if (drawn.is_switched) {
+            const bool is_hidden = std::ranges::binary_search(pose.hidden_parts, drawn.first_part);
+            STILLFRAME_TRY(scene.set_setting(object, &ObjectSettings::visible, !is_hidden));
+        }
+    }
+    return {};
+}
+
+} // namespace stillframe::gltf
