@@ -9,6 +9,7 @@ stillframe_add_library(gltf
     io/accessors.cpp
     io/budget.cpp
     io/buffers.cpp
+    io/cache.cpp
     io/container.cpp
     io/elements.cpp
     io/files.cpp

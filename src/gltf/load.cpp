@@ -49,8 +49,8 @@ SceneRead read_scene(const Json& root, const FileInfo& info, Files& files, Buffe
     ModelDesc model{.joints = hierarchy.fold(notes), .morph_weights = parts.rest_weights()};
     optics.add_to(model, options.shadow_casting_lights, budget, notes);
     model.skins = skins.decode();
-    meshes.decode();
-    images.decode();
+    meshes.decode(options.cache, options.executor);
+    images.decode(options.cache, options.executor);
     materials.decode();
     model.parts = parts.build(hierarchy, visibility, tree);
     if (!tree.spare.parts.empty()) {

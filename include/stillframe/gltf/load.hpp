@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stillframe/base/error.hpp>
+#include <stillframe/base/executor.hpp>
 #include <stillframe/resource/model.hpp>
 
 #include <cstddef>
@@ -16,6 +17,7 @@
 
 namespace stillframe::gltf {
 
+class CacheStore;
 struct Tree;
 
 /// A file that asks for more fails with `LimitExceeded`, before its meshes, images and clips are
@@ -36,6 +38,23 @@ struct Limits {
 /// The file's default scene, an index, or a name. A name that no scene has may spell an index.
 using SceneChoice = std::variant<std::monostate, std::uint32_t, std::string>;
 
+/// Lets loads share the textures and meshes that are equal in all but name. A shared one keeps the
+/// name that it was first loaded with. Any number of loads may use one cache at once. It keeps no
+/// texture or mesh alive, and what was loaded may outlive it.
+class Cache {
+public:
+    Cache();
+    Cache(const Cache&) = delete;
+    Cache& operator=(const Cache&) = delete;
+    ~Cache();
+
+    /// What it knows, in the library's own layout.
+    [[nodiscard]] CacheStore& store() { return *store_; }
+
+private:
+    std::unique_ptr<CacheStore> store_;
+};
+
 struct Options {
     SceneChoice scene;
     Limits limits;
@@ -55,6 +74,9 @@ struct Options {
     /// What KTX2 textures that have mipmaps become, in a build with libktx. `Bc3`, `Bc7`, `Etc2`
     /// and `Astc4x4` take a quarter of the memory: choose one that the renderer `supports`.
     TextureFormat ktx2_format = TextureFormat::Rgba8;
+    /// The load borrows these two until it returns. Neither changes its notes or its errors.
+    Cache* cache = nullptr;
+    Executor* executor = nullptr; ///< Decodes images and meshes side by side.
 };
 
 /// How many of each thing the whole file holds, whichever scene was loaded.

@@ -56,6 +56,10 @@ inline constexpr const char* draco_extension = "KHR_draco_mesh_compression";
 [[nodiscard]] Geometry survey_geometry(const Json& primitive, Accessors& accessors,
                                        Buffers& buffers, Budget& budget, Notes& notes);
 
+/// Unpacks the views and accessors that it reads, which other geometry may share. After this,
+/// `decode_geometry` changes none of them, and so may run on several threads.
+void unpack_sources(const Geometry& geometry);
+
 /// The caller has paid for `geometry`. Only what a Draco stream adds to that is paid for here.
 [[nodiscard]] MeshDesc decode_geometry(const Geometry& geometry, const Json& primitive,
                                        VertexCompactor& compactor, Budget& budget);

@@ -3,6 +3,7 @@
 #include "gltf/geometry/mend.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <numeric>
 
@@ -112,6 +113,26 @@ private:
 };
 
 } // namespace
+
+void unpack_sources(const Geometry& geometry) {
+    if (geometry.draco != nullptr) {
+        std::ignore = geometry.draco->bytes();
+    }
+    const auto unpack = [](const Stream& stream) {
+        if (stream.accessor != nullptr) {
+            std::ignore = stream.accessor->elements();
+        }
+    };
+    std::ranges::for_each(std::array{Stream{geometry.indices}, geometry.positions, geometry.normals,
+                                     geometry.tangents, geometry.colors},
+                          unpack);
+    for (const auto* sets : {&geometry.uv_sets, &geometry.joint_sets, &geometry.weight_sets}) {
+        std::ranges::for_each(*sets, unpack);
+    }
+    for (const TargetStreams& target : geometry.targets) {
+        std::ranges::for_each(std::array{target.positions, target.normals, target.tangents}, unpack);
+    }
+}
 
 MeshDesc decode_geometry(const Geometry& geometry, const Json& primitive,
                          VertexCompactor& compactor, Budget& budget) {

@@ -1,5 +1,8 @@
 #include "gltf/geometry/meshes.hpp"
 
+#include "gltf/io/cache.hpp"
+#include "gltf/io/work_ahead.hpp"
+
 #include <algorithm>
 
 namespace stillframe::gltf {
@@ -74,12 +77,46 @@ const MeshRef& Meshes::plan_geometry(const Geometry& geometry, const Json& primi
     return entry->second;
 }
 
-void Meshes::decode() {
+MeshRef Meshes::Job::run(VertexCompactor& compactor, Budget& budget, Cache* cache) const {
+    MeshDesc desc = decode_geometry(*geometry, primitive, compactor, budget);
+    desc.name = name;
+    const MeshRef made = primitive.check(Mesh::create(std::move(desc)));
+    return cache != nullptr ? cache->store().share(made) : made;
+}
+
+void Meshes::decode_ahead(Cache* cache, Executor& executor, std::size_t tasks) {
+    try {
+        for (const Job& job : jobs_) {
+            unpack_sources(*job.geometry);
+        }
+    } catch (const Refusal&) {
+        // An earlier mesh may have a fault of its own, which decoding in order finds first.
+        return;
+    }
+    std::vector<VertexCompactor> compactors(tasks);
+    std::vector<Budget> budgets(tasks, budget_);
+    work_ahead(executor, tasks, jobs_.size(), [&](std::size_t task, std::size_t index) {
+        Job& job = jobs_[index];
+        Budget& budget = budgets[task];
+        const std::uint64_t before = budget.bytes_left();
+        MeshRef mesh = job.run(compactors[task], budget, cache);
+        job.unpaid_bytes = before - budget.bytes_left();
+        budget.spend(mesh->joint_bounds().size(), sizeof(Box), job.primitive);
+        *job.mesh = std::move(mesh);
+    });
+}
+
+void Meshes::decode(Cache* cache, Executor* executor) {
+    if (const std::size_t tasks = tasks_for(executor, jobs_.size()); tasks > 0) {
+        decode_ahead(cache, *executor, tasks);
+    }
     VertexCompactor compactor;
     for (const Job& job : jobs_) {
-        MeshDesc desc = decode_geometry(*job.geometry, job.primitive, compactor, budget_);
-        desc.name = job.name;
-        *job.mesh = job.primitive.check(Mesh::create(std::move(desc)));
+        if (*job.mesh) {
+            budget_.spend(job.unpaid_bytes, 1, job.primitive);
+        } else {
+            *job.mesh = job.run(compactor, budget_, cache);
+        }
         // A mesh keeps a box for every joint up to the highest that it names.
         budget_.spend((*job.mesh)->joint_bounds().size(), sizeof(Box), job.primitive);
     }

@@ -35,7 +35,8 @@ public:
 
     /// The mesh that `index` refers to. It lasts as long as this does.
     const Plan& plan(const Json& index);
-    void decode();
+    /// Either may be null.
+    void decode(Cache* cache, Executor* executor);
 
 private:
     struct Job {
@@ -43,8 +44,12 @@ private:
         std::string_view name;
         const Geometry* geometry = nullptr;
         MeshRef* mesh = nullptr;
+        std::uint64_t unpaid_bytes = 0; ///< What a worker spent on it, from a copy of the budget.
+
+        [[nodiscard]] MeshRef run(VertexCompactor& compactor, Budget& budget, Cache* cache) const;
     };
 
+    void decode_ahead(Cache* cache, Executor& executor, std::size_t tasks);
     const MeshRef& plan_geometry(const Geometry& geometry, const Json& primitive,
                                  std::string_view name);
 

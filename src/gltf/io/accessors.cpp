@@ -41,17 +41,17 @@ Elements Accessor::elements() {
     if (values_.view != nullptr && sparse_values_.count == 0) {
         return values_.elements();
     }
-    if (expanded_.empty()) {
-        expand();
+    if (expanded_.empty() && count() > 0) {
+        expanded_ = expand();
     }
     return {format(), expanded_, count(), format().size()};
 }
 
-void Accessor::expand() {
+std::vector<std::byte> Accessor::expand() const {
     const std::size_t size = format().size();
-    expanded_.resize(count() * size);
+    std::vector<std::byte> expanded(count() * size);
     const auto copy = [&](const Elements& source, std::size_t from, std::size_t to) {
-        std::memcpy(&expanded_[to * size], &source.bytes[from * source.stride], size);
+        std::memcpy(&expanded[to * size], &source.bytes[from * source.stride], size);
     };
     if (values_.view != nullptr) {
         const Elements base = values_.elements();
@@ -60,7 +60,7 @@ void Accessor::expand() {
         }
     }
     if (sparse_values_.count == 0) {
-        return;
+        return expanded;
     }
     const std::vector<std::uint32_t> places = read_indices(sparse_indices_.elements());
     const Elements replacements = sparse_values_.elements();
@@ -71,6 +71,7 @@ void Accessor::expand() {
         }
         copy(replacements, i, places[i]);
     }
+    return expanded;
 }
 
 Accessor& Accessors::open(const Json& index, Widths widths) {

@@ -14,7 +14,8 @@ class Accessor {
 public:
     [[nodiscard]] const Format& format() const { return values_.format; }
     [[nodiscard]] std::size_t count() const { return values_.count; }
-    /// Sparse values are put in place by the first call. The bytes last as long as this does.
+    /// Sparse values are put in place by the first call that succeeds, and later calls only read.
+    /// The bytes last as long as this does.
     [[nodiscard]] Elements elements();
 
 private:
@@ -30,7 +31,7 @@ private:
         [[nodiscard]] Elements elements() const;
     };
 
-    void expand();
+    [[nodiscard]] std::vector<std::byte> expand() const;
 
     Json json_;
     Run values_;

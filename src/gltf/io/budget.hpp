@@ -16,6 +16,7 @@ public:
 
     [[nodiscard]] const Limits& limits() const { return limits_; }
     [[nodiscard]] std::uint64_t stored_bytes() const { return stored_bytes_; }
+    [[nodiscard]] std::uint64_t bytes_left() const { return left_.decoded_bytes; }
 
     /// One that the model is stored in.
     void add_file(std::uint64_t size, const Json& place);

@@ -5,7 +5,7 @@
 namespace stillframe::gltf {
 
 Bytes BufferView::bytes() {
-    if (compression_ && decoded_.empty()) {
+    if (compression_ && decoded_.size() != size_) {
         decoded_ = decode_meshopt(compression_, stored_);
     }
     return compression_ ? decoded_ : stored_;

@@ -13,7 +13,7 @@ public:
     [[nodiscard]] std::uint64_t size() const { return size_; }
     /// Zero where the elements are tightly packed.
     [[nodiscard]] std::uint64_t stride() const { return stride_; }
-    /// A compressed view is decoded by the first call.
+    /// A compressed view is decoded by the first call that succeeds. Later calls only read.
     [[nodiscard]] Bytes bytes();
 
 private:

@@ -1,5 +1,7 @@
 #include "gltf/materials/images.hpp"
 
+#include "gltf/io/cache.hpp"
+#include "gltf/io/work_ahead.hpp"
 #include "gltf/materials/ktx2.hpp"
 
 #include <algorithm>
@@ -69,14 +71,30 @@ Images::Source Images::open(const Json& image) {
     return {image, file, codec, *size};
 }
 
-void Images::decode() {
-    for (Job& job : jobs_) {
+TextureRef Images::make_texture(const Job& job, Cache* cache) const {
+    const auto decode_file = [&] {
         const auto& [json, file, codec, size] = *job.source;
         TextureDesc desc{std::string(image_name(json)), size, job.color_space, {}, ktx2_format_};
         if (const Result<> decoded = codec->decode(file, desc); !decoded) {
             refuse_image(json, decoded.error().code, "{}", decoded.error().message);
         }
-        job.texture = json.check(Texture::create(std::move(desc)));
+        return json.check(Texture::create(std::move(desc)));
+    };
+    return cache != nullptr
+               ? cache->store().texture(job.source->file, job.color_space, ktx2_format_, decode_file)
+               : decode_file();
+}
+
+void Images::decode(Cache* cache, Executor* executor) {
+    if (const std::size_t tasks = tasks_for(executor, jobs_.size()); tasks > 0) {
+        work_ahead(*executor, tasks, jobs_.size(), [&](std::size_t /*task*/, std::size_t job) {
+            jobs_[job].texture = make_texture(jobs_[job], cache);
+        });
+    }
+    for (Job& job : jobs_) {
+        if (!job.texture) {
+            job.texture = make_texture(job, cache);
+        }
     }
 }
 

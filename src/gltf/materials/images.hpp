@@ -24,7 +24,8 @@ public:
     /// Where `decode` will put the image that `index` refers to. Images with the same source share
     /// one texture for each colour space.
     [[nodiscard]] const TextureRef& plan(const Json& index, ColorSpace color_space);
-    void decode();
+    /// Either may be null.
+    void decode(Cache* cache, Executor* executor);
 
 private:
     struct Source {
@@ -41,6 +42,7 @@ private:
     };
 
     Source open(const Json& image);
+    [[nodiscard]] TextureRef make_texture(const Job& job, Cache* cache) const;
 
     Json list_;
     TextureFormat ktx2_format_;
