@@ -120,8 +120,8 @@ struct Node {
     bool visible = true;             ///< At rest. It is false below a hidden node too.
 };
 
-/// Names in `model`, `info` and the nodes are UTF-8 as the file has them, control codes included. Notes and
-/// error messages have been through `printable`.
+/// Names in `model`, `info` and the nodes are UTF-8 as the file has them, control codes included.
+/// Notes and error messages have been through `printable`.
 struct Asset {
     /// Never null. It has one clip for each of the file's animations, in the same order.
     ModelRef model;

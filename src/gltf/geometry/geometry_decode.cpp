@@ -130,7 +130,8 @@ void unpack_sources(const Geometry& geometry) {
         std::ranges::for_each(*sets, unpack);
     }
     for (const TargetStreams& target : geometry.targets) {
-        std::ranges::for_each(std::array{target.positions, target.normals, target.tangents}, unpack);
+        std::ranges::for_each(std::array{target.positions, target.normals, target.tangents},
+                              unpack);
     }
 }
 

@@ -7,8 +7,8 @@
 
 namespace stillframe::gltf {
 
-/// Decodes a Radiance RGBE picture. The stb_image of Debian 12 cannot be used for this, since it
-/// makes up the pixels of a file that is cut short, or never returns.
+/// Decodes a Radiance RGBE picture. Debian 12's stb_image (2.27) does not refuse a file that is cut
+/// short: it makes up the missing pixels, and hangs if the cut is within a run-length row.
 [[nodiscard]] EnvironmentDesc read_radiance(Bytes file, Budget& budget);
 
 } // namespace stillframe::gltf

@@ -23,7 +23,8 @@ Result<ObjectId> Level::find(std::string_view name, ObjectId within) const {
                     "{} cannot be looked for within object {}, which is not of this level of {}",
                     in_quotes(name), within.index, in_quotes(file));
     }
-    const std::uint32_t first = top != nullptr ? static_cast<std::uint32_t>(top - all.data()) + 1 : 0;
+    const std::uint32_t first =
+        top != nullptr ? static_cast<std::uint32_t>(top - all.data()) + 1 : 0;
     const std::size_t end = top != nullptr ? plan_->entries[first - 1].end : all.size();
     const auto found = std::ranges::lower_bound(
         plan_->by_name, std::pair(name, first), {},

@@ -80,9 +80,9 @@ TextureRef Images::make_texture(const Job& job, Cache* cache) const {
         }
         return json.check(Texture::create(std::move(desc)));
     };
-    return cache != nullptr
-               ? cache->store().texture(job.source->file, job.color_space, ktx2_format_, decode_file)
-               : decode_file();
+    return cache != nullptr ? cache->store().texture(job.source->file, job.color_space,
+                                                     ktx2_format_, decode_file)
+                            : decode_file();
 }
 
 void Images::decode(Cache* cache, Executor* executor) {

@@ -37,7 +37,7 @@ struct Tree {
         std::uint32_t node = 0;
         Mount own;
         Mount parent;
-        bool is_animated = false; ///< A clip can move one of the two against the other.
+        bool is_animated = false;    ///< A clip can move one of the two against the other.
         bool starts_as_node = false; ///< At rest, `Node::transform` is right.
     };
 
