@@ -7,7 +7,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(SPNG REQUIRED)
 find_package(WebP REQUIRED)
 
-add_library(gltf_samples STATIC file_builder.cpp pictures.cpp samples.cpp)
+add_library(gltf_samples STATIC file_builder.cpp likeness.cpp pictures.cpp samples.cpp)
 stillframe_configure(gltf_samples)
 target_include_directories(gltf_samples PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(gltf_samples
@@ -16,12 +16,21 @@ target_link_libraries(gltf_samples
 
 stillframe_add_tests(gltf
     SOURCES animation_test.cpp bad_files_test.cpp environment_test.cpp geometry_test.cpp
-        images_test.cpp ktx2_test.cpp layers_test.cpp limits_test.cpp materials_test.cpp
-        notes_test.cpp pointers_test.cpp saved_files_test.cpp scenes_test.cpp uris_test.cpp
+        images_test.cpp ktx2_test.cpp layers_test.cpp levels_test.cpp limits_test.cpp
+        materials_test.cpp notes_test.cpp pointers_test.cpp saved_files_test.cpp scenes_test.cpp
+        sharing_test.cpp uris_test.cpp
     LIBRARIES gltf_samples)
-target_compile_definitions(test_gltf PRIVATE READS_KTX2=$<BOOL:${STILLFRAME_HAS_KTX}>)
+target_compile_definitions(test_gltf PRIVATE READS_KTX2=$<BOOL:${STILLFRAME_HAS_KTX}>
+    OUTSIDE_MODELS="${PROJECT_SOURCE_DIR}/../shared/gltf/files")
 
-stillframe_add_program(gltf_files files_tool.cpp)
+# A program of its own, since it replaces operator new. ThreadSanitizer does not allow that.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+    stillframe_add_tests(gltf_memory
+        SOURCES level_memory_test.cpp ../scene/out_of_memory/failing_new.cpp
+        LIBRARIES gltf_samples)
+endif()
+
+stillframe_add_program(gltf_files files_tool.cpp timings.cpp)
 target_link_libraries(gltf_files PRIVATE gltf_samples)
 
 # The fuzz target is compiled in every build, so that it cannot rot.

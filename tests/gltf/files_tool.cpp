@@ -1,6 +1,7 @@
 // Writes the fuzzer's seeds and large files, and times the loader on a file.
 
 #include "gltf/samples.hpp"
+#include "gltf/timings.hpp"
 
 #include <chrono>
 #include <cmath>
@@ -40,6 +41,14 @@ bool run_command(const std::vector<std::string>& words) {
     if (words.size() == 3 && words[0] == "nodes") {
         return write_whole(words[2], chain_file(std::stoi(words[1])).glb());
     }
+    if (words.size() == 2 && words[0] == "level") {
+        time_level(std::stoi(words[1]));
+        return true;
+    }
+    if (words.size() == 2 && words[0] == "sharing") {
+        time_sharing(words[1]);
+        return true;
+    }
     return words.size() == 2 && words[0] == "load" && time_load(words[1]);
 }
 
@@ -48,7 +57,8 @@ bool run_command(const std::vector<std::string>& words) {
 int main(int count, char** words) {
     if (!run_command({words + 1, words + count})) {
         fmt::print(stderr, "That failed. Usage: gltf_files seeds FOLDER | "
-                           "triangles COUNT FILE | nodes COUNT FILE | load FILE\n");
+                           "triangles COUNT FILE | nodes COUNT FILE | load FILE | "
+                           "level NODES | sharing FILE\n");
         return 1;
     }
     return 0;

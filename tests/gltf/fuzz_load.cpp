@@ -5,6 +5,7 @@
 #include "gltf/io/refusal.hpp"
 
 #include <stillframe/animation/animation.hpp>
+#include <stillframe/gltf/level.hpp>
 
 #include <algorithm>
 #include <array>
@@ -95,6 +96,13 @@ int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     const auto last_clip = static_cast<std::uint32_t>(asset->model->desc().clips.size() - 1);
     const Animation animation{.playing = {last_clip, 0.4}};
     if (!posed_bounds(*asset->model, animation) || !culling_bounds(*asset->model, animation)) {
+        std::abort();
+    }
+    // A scene may refuse its nodes, but then keeps none of them.
+    Scene scene;
+    if (const auto level = gltf::instantiate(scene, *asset)) {
+        std::ignore = level->set_animation(scene, animation);
+    } else if (scene.object_count() > 0) {
         std::abort();
     }
     return 0;

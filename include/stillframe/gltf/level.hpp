@@ -43,9 +43,10 @@ public:
     /// Null for the root, and for an object of anything else.
     [[nodiscard]] const Node* node_of(ObjectId object) const;
 
-    /// Plays the model's clips: it places every node that any of them moves, and sets skins, morph
-    /// weights and animated visibility. Nodes whose objects are gone are passed over. The pose is
-    /// evaluated in this call, seen or not. An animation that is refused changes nothing.
+    /// Plays the model's clips on this level alone. It sets all that any of them drives, which is
+    /// at rest unless a playing one does, and passes over objects that are gone. The pose is
+    /// evaluated in this call, seen or not. A bad animation changes nothing. Since this is many
+    /// edits, a scene that refuses one keeps those before it.
     [[nodiscard]] Result<> set_animation(Scene& scene, const Animation& animation) const;
 
 private:
@@ -57,6 +58,7 @@ private:
     ObjectId root_;
     std::vector<ObjectId> objects_;
     std::vector<std::uint32_t> by_object_; ///< The nodes, in rising order of their handles.
+    std::vector<MaterialId> materials_;    ///< Its own copies of those that clips drive.
 };
 
 } // namespace stillframe::gltf

@@ -5,7 +5,6 @@
 #include "gltf/scene/placement.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <numeric>
 
 namespace stillframe::gltf {
@@ -23,9 +22,10 @@ const Entry* take_entry(std::span<const Entry>& left, std::uint32_t node) {
 /// Makes the objects of a tree's nodes, which it must be given in order.
 class ObjectMaker {
 public:
-    ObjectMaker(Scene& scene, const Tree& tree, const LevelPlan& plan)
-        : scene_(scene), tree_(tree), plan_(plan), lamps_(tree.lamps), mounted_(tree.mounted),
-          sheared_(tree.sheared) {}
+    ObjectMaker(Scene& scene, const Tree& tree, const LevelPlan& plan,
+                std::span<MaterialId> materials)
+        : scene_(scene), tree_(tree), plan_(plan), materials_(materials), lamps_(tree.lamps),
+          mounted_(tree.mounted), sheared_(tree.sheared) {}
 
     /// `desc` has the parent, and what the whole level was asked to be. Whatever a failure leaves
     /// behind is a child of that parent.
@@ -48,6 +48,7 @@ public:
         }
         if (entry.look != nullptr) {
             STILLFRAME_TRY(pose_skin(scene_, *object, *entry.look, plan_.rest));
+            STILLFRAME_TRY(plan_.parameters.dress(scene_, *object, *entry.look->model, materials_));
         }
         return object;
     }
@@ -67,10 +68,8 @@ private:
     }
 
     Result<ObjectId> make_light(const Tree::Lamp& lamp, const ObjectDesc& desc) {
-        Light light = lamp.light;
-        light.intensity = std::min(light.intensity * plan_.model->desc().light_scale,
-                                   std::numeric_limits<float>::max());
-        const Result<LightId> made = scene_.add_light(light, desc.transform);
+        const Result<LightId> made =
+            scene_.add_light(scaled_for(plan_.model->desc(), lamp.light), desc.transform);
         STILLFRAME_TRY(made);
         const ObjectId object = *made;
         Rollback added([&] { std::ignore = scene_.destroy(object); });
@@ -85,6 +84,7 @@ private:
     Scene& scene_;
     const Tree& tree_;
     const LevelPlan& plan_;
+    std::span<MaterialId> materials_;
     std::span<const Tree::Lamp> lamps_;
     std::span<const Tree::Mounted> mounted_;
     std::span<const Tree::Sheared> sheared_;
@@ -103,6 +103,7 @@ Result<Level> instantiate(Scene& scene, const Asset& asset, const Transform& tra
         level.plan_ = *plan;
         level.objects_.reserve(nodes.size());
         level.by_object_.resize(nodes.size());
+        level.materials_.resize((*plan)->parameters.material_count());
 
         ObjectDesc desc{.transform = transform, .mobility = mobility, .settings = settings};
         const Result<ObjectId> root = scene.create(desc);
@@ -110,7 +111,7 @@ Result<Level> instantiate(Scene& scene, const Asset& asset, const Transform& tra
             return fail_in(root.error(), "the root of {}", in_quotes(asset.model->desc().name));
         }
         Rollback made([&] { std::ignore = scene.destroy(*root); });
-        ObjectMaker maker(scene, *asset.tree, **plan);
+        ObjectMaker maker(scene, *asset.tree, **plan, level.materials_);
         for (std::uint32_t node = 0; node < nodes.size(); ++node) {
             const std::uint32_t parent = nodes[node].parent;
             desc.parent = parent == no_index ? *root : level.objects_[parent];

@@ -50,6 +50,8 @@ Result<> Level::set_animation(Scene& scene, const Animation& animation) const {
         }
         const Result<Pose> pose = evaluate_pose(*plan_->model, animation);
         STILLFRAME_TRY(pose);
+        STILLFRAME_TRY(
+            plan_->parameters.play(scene, *plan_->model, animation, objects_, materials_));
         return pose_level(scene, objects_, *tree_, *plan_, *pose);
     });
 }

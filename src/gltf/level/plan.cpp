@@ -46,7 +46,7 @@ Result<> choose_looks(const Tree& tree, LevelPlan& plan) {
         plan.entries[drawn.node].look = *look;
         plan.entries[drawn.node].moves |= deforms && !whole.clips.empty();
         if (deforms || drawn.is_switched) {
-            plan.driven.push_back(drawn);
+            plan.posed.push_back(drawn);
         }
     }
     return {};
@@ -71,6 +71,7 @@ Result<std::shared_ptr<const LevelPlan>> plan_of(const Asset& asset) {
     auto plan = std::make_shared<LevelPlan>();
     plan->model = asset.model;
     plan->rest = *std::move(rest);
+    plan->parameters = DrivenParameters(*asset.model, tree);
     plan->entries.resize(tree.nodes.size());
     trace_branches(tree, plan->entries);
     STILLFRAME_TRY(choose_looks(tree, *plan));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gltf/level/driven.hpp"
 #include "gltf/level/looks.hpp"
 
 #include <memory>
@@ -18,9 +19,10 @@ struct LevelPlan {
     ModelRef model;
     Pose rest;
     Looks looks;
+    DrivenParameters parameters;
     std::vector<Entry> entries;         ///< One for each node.
     std::vector<std::uint32_t> by_name; ///< The nodes, in order of name and then of index.
-    std::vector<Tree::Drawn> driven;    ///< Those that a pose deforms, shows or hides.
+    std::vector<Tree::Drawn> posed;     ///< Those that a pose deforms, shows or hides.
 };
 
 /// The plan for the asset's present model. It is made once, and any thread may ask.

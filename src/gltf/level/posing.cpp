@@ -51,7 +51,7 @@ Result<> pose_skin(Scene& scene, ObjectId object, const Look& look, const Pose& 
 Result<> pose_level(Scene& scene, std::span<const ObjectId> objects, const Tree& tree,
                     const LevelPlan& plan, const Pose& pose) {
     STILLFRAME_TRY(place_animated(scene, objects, tree, pose));
-    for (const Tree::Drawn& drawn : plan.driven) {
+    for (const Tree::Drawn& drawn : plan.posed) {
         const ObjectId object = objects[drawn.node];
         if (!scene.contains(object)) {
             continue;

@@ -38,21 +38,23 @@ void list_mounted(const Json& list, const Hierarchy& hierarchy,
 }
 
 void list_lamps(const Json& root, std::span<const NodeOutline> outlines, const Optics& optics,
-                const ModelDesc& model, Tree& tree, Budget& budget) {
+                const Visibility& visibility, const ModelDesc& model, Tree& tree, Budget& budget) {
     if (light_list(root).size() == 0) {
         return;
     }
     const Json list = root["nodes"];
-    std::size_t in_model = 0;
+    std::uint32_t in_model = 0;
     for (std::uint32_t node = 0; node < outlines.size(); ++node) {
         const std::uint32_t source = outlines[node].source;
         if (const Json index = list.at(source).extension("KHR_lights_punctual")["light"]) {
             budget.spend(1, sizeof(Tree::Lamp), index);
-            Light light = LightValues(index.item_of(light_list(root))).in_effect();
+            Tree::Lamp lamp{node, LightValues(index.item_of(light_list(root))).in_effect()};
             if (in_model < model.lights.size() && optics.lights()[in_model].node == source) {
-                light.casts_shadows = model.lights[in_model++].light.casts_shadows;
+                lamp.light.casts_shadows = model.lights[in_model].light.casts_shadows;
+                lamp.in_model = in_model++;
+                lamp.is_switched = visibility.switch_of(source) != no_index;
             }
-            tree.lamps.push_back({node, light});
+            tree.lamps.push_back(lamp);
         }
     }
 }
@@ -74,7 +76,7 @@ std::vector<NodeOutline> outline_nodes(const Json& root, const Hierarchy& hierar
         outlines[hierarchy.rank(optics.cameras()[camera].node)].camera = camera;
     }
     list_mounted(root["nodes"], hierarchy, outlines, tree, budget);
-    list_lamps(root, outlines, optics, model, tree, budget);
+    list_lamps(root, outlines, optics, visibility, model, tree, budget);
     return outlines;
 }
 

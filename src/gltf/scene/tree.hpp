@@ -29,6 +29,8 @@ struct Tree {
     struct Lamp {
         std::uint32_t node = 0;
         Light light; ///< As it is while its node shows, before the model's `light_scale`.
+        std::uint32_t in_model = no_index; ///< Among the model's lights, if it can show there.
+        bool is_switched = false;
     };
 
     /// A node whose object is not always placed by its `Node::transform`. The mounts say where that
