@@ -14,7 +14,7 @@ target_include_directories(stillframe_scenery PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
 target_link_libraries(stillframe_scenery PUBLIC stillframe::core PRIVATE fmt::fmt)
 
 # How the commands and the viewer open a file.
-add_library(stillframe_model_file STATIC cli/model_file.cpp)
+add_library(stillframe_model_file STATIC cli/model_file.cpp cli/outline.cpp)
 stillframe_configure(stillframe_model_file)
 target_link_libraries(stillframe_model_file PUBLIC stillframe_scenery stillframe::gltf fmt::fmt)
 

@@ -3,7 +3,10 @@
 #include "base/fail.hpp"
 #include "cli/json.hpp"
 #include "cli/model_file.hpp"
+#include "cli/outline.hpp"
 #include "stage/studio.hpp"
+
+#include <algorithm>
 
 namespace stillframe::app {
 namespace {
@@ -41,6 +44,15 @@ Result<Box> surface_bounds(const Model& model, const Animation& animation) {
     });
 }
 
+template <class Named>
+Json names_of(const std::vector<Named>& things) {
+    Json names = Json::array();
+    for (const Named& thing : things) {
+        names.push_back(thing.name);
+    }
+    return names;
+}
+
 Json info_json(const gltf::Asset& asset, const Box& bounds, const Box& culling) {
     const ModelDesc& model = asset.model->desc();
     const gltf::FileInfo& file = asset.info;
@@ -48,16 +60,14 @@ Json info_json(const gltf::Asset& asset, const Box& bounds, const Box& culling) 
     for (const ClipRef& clip : model.clips) {
         animations.push_back({{"name", clip->name()}, {"duration", clip->duration()}});
     }
-    Json cameras = Json::array();
-    for (const ModelCamera& camera : model.cameras) {
-        cameras.push_back(camera.name);
-    }
     return {{"triangles", triangles_of(model)},
             {"parts", model.parts.size()},
             {"joints", model.joints.size()},
             {"lights", model.lights.size()},
             {"animations", animations},
-            {"cameras", cameras},
+            {"cameras", names_of(model.cameras)},
+            {"joint_names", names_of(model.joints)},
+            {"part_names", names_of(model.parts)},
             {"scenes", file.scenes},
             {"variants", file.variants},
             {"bounds", box_json(bounds)},
@@ -73,6 +83,20 @@ Json info_json(const gltf::Asset& asset, const Box& bounds, const Box& culling) 
             {"notes", asset.notes}};
 }
 
+/// Adds `node_tree` with one node to a line. Indenting deep extras would multiply their size.
+void print_json(const Json& summary, std::span<const gltf::Node> nodes) {
+    const auto in_ascii = [](const nlohmann::json& value) { return value.dump(-1, ' ', true); };
+    const std::string text = json_text(summary);
+    fmt::print("{},\n  \"node_tree\": [", text.substr(0, text.rfind("\n}")));
+    for (const gltf::Node& node : nodes) {
+        fmt::print(R"({}    {{"name": {}, "parent": {}, "visible": {}, "extras": {}}})",
+                   &node == nodes.data() ? "\n" : ",\n", in_ascii(node.name),
+                   node.parent == no_index ? "null" : std::to_string(node.parent), node.visible,
+                   node.extras.empty() ? "null" : in_ascii(nlohmann::json::parse(node.extras)));
+    }
+    fmt::print("\n  ]\n}}\n");
+}
+
 void print_row(std::string_view label, std::string_view text) {
     if (!text.empty()) {
         fmt::print("{:<12}{}\n", label, gltf::printable(text));
@@ -83,6 +107,21 @@ template <class Items, class Describe>
 void print_list(std::string_view label, const Items& items, Describe describe) {
     for (std::size_t i = 0; i < items.size(); ++i) {
         print_row(i == 0 ? label : "", fmt::format("{}  {}", i, describe(items[i])));
+    }
+}
+
+void print_outline(std::string_view label, const Outline& outline) {
+    constexpr std::size_t most_rows = 200;
+    constexpr std::uint32_t deepest_indent = 24;
+    const std::size_t rows = std::min(outline.size(), most_rows);
+    const std::size_t digits = std::to_string(rows - 1).size();
+    for (std::size_t i = 0; i < rows; ++i) {
+        const auto& [name, remark, depth] = outline[i];
+        fmt::print("{:<12}{:>{}}  {:{}}{}{}{}\n", i == 0 ? label : "", i, digits, "",
+                   2 * std::min(depth, deepest_indent), name, remark.empty() ? "" : "  ", remark);
+    }
+    if (rows < outline.size()) {
+        print_row("", fmt::format("and {} more, which --json lists", outline.size() - rows));
     }
 }
 
@@ -116,6 +155,9 @@ void print_info(const gltf::Asset& asset, const Box& bounds) {
     for (const std::string& extension : file.extensions_used) {
         print_row(&extension == file.extensions_used.data() ? "Extensions" : "", extension);
     }
+    print_outline("Node tree", outline_of_nodes(asset));
+    print_outline("Joint tree", outline_of_joints(model));
+    print_outline("Part names", outline_of_parts(model));
 }
 
 } // namespace
@@ -132,7 +174,7 @@ Result<> run_info(const InfoOptions& options) {
                        options.model.file.string());
     }
     if (options.json) {
-        fmt::print("{}", json_text(info_json(file->asset, *bounds, culling->box())));
+        print_json(info_json(file->asset, *bounds, culling->box()), file->asset.nodes());
     } else {
         print_info(file->asset, *bounds);
     }

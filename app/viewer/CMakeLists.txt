@@ -21,9 +21,9 @@ endif()
 find_package(Vulkan 1.3 REQUIRED COMPONENTS glslc)
 
 add_library(stillframe_viewer STATIC
-    camera_rig.cpp director.cpp frozen_view.cpp input.cpp mixer.cpp render_thread.cpp screen.cpp
-    side_panel.cpp sound.cpp subject.cpp theme.cpp toolbar.cpp ui_frame.cpp ui_pass.cpp viewer.cpp
-    widgets.cpp window.cpp)
+    camera_rig.cpp director.cpp frozen_view.cpp input.cpp mixer.cpp outline_view.cpp
+    render_thread.cpp screen.cpp side_panel.cpp sound.cpp subject.cpp theme.cpp toolbar.cpp
+    ui_frame.cpp ui_pass.cpp viewer.cpp widgets.cpp window.cpp)
 add_library(stillframe::view_command ALIAS stillframe_viewer)
 stillframe_configure(stillframe_viewer)
 stillframe_add_shaders(stillframe_viewer shaders/ui.vert shaders/ui.frag)

@@ -4,6 +4,7 @@
 #include <stillframe/publish/frame_queue.hpp>
 #include <stillframe/upload/ring.hpp>
 
+#include <cstddef>
 #include <cstdint>
 
 namespace stillframe::app {
@@ -32,6 +33,7 @@ struct Controls {
     QueuePolicy queue = QueuePolicy::Wait;
     UploadPolicy upload = UploadPolicy::Wait;
     int device_delay = 0; ///< In milliseconds.
+    std::size_t page = 0; ///< Of the side panel: the figures, and then each of a file's outlines.
     bool muted = false;
     bool panels = true;
 };

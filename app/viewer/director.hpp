@@ -42,6 +42,7 @@ public:
     /// True once for each answer, which is then `picked`.
     [[nodiscard]] bool take_answer();
     [[nodiscard]] const std::optional<Picked>& picked() const { return picked_; }
+    [[nodiscard]] std::span<OutlineView> outlines() { return subject_->outlines; }
 
     [[nodiscard]] const Subject& subject() const { return *subject_; }
     [[nodiscard]] const std::optional<FrozenView>& frozen() const { return frozen_; }

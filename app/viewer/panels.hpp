@@ -29,7 +29,7 @@ struct Readings {
 /// What is left of a window for the picture. The side panel has the rest, if there is room for it.
 [[nodiscard]] Extent picture_size(Extent window, const Controls& controls);
 
-void show_side_panel(const Readings& readings, Controls& controls);
+void show_side_panel(const Readings& readings, std::span<OutlineView> outlines, Controls& controls);
 
 /// The bar at the foot of the picture: time, clips and the camera. `escape` closes the list of
 /// clips if that is open, and is then cleared.

@@ -97,7 +97,8 @@ Extent picture_size(Extent window, const Controls& controls) {
     return {window.width - (shown ? panel : 0), window.height};
 }
 
-void show_side_panel(const Readings& readings, Controls& controls) {
+void show_side_panel(const Readings& readings, std::span<OutlineView> outlines,
+                     Controls& controls) {
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     const auto left = static_cast<float>(readings.frame.cameras().front().size.width);
     if (left >= window.x) {
@@ -114,10 +115,18 @@ void show_side_panel(const Readings& readings, Controls& controls) {
     ImGui::PopFont();
     text(readings.device, inks::dim);
 
-    show_frames(readings, controls);
-    show_snapshot(readings, controls.preparer);
-    show_ring(readings.renderer, controls);
-    show_tickets(readings.tickets, controls.preparer);
+    constexpr std::array pages{"Figures", "Nodes", "Joints", "Parts"};
+    if (!outlines.empty()) {
+        controls.page = segments("page", pages, controls.page, ImGui::GetContentRegionAvail().x);
+    }
+    if (!outlines.empty() && controls.page > 0) {
+        outlines[controls.page - 1].show(pages.at(controls.page));
+    } else {
+        show_frames(readings, controls);
+        show_snapshot(readings, controls.preparer);
+        show_ring(readings.renderer, controls);
+        show_tickets(readings.tickets, controls.preparer);
+    }
     ImGui::End();
 }
 

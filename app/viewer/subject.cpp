@@ -64,6 +64,9 @@ class ModelSubject final : public Subject {
 public:
     [[nodiscard]] Result<> stage(const ModelFile& file) {
         model_ = file.asset.model;
+        outlines.emplace_back(outline_of_nodes(file.asset));
+        outlines.emplace_back(outline_of_joints(model_->desc()));
+        outlines.emplace_back(outline_of_parts(model_->desc()));
         clips = model_->desc().clips;
         opening.clip = file.clip == no_index && !clips.empty() ? 0 : file.clip;
         STILLFRAME_TRY(motion_bounds(*model_, opening.clip).map([&](const Box& box) {

@@ -3,6 +3,7 @@
 #include "cli/options.hpp"
 #include "viewer/camera_rig.hpp"
 #include "viewer/controls.hpp"
+#include "viewer/outline_view.hpp"
 
 #include <memory>
 #include <span>
@@ -37,6 +38,7 @@ public:
     Scene scene;
     Direction opening;
     std::vector<ClipRef> clips;
+    std::vector<OutlineView> outlines; ///< For a file, its nodes, joints and parts.
     bool is_town = false;
 };
 

@@ -190,7 +190,7 @@ private:
         show_notices(*director_, take.frame, loading_.name(), trouble_);
         escaped_ = input_.escaped();
         if (controls_.panels) {
-            show_side_panel(readings, controls_);
+            show_side_panel(readings, director_->outlines(), controls_);
             show_toolbar(*director_, view.size, escaped_);
         }
         ImGui::Render();

@@ -43,6 +43,36 @@ TEST_F(Info, KeepsNamesAsText) {
     }
 }
 
+TEST_F(Info, ShowsTheNodeTreeAndTheNamesOfJointsAndParts) {
+    nlohmann::json gltf = triangle_gltf();
+    const nlohmann::json extras = {{"key", "cl\xc3\xa9 \x1b[2J"}, {"locks", {1, 2.5}}};
+    gltf["nodes"][0]["name"] = "Door";
+    gltf["nodes"][0]["extras"] = extras;
+    const std::size_t gate = gltf["nodes"].size();
+    gltf["nodes"].push_back({{"name", "Gate"}, {"children", {0}}});
+    gltf["scenes"][0]["nodes"] = {gate};
+    write("gate.gltf", gltf.dump());
+
+    const std::string json = succeed("info gate.gltf --json");
+    const auto info = nlohmann::json::parse(json);
+    const nlohmann::json tree = {
+        {{"name", "Gate"}, {"parent", nullptr}, {"visible", true}, {"extras", nullptr}},
+        {{"name", "Door"}, {"parent", 0}, {"visible", true}, {"extras", extras}},
+        {{"name", "Sail"}, {"parent", 1}, {"visible", true}, {"extras", nullptr}}};
+    EXPECT_EQ(info["node_tree"], tree);
+    EXPECT_EQ(info["joint_names"], nlohmann::json::parse(R"(["Gate", "Door", "Sail"])"));
+    EXPECT_EQ(info["part_names"], nlohmann::json::parse(R"(["Sail"])"));
+    EXPECT_EQ(json.find_first_of("\x1b\xc3"), std::string::npos);
+
+    const std::string text = succeed("info gate.gltf");
+    for (const char* line :
+         {"Node tree   0  Gate\n            1    Door  {\"key\":\"cl\xc3\xa9 ",
+          "Joint tree  0  Gate\n            1    Door\n", "Part names  0  Sail  1 triangle\n"}) {
+        EXPECT_NE(text.find(line), std::string::npos) << text;
+    }
+    EXPECT_EQ(text.find('\x1b'), std::string::npos);
+}
+
 TEST_F(Info, NotesAnIgnoredExtensionInOneLineApartFromTheJson) {
     nlohmann::json gltf = triangle_gltf();
     gltf["extensionsUsed"] = {"ACME_sparkle"};
