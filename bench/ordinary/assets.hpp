@@ -36,6 +36,21 @@ struct Asset {
 /// Rigid parts on a square grid, over 64 meshes and 16 materials.
 [[nodiscard]] Asset make_level(std::uint32_t key, std::uint32_t parts);
 
+/// Where each run of a knight's joints begins.
+namespace joint {
+constexpr std::uint32_t root = 1; ///< Under the armature, which is joint 0 and never moves.
+constexpr std::uint32_t hips = 2;
+constexpr std::uint32_t chest = 4;
+constexpr std::uint32_t head = 5;
+constexpr std::uint32_t left_arm = 6;
+constexpr std::uint32_t left_grip = 10;
+constexpr std::uint32_t right_arm = 11;
+constexpr std::uint32_t right_grip = 15;
+constexpr std::uint32_t left_leg = 16;
+constexpr std::uint32_t right_leg = 20;
+constexpr std::uint32_t controls = 24;
+} // namespace joint
+
 /// Built as a game's character is exported: 42 joints, of which 18 are controls that nothing reads;
 /// six skinned parts and nine rigid ones; and 76 clips at 30 Hz that key every property of every
 /// joint, most of them with a constant.

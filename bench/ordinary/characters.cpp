@@ -6,21 +6,6 @@
 namespace stillframe::bench {
 namespace {
 
-/// Where each run of the skeleton's joints begins.
-namespace joint {
-constexpr std::uint32_t root = 1; ///< Under the armature, which is joint 0 and never moves.
-constexpr std::uint32_t hips = 2;
-constexpr std::uint32_t chest = 4;
-constexpr std::uint32_t head = 5;
-constexpr std::uint32_t left_arm = 6;
-constexpr std::uint32_t left_grip = 10;
-constexpr std::uint32_t right_arm = 11;
-constexpr std::uint32_t right_grip = 15;
-constexpr std::uint32_t left_leg = 16;
-constexpr std::uint32_t right_leg = 20;
-constexpr std::uint32_t controls = 24;
-} // namespace joint
-
 /// A model in the making, whose joints are unturned at rest.
 class Figure {
 public:

@@ -96,7 +96,9 @@ private:
 
     [[nodiscard]] const char* fault_in(const View& view, const Draw& draw, std::uint32_t instance,
                                        const Piece& piece) const {
-        if (frame_.materials()[draw.material].version != piece.material) {
+        const FrameMaterial& material = frame_.materials()[draw.material];
+        if (piece.hidden ? material.surface.alpha != AlphaMode::Mask
+                         : material.version != piece.material) {
             return "has the wrong material";
         }
         if (!is_fine_enough(*frame_.meshes()[draw.mesh], piece)) {
@@ -211,18 +213,26 @@ std::vector<Piece> pieces_of(const Script& script, std::span<const ObjectId> obj
     }
     std::vector<Piece> pieces;
     pieces.reserve(objects.size());
-    for (std::size_t i = 0; i < objects.size(); ++i) {
+    const ObjectId* next_prop = objects.data() + script.actors.size();
+    for (std::size_t i = 0; i < script.actors.size(); ++i) {
         const Actor& actor = script.actors[i];
         const Model& model = *script.assets[actor.asset].model;
         const Affine world = script.shown_place(actor, frame);
         const Pose pose = actor.role == Role::Character
                               ? must(evaluate_pose(model, script.shown_animation(actor, frame)))
                               : rest_poses[actor.asset];
+        if (const auto& prop = script.prop; prop && actor.role == Role::Character) {
+            const Part& part = script.assets[prop->asset].model->desc().parts.front();
+            pieces.push_back(
+                {*next_prop++, 0, true, part.mesh.get(), part.material.version(),
+                 world * pose.place({prop->joint, Affine(prop->grip)}) * part.mount.offset});
+        }
         std::uint32_t number = 0;
         for (const Part& part : model.desc().parts) {
             Piece& piece =
                 pieces.emplace_back(Piece{objects[i], number++, actor.casts_shadows,
                                           part.mesh.get(), part.material.version(), world});
+            piece.hidden = actor.role == Role::Character && script.hidden_part == piece.part;
             if (part.skin == no_index) {
                 piece.to_world = world * pose.place(part.mount);
                 continue;

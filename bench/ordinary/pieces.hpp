@@ -22,6 +22,7 @@ struct Piece {
     Version material;
     Affine to_world;
     std::vector<Matrix3x4> palette; ///< Empty unless it is skinned.
+    bool hidden = false;
 
     [[nodiscard]] glm::dvec3 vertex(std::size_t index) const;
     [[nodiscard]] Sphere sphere() const;
@@ -56,7 +57,8 @@ private:
 
 // Both give the pieces in order of object and part.
 
-/// From the script alone. `objects` has the handle of each actor.
+/// From the script alone. `objects` has the handle of each actor, and then those of the
+/// characters' props.
 [[nodiscard]] std::vector<Piece> pieces_of(const Script& script, std::span<const ObjectId> objects,
                                            std::uint32_t frame);
 /// For a scene with no script: from a frame with no culling, detail levels or occlusion.

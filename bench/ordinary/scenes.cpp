@@ -186,8 +186,7 @@ void level(Writer& writer) {
     writer.script.actors.push_back({.role = Role::Spawned});
 }
 
-void knights(Writer& writer) {
-    const std::uint32_t knight = writer.add_character(make_knight);
+void add_crowd(Writer& writer, std::uint32_t knight) {
     writer.add_actors(writer.scaled(1'000), Role::Character, knight, 1,
                       [](std::uint32_t i, auto /*key*/) { return in_crowd(i); });
     Script& script = writer.script;
@@ -195,6 +194,61 @@ void knights(Writer& writer) {
     script.path = roaming;
     script.animation = playing_clips(script.assets[knight], 1.0 / 3);
     script.sun.emplace();
+}
+
+void knights(Writer& writer) {
+    add_crowd(writer, writer.add_character(make_knight));
+}
+
+// These name the knight's joints and parts, so no file takes its place.
+
+void layered(Writer& writer) {
+    add_crowd(writer, writer.add_asset(make_knight(writer.key())));
+    Script& script = writer.script;
+    const Model& knight = *script.assets[0].model;
+    std::vector<float> weights(knight.desc().joints.size());
+    std::fill(&weights[joint::chest], &weights[joint::left_leg], 1.0F);
+    script.animation = [base = script.animation, upper = must(JointMask::create(knight, weights))](
+                           const Actor& actor, std::uint32_t step) {
+        Animation animation = base(actor, step);
+        const double time = animation.playing.time;
+        animation.layers = {{.playback = {one_of(4, actor.key, 2), time}, .mask = upper},
+                            {.playback = {4, time}, .weight = 0.5F, .additive = true}};
+        animation.overrides = {{.joint = joint::head,
+                                .rotation = turned({}, std::sin(time)).rotation,
+                                .additive = true}};
+        return animation;
+    };
+}
+
+void armed(Writer& writer) {
+    add_crowd(writer, writer.add_asset(make_knight(writer.key())));
+    writer.script.prop = {writer.add_asset(make_pebble(writer.key(), AlphaMode::Opaque)),
+                          joint::right_grip, turned({0, 0.2, 0}, 0.5)};
+}
+
+void bareheaded(Writer& writer) {
+    constexpr std::uint32_t helmet = 13;
+    add_crowd(writer, writer.add_asset(make_knight(writer.key())));
+    writer.script.hidden_part = helmet;
+}
+
+void striding(Writer& writer) {
+    add_crowd(writer, writer.add_asset(make_knight(writer.key())));
+    Script& script = writer.script;
+    script.animation = [base = script.animation](const Actor& actor, std::uint32_t step) {
+        Animation animation = base(actor, step);
+        animation.root_joint = joint::root;
+        return animation;
+    };
+    script.event_times = {0.0F, 0.3F};
+}
+
+/// Armed knights, all behind the camera.
+void offstage(Writer& writer) {
+    armed(writer);
+    writer.script.camera = [](std::uint32_t /*step*/) { return turned({0, 2, 0}, full_turn / 2); };
+    writer.script.sun.reset();
 }
 
 /// Small movers that circle about places in a cube.
@@ -300,11 +354,16 @@ struct Entry {
     void (*write)(Writer&);
 };
 
-constexpr std::array<Entry, 14> scripts{{{"district", district},
+constexpr std::array<Entry, 19> scripts{{{"district", district},
                                          {"varied", varied},
                                          {"forest", forest},
                                          {"level", level},
                                          {"knights", knights},
+                                         {"layered", layered},
+                                         {"armed", armed},
+                                         {"bareheaded", bareheaded},
+                                         {"striding", striding},
+                                         {"offstage", offstage},
                                          {"smoke", smoke},
                                          {"batch", batch},
                                          {"stepped", stepped},

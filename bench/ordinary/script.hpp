@@ -42,6 +42,13 @@ struct Actor {
 /// How the moves are given to the scene.
 enum class Calls : std::uint8_t { OneByOne, Batch, Affines };
 
+/// An object of its own, attached to a character's joint.
+struct Prop {
+    std::uint32_t asset = 0;
+    std::uint32_t joint = 0;
+    Transform grip;
+};
+
 struct Script {
     std::vector<Asset> assets;
     std::vector<Actor> actors; ///< In the order that they are made.
@@ -51,6 +58,10 @@ struct Script {
     std::optional<Transform> parent;
     Calls calls = Calls::OneByOne;
     bool fixed_step = false;
+    std::optional<Prop> prop;                 ///< Every character holds one.
+    std::optional<std::uint32_t> hidden_part; ///< Of every character.
+    /// With any, each step also asks for every character's root motion and events.
+    std::vector<float> event_times;
 
     Camera lens{.projection = Perspective{.far_plane = 250.0F}};
     std::optional<Light> sun;

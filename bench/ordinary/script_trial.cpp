@@ -4,6 +4,8 @@
 #include "ordinary/contests.hpp"
 #include "ordinary/pieces.hpp"
 
+#include <stillframe/animation/playback.hpp>
+
 namespace stillframe::bench {
 namespace {
 
@@ -27,6 +29,9 @@ public:
                 characters_.push_back(objects_[mover]);
             }
         }
+        for (const ObjectId character : characters_) {
+            equip(character);
+        }
         if (script_.sun) {
             must(scene_.add_light(*script_.sun, script_.sun_place));
         }
@@ -40,6 +45,7 @@ public:
         moves_.clear();
         affines_.clear();
         animations_.clear();
+        earlier_.clear();
         for (const std::uint32_t mover : script_.movers) {
             const Actor& actor = script_.actors[mover];
             if (script_.calls == Calls::Affines) {
@@ -49,6 +55,10 @@ public:
             }
             if (actor.role == Role::Character) {
                 animations_.push_back(script_.animation(actor, frame + 1));
+                if (!script_.event_times.empty()) {
+                    earlier_.emplace_back(script_.assets[actor.asset].model.get(),
+                                          script_.animation(actor, frame));
+                }
             }
         }
     }
@@ -59,6 +69,7 @@ public:
             must(scene_.begin_step());
         }
         must(scene_.set_transform(camera_, camera_place_));
+        follow_clips();
         if (script_.calls == Calls::OneByOne) {
             edit_one_by_one();
         } else {
@@ -97,6 +108,26 @@ private:
         return object;
     }
 
+    void equip(ObjectId character) {
+        if (const auto& prop = script_.prop) {
+            objects_.push_back(must(scene_.spawn(script_.assets[prop->asset].model, prop->grip)));
+            must(scene_.set_parent(objects_.back(), character, prop->joint));
+        }
+        if (script_.hidden_part) {
+            must(scene_.set_part_visible(character, *script_.hidden_part, false));
+        }
+    }
+
+    /// The answers are only timed, since a character's path must depend on the step alone.
+    void follow_clips() const {
+        for (std::size_t i = 0; i < earlier_.size(); ++i) {
+            const auto& [model, before] = earlier_[i];
+            must(root_motion(*model, before, animations_[i]));
+            must(events_between(*model, before.playing, animations_[i].playing.time,
+                                script_.event_times));
+        }
+    }
+
     void edit_one_by_one() {
         for (std::size_t i = 0; i < movers_.size(); ++i) {
             must(scene_.set_transform(movers_[i], moves_[i]));
@@ -111,7 +142,7 @@ private:
     Scene scene_;
     FrameLoop loop_;
     CameraId camera_;
-    std::vector<ObjectId> objects_; ///< For each actor.
+    std::vector<ObjectId> objects_; ///< For each actor, and then for each character's prop.
     std::vector<ObjectId> movers_;
     std::vector<ObjectId> characters_;
 
@@ -120,6 +151,7 @@ private:
     std::vector<Transform> moves_;
     std::vector<Affine> affines_;
     std::vector<Animation> animations_;
+    std::vector<std::pair<const Model*, Animation>> earlier_; ///< A step before those.
 };
 
 } // namespace

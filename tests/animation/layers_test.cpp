@@ -24,10 +24,9 @@ TEST(Layers, AMaskHoldsAJointAndAllBelowIt) {
     const ModelRef hero = branching_model();
     const Pose pose = ok(
         evaluate_pose(*hero, {.layers = {{{0, 0.5}, 0.5F, ok(JointMask::below(*hero, "spine"))}}}));
-    std::vector<float> heights;
-    for (const Matrix3x4& joint : pose.joints) {
-        heights.push_back(joint.translation().y);
-    }
+    std::vector<float> heights(pose.joints.size());
+    std::ranges::transform(pose.joints, heights.begin(),
+                           [](const Matrix3x4& joint) { return joint.translation().y; });
     EXPECT_EQ(heights, (std::vector{0.0F, 0.25F, 0.0F, 0.5F}));
 }
 
