@@ -20,7 +20,7 @@ void ClipSteps::clear() {
     }
 }
 
-void ClipSteps::set_in_step(const Model& model, const CrossFade& base, std::uint32_t step) {
+void ClipSteps::set_in_step(const Model& model, const Animation& animation, std::uint32_t step) {
     if (step != step_) {
         const bool pace_known = step_ != 0 && step == step_ + 1;
         starts_ = {ClipStart::of(latest_.playing, pace_known ? elapsed_[0] : 0.0),
@@ -28,10 +28,10 @@ void ClipSteps::set_in_step(const Model& model, const CrossFade& base, std::uint
         start_fade_ = latest_.fade;
         step_ = step;
     }
-    latest_ = base;
+    latest_ = {animation.playing, animation.fading_in, animation.fade};
 
     for (std::size_t slot = 0; slot < 2; ++slot) {
-        const Playback& now = slot == 0 ? base.playing : base.fading_in;
+        const Playback& now = slot == 0 ? animation.playing : animation.fading_in;
         // A clip may have changed its role since the step before.
         const Travel travel =
             travel_of(model, starts_[starts_[slot].clip == now.clip ? slot : 1 - slot], now);
@@ -39,9 +39,9 @@ void ClipSteps::set_in_step(const Model& model, const CrossFade& base, std::uint
         jumped_[slot] = travel.jumped;
     }
     const CrossFade before{{starts_[0].clip}, {starts_[1].clip}, start_fade_};
-    fade_blends_ = before.playing.clip == base.playing.clip &&
-                   before.fading_in.clip == base.fading_in.clip && before.clips() == base.clips() &&
-                   !jumped_[0] && !jumped_[1];
+    fade_blends_ = before.playing.clip == animation.playing.clip &&
+                   before.fading_in.clip == animation.fading_in.clip &&
+                   clips_of(before) == clips_of(animation) && !jumped_[0] && !jumped_[1];
 }
 
 AnimationMoment ClipSteps::between(float share) const {

@@ -12,15 +12,13 @@ struct CrossFade {
     Playback playing;
     Playback fading_in;
     float fade = 0.0F;
-
-    [[nodiscard]] static CrossFade of(const Animation& animation) {
-        return {animation.playing, animation.fading_in, animation.fade};
-    }
-    [[nodiscard]] ClipPair clips() const {
-        const bool alone = fade == 0.0F && fading_in.clip == no_index;
-        return {playing.clip, alone ? playing.clip : fading_in.clip};
-    }
 };
+
+/// For a `CrossFade` or an `Animation`.
+[[nodiscard]] ClipPair clips_of(const auto& base) {
+    const bool alone = base.fade == 0.0F && base.fading_in.clip == no_index;
+    return {base.playing.clip, alone ? base.playing.clip : base.fading_in.clip};
+}
 
 /// An animation at one moment. It is good until the `ClipSteps` that gave it are next set.
 struct AnimationMoment {
@@ -35,7 +33,9 @@ public:
     ClipSteps() = default;
     /// With no step. The animation must have passed `check_animation`.
     ClipSteps(const Model& model, const Animation& animation) {
-        reserve(animation);
+        if (has_layers(animation)) {
+            reserve_layers(animation);
+        }
         set(model, animation, 0);
     }
 
@@ -44,25 +44,23 @@ public:
     [[nodiscard]] std::uint32_t step() const { return step_; }
     /// It covers every moment of that step.
     [[nodiscard]] Repertoire repertoire() const {
-        return {latest_.clips(), layers_ ? layers_->influences() : std::span<const Influence>{}};
+        return {clips_of(latest_), layers_ ? layers_->influences() : std::span<const Influence>{}};
     }
 
-    /// It changes nothing that can be seen, and the room stays through every other call.
-    void reserve(const Animation& animation) {
-        if (has_layers(animation)) {
-            reserve_layers(animation);
-        }
-    }
-    /// For an animation that has been reserved. It returns whether the repertoire has changed.
+    /// An animation that `has_layers` needs this before it is set. It changes nothing that can be
+    /// seen, and the room stays through every other call.
+    void reserve_layers(const Animation& animation);
+    /// It returns whether the repertoire has changed.
     bool set(const Model& model, const Animation& animation, std::uint32_t step) {
-        const CrossFade base = CrossFade::of(animation);
         const bool layers_changed = layers_ && layers_->set(model, animation, step);
-        const bool changed = layers_changed || base.clips() != latest_.clips();
+        const bool changed = layers_changed || clips_of(animation) != clips_of(latest_);
         if (step == 0) {
-            latest_ = base;
+            latest_.playing = animation.playing;
+            latest_.fading_in = animation.fading_in;
+            latest_.fade = animation.fade;
             step_ = 0;
         } else {
-            set_in_step(model, base, step);
+            set_in_step(model, animation, step);
         }
         return changed;
     }
@@ -73,8 +71,7 @@ public:
     [[nodiscard]] AnimationMoment between(float share) const;
 
 private:
-    void reserve_layers(const Animation& animation);
-    void set_in_step(const Model& model, const CrossFade& base, std::uint32_t step);
+    void set_in_step(const Model& model, const Animation& animation, std::uint32_t step);
 
     // The arrays hold `playing`, and then `fading_in`.
     std::unique_ptr<LayerSteps> layers_;

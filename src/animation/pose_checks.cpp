@@ -66,7 +66,8 @@ Result<> check_root(const Model& model, std::uint32_t joint) {
     return {};
 }
 
-Result<> check_layers(const Model& model, const Animation& animation) {
+/// It stays out of line, so that an animation with none is quick to check.
+[[gnu::noinline]] Result<> check_layers(const Model& model, const Animation& animation) {
     for (std::size_t i = 0; i < animation.layers.size(); ++i) {
         if (const Result<> checked = check_layer(model, animation.layers[i]); !checked) {
             return fail_in(checked.error(), "layer {}", i);

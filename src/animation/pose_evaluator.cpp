@@ -247,7 +247,8 @@ void PoseEvaluator::apply_layer(const Rig& rig, const LayerMoment& layer, BlockR
     blend_layer(rig, over, pose);
 }
 
-const BlockRow* PoseEvaluator::local_pose(const Rig& rig, const Sample& sample, std::size_t role) {
+inline const BlockRow* PoseEvaluator::local_pose(const Rig& rig, const Sample& sample,
+                                                 std::size_t role) {
     const detail::ClipKeys* clip = sample.clip.keys;
     if (clip == nullptr) {
         return rig.rest.data();

@@ -49,20 +49,18 @@ public:
     // The setters take checked arguments, and return whether `bounds` changed. One that throws
     // `std::bad_alloc` has changed nothing.
 
-    /// After this, `set_animation` with that animation does not throw, whichever others are
-    /// reserved or set in between.
+    /// It must come before `set_animation`, which then does not throw, whichever other animations
+    /// are reserved or set in between.
     void reserve_animation(const PoseSubject& subject, const Animation& animation) {
         // The bounds of layers depend on the step before, so they cannot be worked out yet.
-        if (has_layers(animation)) {
-            clips_.reserve(animation);
-        } else if (const ClipPair clips = CrossFade::of(animation).clips();
-                   clips != clips_.repertoire().clips) {
-            subject.bounds->reserve(*subject.model, clips);
+        if (has_layers(animation)) [[unlikely]] {
+            clips_.reserve_layers(animation);
+        } else if (clips_of(animation) != clips_.repertoire().clips) {
+            subject.bounds->reserve(*subject.model, clips_of(animation));
         }
     }
     PoseChange set_animation(const PoseSubject& subject, const Animation& animation,
                              std::uint32_t step) {
-        clips_.reserve(animation);
         const bool starts = !plays_clips();
         if (starts) {
             change_source(PoseSource::Clips);

@@ -330,17 +330,14 @@ void World::list_mesh_users() {
     mesh_users_ = std::move(users);
 }
 
-PoseState& World::pose_of(std::uint32_t object) {
+void World::add_pose(std::uint32_t object) {
     const Slot slot = objects.slot(object);
     Record& record = slot.record();
-    if (record.pose == no_index) [[unlikely]] {
-        record.pose = poses.add(PoseState(shapes.subject_of(shapes[record.shape])));
-        if (slot.page.step == objects.step() && slot.is(&Page::cut)) {
-            poses[record.pose].cut(objects.step());
-        }
-        refit(object);
+    record.pose = poses.add(PoseState(shapes.subject_of(shapes[record.shape])));
+    if (slot.page.step == objects.step() && slot.is(&Page::cut)) {
+        poses[record.pose].cut(objects.step());
     }
-    return poses[record.pose];
+    refit(object);
 }
 
 void World::reset_driven(ObjectId id) {
@@ -359,8 +356,7 @@ void World::drive_models() {
     driven_models.compact();
     for (const auto& entry : driven_models.entries()) {
         const ObjectId id = entry.object;
-        const Record& record = objects.slot(id.index).record();
-        const Model* model = record.shape == no_index ? nullptr : shapes[record.shape].model();
+        const Model* model = model_of(id.index);
         if (model == nullptr) {
             continue;
         }

@@ -73,6 +73,11 @@ public:
     [[nodiscard]] const Shape& shape_of(std::uint32_t object) const {
         return shapes[objects.slot(object).record().shape];
     }
+    /// Null for a lone mesh, and for an object that draws nothing.
+    [[nodiscard]] const Model* model_of(std::uint32_t object) const {
+        const std::uint32_t shape = objects.slot(object).record().shape;
+        return shape == no_index ? nullptr : shapes[shape].model();
+    }
     /// The slot of the material that one of its parts is drawn with.
     [[nodiscard]] std::uint32_t material_of(std::uint32_t object, std::uint32_t part) const {
         const Shape& shape = shape_of(object);
@@ -96,7 +101,13 @@ public:
     /// In the world, for an item that rests.
     [[nodiscard]] Sphere resting_sphere_of(Item item) const;
     /// Its pose, which starts at rest.
-    [[nodiscard]] PoseState& pose_of(std::uint32_t object);
+    [[nodiscard]] PoseState& pose_of(std::uint32_t object) {
+        const Record& record = objects.slot(object).record();
+        if (record.pose == no_index) [[unlikely]] {
+            add_pose(object);
+        }
+        return poses[record.pose];
+    }
     /// Call it after a change of the object's shape, or of whether it has a pose.
     void refit(std::uint32_t object);
     /// Call it after a change of its pose's bounds. Its separate parts stay in the index.
@@ -128,6 +139,7 @@ private:
     [[nodiscard]] const PoseState* state_of(std::uint32_t object) const;
     [[nodiscard]] AnimationMoment animation_of(std::uint32_t object) const;
     void fit_socket(std::uint32_t rider);
+    void add_pose(std::uint32_t object);
     void drop_pose(Record& record);
     /// Of a lone shape, or else `no_index`.
     [[nodiscard]] std::uint32_t lone_mesh_of(std::uint32_t shape) const;

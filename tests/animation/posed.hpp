@@ -33,6 +33,7 @@ struct Posed {
 
     void animate(const Animation& animation) {
         ok(check_animation(*model, animation));
+        state.reserve_animation(subject, animation);
         state.set_animation(subject, animation, ++step);
     }
     void pose(std::span<const Matrix3x4> joints) {

@@ -1,6 +1,11 @@
 #include "extract/plan/spaces.hpp"
 
 namespace stillframe {
+namespace {
+
+const Space world_space;
+
+} // namespace
 
 void Spaces::start(const SceneObjects& scene, const Hierarchy& hierarchy) {
     scene_ = &scene;
@@ -21,7 +26,7 @@ const Space& Spaces::resolve(std::uint32_t node) {
     for (std::size_t left = path_.size(); left > 0; --left) {
         const std::uint32_t next = path_[left - 1];
         const std::uint32_t object = (*hierarchy_)[next].object;
-        keep(next, (known == no_index ? Space{} : enter(object)).inner(shown(object)));
+        keep(next, (known == no_index ? world_space : enter(object)).inner(shown(object)));
         known = next;
     }
     return of_node(node);
@@ -32,9 +37,11 @@ const Space& Spaces::resolve_around(std::uint32_t child) {
     return enter(child);
 }
 
-const Space& Spaces::keep(std::uint32_t key, const Space& space) {
+inline const Space& Spaces::keep(std::uint32_t key, const Space& space) {
     places_[key] = resolved_.count();
-    return resolved_.push_back({key, space}).space;
+    Resolved& kept = *resolved_.extend(1);
+    kept.key = key;
+    return kept.space = space;
 }
 
 const Space& Spaces::enter(std::uint32_t child) {

@@ -80,12 +80,11 @@ Result<> move_many(World& world, const Moves<Value>& moves, Executor* executor) 
 
 Result<const Model*> model_to_ride(const World& world, ObjectId parent) {
     STILLFRAME_TRY(check_object(world, parent));
-    if (world.objects.slot(parent.index).record().shape == no_index ||
-        world.shape_of(parent.index).model() == nullptr) {
+    if (world.model_of(parent.index) == nullptr) {
         return fail(ErrorCode::InvalidArgument,
                     "object {} is not a model, so it has no joint to attach to", parent.index);
     }
-    return world.shape_of(parent.index).model();
+    return world.model_of(parent.index);
 }
 
 } // namespace

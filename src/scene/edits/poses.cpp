@@ -52,10 +52,12 @@ Result<> Scene::set_animations(std::span<const ObjectId> ids,
     return editing(world, [&]() -> Result<> {
         STILLFRAME_TRY(check_batch_sizes(ids.size(), animations.size()));
         for (std::size_t i = 0; i < ids.size(); ++i) {
-            const auto subject = model_to_pose(world, ids[i]);
-            STILLFRAME_TRY(subject);
-            if (const Result<> checked = check_animation(*subject->model, animations[i]);
-                !checked) {
+            const Model* model =
+                world.objects.contains(ids[i]) ? world.model_of(ids[i].index) : nullptr;
+            if (model == nullptr) [[unlikely]] {
+                return Failure(model_to_pose(world, ids[i]).error());
+            }
+            if (const Result<> checked = check_animation(*model, animations[i]); !checked) {
                 return about(ids[i], checked);
             }
         }
