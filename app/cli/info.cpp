@@ -166,7 +166,7 @@ Result<> run_info(const InfoOptions& options) {
     const auto file = open_model(options.model);
     STILLFRAME_TRY(file);
     const Model& model = *file->asset.model;
-    const Animation animation = playing(model, file->clip, options.time);
+    const Animation animation = playing(model, file->clips, options.time);
     const auto bounds = surface_bounds(model, animation);
     const auto culling = culling_bounds(model, animation);
     if (!bounds || !culling) {

@@ -58,6 +58,18 @@ public:
         return value(name, form, into, not_empty, help);
     }
 
+    /// An option that may be repeated, with one text each time.
+    void texts(const std::string& name, const std::string& form, std::vector<std::string>& into,
+               const std::string& help) {
+        command_.add_option(name, into, help)
+            ->type_name(form)
+            ->group(heading_)
+            ->allow_extra_args(false)
+            ->check([](const std::string& given) {
+                return std::string(given.empty() ? "it cannot be empty" : "");
+            });
+    }
+
     template <class T, class Number>
     void number(const std::string& name, const std::string& form, T& into, Number least,
                 Number most, const std::string& help) {
@@ -202,7 +214,8 @@ OptionGroup declare_model(CLI::App& command, ModelOptions& model) {
     OptionGroup group(command, "Model");
     group.text("file", "FILE", model.file, "A glTF or GLB file")->required();
     group.text("--scene", "NAME|INDEX", model.scene, "In place of the file's default scene");
-    group.text("--animation", "NAME|INDEX", model.animation, "Without one, the model is at rest");
+    group.texts("--animation", "NAME|INDEX", model.animations,
+                "Repeat it to play clips together. Without one, the model is at rest");
     group.text("--variant", "NAME|INDEX", model.variant, "One of the file's material variants");
     declare_loading(group, model.loading);
     return group;
@@ -268,7 +281,9 @@ CLI::App& declare_view(CLI::App& program, ViewOptions& options) {
     for (const char* name : {"--scene", "--variant", "--environment", "--shadows"}) {
         command.get_option(name)->needs("file");
     }
-    command.get_option("--animation")->needs("file")->description("The one to play (default 0)");
+    command.get_option("--animation")
+        ->needs("file")
+        ->description("Repeat it to play clips together (default 0)");
 
     OptionGroup window(command, "Window");
     window.value("--size", "WxH", play.size, parse_size, "To open at (default 1280x800)");

@@ -47,16 +47,16 @@ Result<ModelFile> open_model(const ModelOptions& options) {
     for (const std::filesystem::path& linked : file.asset.info.linked_files) {
         file.sources.push_back(options.file.parent_path() / linked);
     }
-    if (options.animation) {
-        std::vector<std::string> names;
-        for (const ClipRef& clip : file.asset.model->desc().clips) {
-            names.push_back(clip->name());
-        }
-        const auto clip = choose_named(names, *options.animation, "animation");
+    std::vector<std::string> names;
+    for (const ClipRef& clip : file.asset.model->desc().clips) {
+        names.push_back(clip->name());
+    }
+    for (const std::string& animation : options.animations) {
+        const auto clip = choose_named(names, animation, "animation");
         if (!clip) {
             return fail_in(clip.error(), "{}", options.file.string());
         }
-        file.clip = *clip;
+        file.clips.push_back(*clip);
     }
     file.lighting.shadows = options.lighting.shadows;
     if (const std::filesystem::path& path = options.lighting.environment; !path.empty()) {

@@ -13,7 +13,7 @@ namespace stillframe::app {
 
 struct ModelFile {
     gltf::Asset asset;
-    std::uint32_t clip = no_index;              ///< The one that was asked for.
+    std::vector<std::uint32_t> clips;           ///< Those that were asked for.
     std::vector<std::filesystem::path> sources; ///< The file, and its buffers and images.
     StudioLighting lighting;
 };

@@ -57,7 +57,7 @@ struct LightingOptions {
 struct ModelOptions {
     std::filesystem::path file;
     std::optional<std::string> scene;
-    std::optional<std::string> animation;
+    std::vector<std::string> animations;
     std::optional<std::string> variant;
     LoadingOptions loading;
     LightingOptions lighting;

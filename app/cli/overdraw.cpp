@@ -30,7 +30,7 @@ double surface_area(const Mesh& mesh, const glm::dmat3& linear, std::size_t samp
 Result<> check_overdraw(const Model& model, Extent size) {
     const auto pose = evaluate_pose(model);
     STILLFRAME_TRY(pose);
-    const auto bounds = motion_bounds(model, no_index);
+    const auto bounds = motion_bounds(model, {});
     STILLFRAME_TRY(bounds);
 
     const std::vector<Part>& parts = model.desc().parts;

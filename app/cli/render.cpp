@@ -24,13 +24,13 @@ public:
             file_.asset.info.stored_bytes < gltf::Limits().small_file_bytes) {
             STILLFRAME_TRY(check_overdraw(model_, play_.size));
         }
-        const auto bounds = motion_bounds(model_, file_.clip);
+        const auto bounds = motion_bounds(model_, file_.clips);
         STILLFRAME_TRY(bounds);
         bounds_ = *bounds;
-        const auto subject = subject_bounds(model_, file_.clip);
+        const auto subject = subject_bounds(model_, file_.clips);
         STILLFRAME_TRY(subject);
         subject_ = *subject;
-        const auto framed = frame_motion(model_, file_.clip, fov(), play_.size)
+        const auto framed = frame_motion(model_, file_.clips, fov(), play_.size)
                                 .and_then([&](const Transform& view) {
                                     return aimed(view, play_, subject_.center());
                                 });
@@ -58,7 +58,7 @@ public:
         const auto lens = lens_at(time, *view);
         STILLFRAME_TRY(lens);
         STILLFRAME_TRY(show.scene.set_camera(show.camera, *lens));
-        return show.scene.set_animation(object_, playing(model_, file_.clip, time));
+        return show.scene.set_animation(object_, playing(model_, file_.clips, time));
     }
 
 private:
@@ -77,7 +77,7 @@ private:
     Result<> take_indoor_camera() {
         const auto rest = evaluate_pose(model_);
         STILLFRAME_TRY(rest);
-        const auto at_rest = motion_bounds(model_, no_index);
+        const auto at_rest = motion_bounds(model_, {});
         STILLFRAME_TRY(at_rest);
         const std::vector<ModelCamera>& cameras = model_.desc().cameras;
         const auto indoor = std::ranges::find_if(cameras, [&](const ModelCamera& camera) {
@@ -95,7 +95,7 @@ private:
         if (own_camera_ == nullptr) {
             return fixed_view_;
         }
-        return evaluate_pose(model_, playing(model_, file_.clip, time)).map([&](const Pose& pose) {
+        return evaluate_pose(model_, playing(model_, file_.clips, time)).map([&](const Pose& pose) {
             const Affine place = pose.place(own_camera_->mount);
             return Transform{place.position,
                              look_at({0, 0, 0}, -place.linear[2], place.linear[1]).rotation};
@@ -107,7 +107,7 @@ private:
         if (own_camera_ != nullptr && !play_.fov) {
             const auto index =
                 static_cast<std::uint32_t>(own_camera_ - model_.desc().cameras.data());
-            const auto own = evaluate_camera(model_, index, playing(model_, file_.clip, time));
+            const auto own = evaluate_camera(model_, index, playing(model_, file_.clips, time));
             STILLFRAME_TRY(own);
             lens.projection = own->projection_for(play_.size);
         }

@@ -73,9 +73,9 @@ int step_count(const ModelDesc& model, double duration) {
 
 enum class Strays : std::uint8_t { Kept, Dropped };
 
-/// Calls `visit(part, box, place)` for what shows at each of many moments of the clip.
+/// Calls `visit(part, box, place)` for what shows at each of many moments of the clips.
 template <class Visit>
-Result<> visit_motion(const Model& model, std::uint32_t clip, Strays strays, const Visit& visit) {
+Result<> visit_motion(const Model& model, ClipList clips, Strays strays, const Visit& visit) {
     const ModelDesc& desc = model.desc();
     std::map<const Mesh*, Box> boxes;
     for (const Part& part : desc.parts) {
@@ -84,11 +84,11 @@ Result<> visit_motion(const Model& model, std::uint32_t clip, Strays strays, con
                 strays == Strays::Kept ? part.mesh->bounds() : bounds_without_strays(*part.mesh);
         }
     }
-    const double duration = clip < desc.clips.size() ? desc.clips[clip]->duration() : 0;
+    const double duration = clips.empty() ? 0 : desc.clips[longest_of(model, clips)]->duration();
     const int steps = duration > 0 ? step_count(desc, duration) : 0;
     for (int step = 0; step <= steps; ++step) {
         const auto pose =
-            evaluate_pose(model, playing(model, clip, duration * step / std::max(steps, 1)));
+            evaluate_pose(model, playing(model, clips, duration * step / std::max(steps, 1)));
         STILLFRAME_TRY(pose);
         for (std::uint32_t index = 0; index < desc.parts.size(); ++index) {
             if (const Part& part = desc.parts[index];
@@ -111,9 +111,9 @@ struct Focus {
     Box bounds;
 };
 
-Result<Focus> find_focus(const Model& model, std::uint32_t clip) {
+Result<Focus> find_focus(const Model& model, ClipList clips) {
     std::vector<Box> parts(model.desc().parts.size());
-    STILLFRAME_TRY(visit_motion(model, clip, Strays::Dropped,
+    STILLFRAME_TRY(visit_motion(model, clips, Strays::Dropped,
                                 [&](std::uint32_t part, const Box& box, const Affine& place) {
                                     parts[part].add(box.transformed(place));
                                 }));
@@ -181,24 +181,37 @@ private:
 
 } // namespace
 
-Animation playing(const Model& model, std::uint32_t clip, double time) {
-    const auto& clips = model.desc().clips;
-    const bool first_pass =
-        clip < clips.size() && time >= 0 && static_cast<float>(time) <= clips[clip]->duration();
-    return {{clip, time, first_pass ? Ending::Clamp : Ending::Loop}};
+Animation playing(const Model& model, ClipList clips, double time) {
+    Animation animation;
+    for (const std::uint32_t clip : clips) {
+        const bool first_pass =
+            time >= 0 && static_cast<float>(time) <= model.desc().clips[clip]->duration();
+        const Playback playback{clip, time, first_pass ? Ending::Clamp : Ending::Loop};
+        if (animation.playing.clip == no_index) {
+            animation.playing = playback;
+        } else {
+            animation.layers.push_back({playback});
+        }
+    }
+    return animation;
 }
 
-Result<Box> motion_bounds(const Model& model, std::uint32_t clip) {
+std::uint32_t longest_of(const Model& model, ClipList clips) {
+    const auto duration = [&](std::uint32_t clip) { return model.desc().clips[clip]->duration(); };
+    return clips.empty() ? no_index : std::ranges::max(clips, {}, duration);
+}
+
+Result<Box> motion_bounds(const Model& model, ClipList clips) {
     Box all;
-    STILLFRAME_TRY(visit_motion(model, clip, Strays::Kept,
+    STILLFRAME_TRY(visit_motion(model, clips, Strays::Kept,
                                 [&](std::uint32_t /*part*/, const Box& box, const Affine& place) {
                                     all.add(box.transformed(place));
                                 }));
     return with_some_size(all);
 }
 
-Result<Box> subject_bounds(const Model& model, std::uint32_t clip) {
-    return find_focus(model, clip).map([](const Focus& focus) { return focus.bounds; });
+Result<Box> subject_bounds(const Model& model, ClipList clips) {
+    return find_focus(model, clips).map([](const Focus& focus) { return focus.bounds; });
 }
 
 Transform frame_subject(const Box& subject, float vertical_fov, Extent size) {
@@ -207,12 +220,12 @@ Transform frame_subject(const Box& subject, float vertical_fov, Extent size) {
     return finder.view();
 }
 
-Result<Transform> frame_motion(const Model& model, std::uint32_t clip, float vertical_fov,
+Result<Transform> frame_motion(const Model& model, ClipList clips, float vertical_fov,
                                Extent size) {
-    const auto focus = find_focus(model, clip);
+    const auto focus = find_focus(model, clips);
     STILLFRAME_TRY(focus);
     Viewfinder finder(focus->bounds, vertical_fov, size);
-    STILLFRAME_TRY(visit_motion(model, clip, Strays::Dropped,
+    STILLFRAME_TRY(visit_motion(model, clips, Strays::Dropped,
                                 [&](std::uint32_t part, const Box& box, const Affine& place) {
                                     if (focus->parts[part]) {
                                         finder(box, place);

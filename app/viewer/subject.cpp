@@ -68,12 +68,13 @@ public:
         outlines.emplace_back(outline_of_joints(model_->desc()));
         outlines.emplace_back(outline_of_parts(model_->desc()));
         clips = model_->desc().clips;
-        opening.clip = file.clip == no_index && !clips.empty() ? 0 : file.clip;
-        STILLFRAME_TRY(motion_bounds(*model_, opening.clip).map([&](const Box& box) {
+        opening_clips_ = file.clips.empty() && !clips.empty() ? std::vector{0U} : file.clips;
+        opening.clip = longest_of(*model_, opening_clips_);
+        STILLFRAME_TRY(motion_bounds(*model_, opening_clips_).map([&](const Box& box) {
             whole_ = reach_ = box;
         }));
         STILLFRAME_TRY(
-            subject_bounds(*model_, opening.clip).map([&](const Box& box) { framed_ = box; }));
+            subject_bounds(*model_, opening_clips_).map([&](const Box& box) { framed_ = box; }));
         is_in_studio_ = !file.lighting.environment;
         return stage_model(scene, model_, home({16, 9}).view(), file.lighting)
             .map([&](ObjectId spawned) { object_ = spawned; });
@@ -94,7 +95,9 @@ public:
 
     [[nodiscard]] Result<std::vector<Footstep>> advance(const Direction& direction,
                                                         double /*elapsed*/) override {
-        const Animation animation = playing(*model_, direction.clip, direction.time);
+        const ClipList chosen(&direction.clip, direction.clip == no_index ? 0 : 1);
+        const Animation animation = playing(
+            *model_, direction.clip == opening.clip ? opening_clips_ : chosen, direction.time);
         STILLFRAME_TRY(scene.set_animation(object_, animation));
         // Exact bounds of another clip would take long enough to stall the window.
         reach_ = whole_;
@@ -112,6 +115,8 @@ public:
 private:
     ModelRef model_;
     ObjectId object_;
+    /// They play together while the longest of them is the one that is chosen.
+    std::vector<std::uint32_t> opening_clips_;
     Box framed_; ///< Around the subject, in the opening clip.
     Box whole_;  ///< Around all of the model, in that clip.
     Box reach_;  ///< Around the present one too.

@@ -29,6 +29,18 @@ TEST_F(Info, ShowsTheLastKeyAtItsTimeAndLoopsAfterIt) {
     EXPECT_EQ(left_at("-0.25"), 3);
 }
 
+TEST_F(Info, PlaysRepeatedAnimationsTogether) {
+    nlohmann::json gltf = triangle_gltf();
+    gltf["animations"].push_back(gltf["animations"][0]);
+    gltf["animations"][1]["channels"][0]["target"]["node"] = 0;
+    write("two.gltf", gltf.dump());
+    const std::string json =
+        succeed("info --animation Slide two.gltf --animation 1 --json --time 0.5");
+    EXPECT_EQ(nlohmann::json::parse(json)["bounds"]["min"][0], 4);
+    EXPECT_NE(run("info two.gltf --animation 0 --animation Hop").err.find("Hop"),
+              std::string::npos);
+}
+
 TEST_F(Info, KeepsNamesAsText) {
     const std::string name = "\"Wave\"\n\x1b[2J\xc2\x9b \xc3\xa9";
     nlohmann::json gltf = triangle_gltf();

@@ -35,7 +35,7 @@ TEST(Studio, AnyShapeOfBoxFillsAnyShapeOfPictureWithoutBeingCut) {
 
 TEST(Studio, AModelWithNothingToDrawCanStillBeStaged) {
     const ModelRef empty = test::ok(Model::create({}));
-    const Box box = test::ok(motion_bounds(*empty, no_index));
+    const Box box = test::ok(motion_bounds(*empty, {}));
     const Transform view = frame_subject(box, studio_fov, {64, 64});
     Scene scene;
     EXPECT_TRUE(stage_model(scene, empty, view));
@@ -58,7 +58,7 @@ TEST(Studio, AScrapFarOffIsNotOfTheSubjectButANeighbourIs) {
             if (!in_one_mesh) {
                 desc.parts.push_back({.mesh = test::ok(Mesh::create(scrap))});
             }
-            const Box subject = test::ok(subject_bounds(*test::ok(Model::create(desc)), no_index));
+            const Box subject = test::ok(subject_bounds(*test::ok(Model::create(desc)), {}));
             EXPECT_NEAR(subject.max.x, distance < 10 ? 5.02 : 1, 1e-3) << in_one_mesh;
         }
     }
