@@ -28,10 +28,11 @@ inline glm::mat<3, 3, T> basis_of(const glm::qua<T>& q, const glm::vec<3, T>& sc
 
 /// No vector grows by more than this. It is exact unless there is shear, and never too small
 /// (Gershgorin's bound on the eigenvalues of the Gram matrix).
-inline float max_stretch(const glm::mat3& m) {
-    const float xy = std::abs(glm::dot(m[0], m[1]));
-    const float xz = std::abs(glm::dot(m[0], m[2]));
-    const float yz = std::abs(glm::dot(m[1], m[2]));
+template <class T>
+inline T max_stretch(const glm::mat<3, 3, T>& m) {
+    const T xy = std::abs(glm::dot(m[0], m[1]));
+    const T xz = std::abs(glm::dot(m[0], m[2]));
+    const T yz = std::abs(glm::dot(m[1], m[2]));
     return std::sqrt(std::max({glm::dot(m[0], m[0]) + xy + xz, glm::dot(m[1], m[1]) + xy + yz,
                                glm::dot(m[2], m[2]) + xz + yz}));
 }

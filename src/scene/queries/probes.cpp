@@ -76,14 +76,14 @@ void RayProbe::hit(double distance, const glm::dvec3& normal) {
 }
 
 OverlapProbe::OverlapProbe(const Sphere& sphere)
-    : Probe({sphere.center, glm::dvec3{0.0}, glm::dvec3{sphere.radius}, sphere.radius}, 0.0) {}
+    : Probe({sphere.center, glm::dvec3{0.0}, glm::dvec3{sphere.radius}, sphere.radius}, 0.0), radius_(sphere.radius) {}
 
 OverlapProbe::OverlapProbe(const Box& box)
     : Probe({box.center(), glm::dvec3{0.0}, box.size() / 2.0, glm::length(box.size()) / 2.0}, 0.0),
       half_box_(box.size() / 2.0) {}
 
 void OverlapProbe::test(const Triangle& triangle) {
-    if (half_box_ ? touches_box(triangle, *half_box_) : touches_sphere(triangle, reach.radius)) {
+    if (radius_ ? touches_sphere(triangle, *radius_) : touches_box(triangle, half_box_)) {
         found.push_back(subject.object);
     }
 }

@@ -64,7 +64,8 @@ public:
     void start_inside() override { found.push_back(subject.object); }
 
 private:
-    std::optional<glm::dvec3> half_box_;
+    std::optional<double> radius_; ///< For a sphere.
+    glm::dvec3 half_box_{0.0};
 };
 
 } // namespace stillframe

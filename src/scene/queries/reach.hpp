@@ -27,6 +27,12 @@ struct Reach {
     /// How far along the sweep it may first touch the box, if it does so within `length`.
     [[nodiscard]] std::optional<double> entry(const glm::dvec3& min, const glm::dvec3& max,
                                               double length) const {
+        if (length == 0.0) {
+            const glm::dvec3 apart = glm::max(glm::max(min - origin, origin - max), 0.0);
+            if (glm::dot(apart, apart) > radius * radius) {
+                return std::nullopt;
+            }
+        }
         double enters = 0.0;
         double leaves = length;
         for (glm::length_t axis = 0; axis < 3; ++axis) {
