@@ -15,6 +15,12 @@ target_link_libraries(stillframe-bench PRIVATE
     stillframe_scenery stillframe::gltf stillframe::tbb stillframe::vulkan
     CLI11::CLI11 fmt::fmt hwy::hwy nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
+if(TARGET arena_game)
+    target_sources(stillframe-bench PRIVATE ordinary/arena_trial.cpp)
+    target_compile_definitions(stillframe-bench PRIVATE STILLFRAME_BENCH_ARENA)
+    target_link_libraries(stillframe-bench PRIVATE arena_game)
+endif()
+
 stillframe_add_program(stillframe-bench-readback readback.cpp)
 target_link_libraries(stillframe-bench-readback PRIVATE stillframe::vulkan fmt::fmt)
 

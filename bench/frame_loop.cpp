@@ -31,11 +31,15 @@ FrameLoop::FrameLoop(const Way& way) : preparer_(settings_for(way)) {
     }
 }
 
+void FrameLoop::show(CameraId camera, Extent size) {
+    if (renderer_) {
+        renderer_->show(camera, size);
+    }
+}
+
 CameraId FrameLoop::add_camera(Scene& scene, const Camera& camera, const Transform& transform) {
     const CameraId id = must(scene.add_camera(camera, transform));
-    if (renderer_) {
-        renderer_->show(id, camera.size);
-    }
+    show(id, camera.size);
     return id;
 }
 

@@ -26,7 +26,9 @@ class FrameLoop {
 public:
     explicit FrameLoop(const Way& way);
 
-    /// Adds a camera whose view is drawn, if this way draws.
+    /// Its view is drawn, if this way draws.
+    void show(CameraId camera, Extent size);
+    /// Adds a camera, and shows it.
     CameraId add_camera(Scene& scene, const Camera& camera, const Transform& transform = {});
 
     /// Lets go of the last frame. Call it before the edits.

@@ -22,6 +22,10 @@ if(TARGET stillframe::vulkan)
     add_subdirectory(vulkan_host)
 endif()
 
+if(TARGET stillframe::vulkan AND TARGET stillframe::gltf)
+    add_subdirectory(arena)
+endif()
+
 find_path(STILLFRAME_STB_INCLUDE_DIR stb/stb_image_write.h)
 if(TARGET stillframe::vulkan AND TARGET stillframe::gltf AND STILLFRAME_STB_INCLUDE_DIR)
     include_directories(SYSTEM ${STILLFRAME_STB_INCLUDE_DIR})

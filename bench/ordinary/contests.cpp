@@ -9,6 +9,9 @@ namespace stillframe::bench {
 std::vector<std::string> ordinary_names() {
     std::vector<std::string> names = script_names();
     names.insert(names.begin(), "town");
+#ifdef STILLFRAME_BENCH_ARENA
+    names.insert(names.begin() + 1, "arena");
+#endif
     return names;
 }
 
@@ -21,6 +24,14 @@ Contest ordinary_contest(const std::string& name, double scale, const Variation&
         std::erase_if(all, [](const Contender& one) { return one.name == engines::awake; });
         return {name, std::move(all), true};
     }
+
+#ifdef STILLFRAME_BENCH_ARENA
+    if (name == "arena") {
+        all = our_contenders(executor, arena_trials(scale));
+        std::erase_if(all, [](const Contender& one) { return one.name == engines::awake; });
+        return {name, std::move(all), true};
+    }
+#endif
 
     const auto script = std::make_shared<const Script>(make_script(name, scale, variation));
     all = our_contenders(executor,

@@ -18,6 +18,8 @@ struct Way;
 /// Makes trials of the demo's town, seen from its street path.
 [[nodiscard]] std::function<std::unique_ptr<Trial>(const Way&)> town_trials(double scale,
                                                                             std::uint32_t seed);
+/// Makes trials of the example game, with 300 enemies at a scale of one.
+[[nodiscard]] std::function<std::unique_ptr<Trial>(const Way&)> arena_trials(double scale);
 // The script must outlive the trial.
 [[nodiscard]] std::unique_ptr<Trial> play_in_stillframe(const Script& script, const Way& way);
 [[nodiscard]] std::unique_ptr<Trial> play_in_filament(const Script& script);

@@ -250,9 +250,9 @@ std::vector<Piece> pieces_of(const Script& script, std::span<const ObjectId> obj
     return pieces;
 }
 
-std::vector<Piece> pieces_of(Scene& scene) {
-    const Snapshot frame =
-        must(Preparer({.culling = false, .detail = DetailPolicy::Off}).prepare(scene));
+std::vector<Piece> pieces_of(Scene& scene, float blend) {
+    const Snapshot frame = must(
+        Preparer({.culling = false, .detail = DetailPolicy::Off}).prepare(scene, {.blend = blend}));
     const View& view = frame.cameras().front();
     std::vector<Piece> pieces;
     for_each_entry(frame, view, [&](const Draw& draw, std::uint32_t index) {

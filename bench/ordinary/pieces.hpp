@@ -62,7 +62,7 @@ private:
 [[nodiscard]] std::vector<Piece> pieces_of(const Script& script, std::span<const ObjectId> objects,
                                            std::uint32_t frame);
 /// For a scene with no script: from a frame with no culling, detail levels or occlusion.
-[[nodiscard]] std::vector<Piece> pieces_of(Scene& scene);
+[[nodiscard]] std::vector<Piece> pieces_of(Scene& scene, float blend = 1.0F);
 
 /// Throws unless the camera draws each piece that it sees, once, and few that are well out of view;
 /// unless those that cast shadows within their reach are in a cascade, where there is a sun; unless

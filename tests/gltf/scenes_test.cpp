@@ -74,6 +74,19 @@ TEST(GltfScenes, OnlyWhatMovesAndItsAncestorsAreJoints) {
     EXPECT_EQ(model.parts.at(4).mount.offset.position, glm::dvec3(3, 0, 0));
 }
 
+TEST(GltfScenes, ANamedEmptyOnWhatMovesIsASocket) {
+    FileBuilder file = chain_file(3);
+    file.animate(1, "translation", {0}, file.floats("VEC3", {0, 7, 0}));
+    file.set("/nodes/3", R"({"name": "grip", "translation": [0, 0, 2]})");
+    file.set("/nodes/4", R"({"name": "start"})");
+    file.set("/nodes/2/children", "[3]").set("/nodes/0/children", "[1, 4]");
+    const ModelDesc model = model_of(file);
+    ASSERT_EQ(model.joints.size(), 3U);
+    EXPECT_EQ(model.joints[2].name, "grip");
+    EXPECT_EQ(model.joints[2].parent, 1U);
+    EXPECT_EQ(model.joints[2].translation, glm::vec3(1, 0, 2));
+}
+
 TEST(GltfScenes, AStillNodeKeepsMillimetresTenThousandKilometresOut) {
     FileBuilder file = chain_file(2);
     file.set("/nodes/0/translation", "[10000000.001, 0, 0]");

@@ -75,6 +75,7 @@ void Hierarchy::show(const Json& scene) {
 }
 
 void Hierarchy::make_joint(std::uint32_t node) {
+    nodes_[node].is_posable = true;
     for (; node != no_index && !nodes_[node].is_joint; node = nodes_[node].parent) {
         nodes_[node].is_joint = true;
     }
@@ -87,6 +88,7 @@ std::vector<Joint> Hierarchy::fold(Notes& notes) {
         Node& node = nodes_[index];
         const Node& parent = node.parent == no_index ? origin : nodes_[node.parent];
         node.can_move = node.is_animated || parent.can_move;
+        node.is_posable = node.is_posable || parent.is_posable;
         if (node.is_joint) {
             const Json json = list_.at(index);
             node.joint = parent.joint;
@@ -109,7 +111,24 @@ std::vector<Joint> Hierarchy::fold(Notes& notes) {
             node.offset = parent.offset * local_matrix(list_.at(index));
         }
     }
+    add_sockets(joints);
     return joints;
+}
+
+// They come last, so that files with the same skeleton can share clips whatever sockets they have.
+void Hierarchy::add_sockets(std::vector<Joint>& joints) const {
+    for (const std::uint32_t index : shown_) {
+        if (!nodes_[index].is_posable || nodes_[index].is_joint) {
+            continue;
+        }
+        const Json json = list_.at(index);
+        if (!json.name().empty() && !json["mesh"] && json["children"].size() == 0) {
+            const auto [joint, offset] = mount(index);
+            const Transform rest = offset.decomposed();
+            joints.push_back(
+                {std::string(json.name()), joint, rest.position, rest.rotation, rest.scale});
+        }
+    }
 }
 
 Mount Hierarchy::mount(std::uint32_t node, const glm::dmat4& within) const {

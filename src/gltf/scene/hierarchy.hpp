@@ -55,6 +55,7 @@ private:
         std::uint32_t rank = no_index;
         bool is_joint = false;
         bool can_move = false;
+        bool is_posable = false; ///< It or an ancestor is animated, or is in a skin.
         bool is_animated = false;
         bool shown = false;
         glm::dmat4x3 offset{1.0};
@@ -63,6 +64,7 @@ private:
     void link_parents();
     void sort_depth_first();
     void show(const Json& scene);
+    void add_sockets(std::vector<Joint>& joints) const;
 
     Json list_;
     std::vector<Node> nodes_;

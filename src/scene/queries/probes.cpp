@@ -76,7 +76,8 @@ void RayProbe::hit(double distance, const glm::dvec3& normal) {
 }
 
 OverlapProbe::OverlapProbe(const Sphere& sphere)
-    : Probe({sphere.center, glm::dvec3{0.0}, glm::dvec3{sphere.radius}, sphere.radius}, 0.0), radius_(sphere.radius) {}
+    : Probe({sphere.center, glm::dvec3{0.0}, glm::dvec3{sphere.radius}, sphere.radius}, 0.0),
+      radius_(sphere.radius) {}
 
 OverlapProbe::OverlapProbe(const Box& box)
     : Probe({box.center(), glm::dvec3{0.0}, box.size() / 2.0, glm::length(box.size()) / 2.0}, 0.0),
