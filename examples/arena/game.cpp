@@ -78,10 +78,9 @@ Game::Game(std::size_t enemies)
     const ObjectDesc panel = desc({}, {.unlit = true}, Hud);
     must(scene.create(panel));
     hud_mesh_ = panel.appearance.mesh;
-    for (CameraId* camera : {&eye_, &map_, &hud_}) {
-        *camera = must(scene.add_camera({}));
-    }
-    must(scene.teleport(map_, look_at({0, 40, 0}, {})));
+    eye_ = must(scene.add_camera({}));
+    map_ = must(scene.add_camera({}, look_at({0, 40, 0}, {})));
+    hud_ = must(scene.add_camera({}));
 
     hero_ = spawn(knight_, Hero, {0.15, 0.4, 1.2, 1});
     const Playback swing{must(knight_->find_clip("swing")), swing_seconds, Ending::Clamp};
@@ -122,7 +121,6 @@ void Game::start_round() {
     defeated = 0;
     health_ = 1;
     hero_.position = place_of("start");
-    hero_.heading = 0;
     must(scene.teleport(hero_.object, {hero_.position}));
     must(scene.teleport(eye_, camera_place()));
 }
@@ -155,9 +153,8 @@ void Game::step(const Input& input) {
     must(scene.set_transform(door, {must(scene.transform(door)).position, turned(door_angle_)}));
     must(scene.set_transform(eye_, camera_place()));
 
-    const bool has_escaped = glm::distance(hero_.position, place_of("exit")) < 2;
-    if (has_escaped || health_ <= 0) {
-        escapes += has_escaped ? 1 : 0;
+    if (health_ <= 0 || glm::distance(hero_.position, place_of("exit")) < 2) {
+        escapes += health_ > 0 ? 1 : 0;
         start_round();
     }
     must(scene.replace_mesh(hud_mesh_, hud_mesh(health_, std::to_string(left))));

@@ -68,7 +68,8 @@ void play_in_a_window(arena::Game& game, Extent size) {
                                  keys[SDL_SCANCODE_SPACE] != 0};
         glm::ivec2 pixels;
         SDL_Vulkan_GetDrawableSize(opened, &pixels.x, &pixels.y);
-        size = swapchain.resize({unsigned(pixels.x), unsigned(pixels.y)});
+        const Extent shown = swapchain.resize({unsigned(pixels.x), unsigned(pixels.y)});
+        size = shown.width > 0 && shown.height > 0 ? shown : size; // It may be minimised.
         const Uint64 before = std::exchange(then, SDL_GetTicks64());
         return Frame{game.advance(std::min(double(then - before) / 1000, 0.25), input),
                      game.outputs(size, swapchain.target())};

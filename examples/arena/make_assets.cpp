@@ -115,8 +115,8 @@ File make_level() {
     const int root = file.node("arena", -1);
     std::vector<Block> tiles{{{0, -0.6, 0}, {400, 1, 400}, {0.1, 0.17, 0.06}}};
     for (int i = 0; i < 225; ++i) {
-        const float shade = i % 2 == 0 ? 0.5F : 0.62F;
-        tiles.push_back({{i % 15 * 4 - 28, -0.1, i / 15 * 4 - 28}, {4, 0.2, 4}, stone * shade});
+        const glm::vec3 shade = stone * (i % 2 == 0 ? 0.5F : 0.62F);
+        tiles.push_back({{i % 15 * 4 - 28, -0.1, i / 15 * 4 - 28}, {4, 0.2, 4}, shade});
     }
     file.node("floor", root, {}, file.mesh(tiles));
     for (const float side : {-1.0F, 1.0F}) {
@@ -176,11 +176,9 @@ File make_knight() {
 }
 
 File make_sword() {
+    const Block blade{{0, 0, -0.75}, {0.03, 0.12, 1.2}, {0.8, 0.85, 0.9}};
     File file;
-    const json mesh = file.mesh({{{0, 0, -0.75}, {0.03, 0.12, 1.2}, {0.8, 0.85, 0.9}},
-                                 {{0, 0, -0.14}, {0.08, 0.36, 0.06}, gold},
-                                 {{}, {0.05, 0.06, 0.3}, wood}});
-    file.node("sword", -1, {}, mesh);
+    file.node("sword", -1, {}, file.mesh({blade, {{0, 0, -0.14}, {0.08, 0.36, 0.06}, gold}}));
     return file;
 }
 
