@@ -221,12 +221,10 @@ void Game::move_enemies() {
         enemy.flash = std::max(enemy.flash - 5 * step_time, 0.0F);
         enemy.burnt += enemy.health > 0 ? 0 : step_time;
         must(scene.set_values(enemy.object, {enemy.burnt, enemy.flash, 0, 0}));
+        must(enemy.burnt < 1 ? Result<>{} : scene.destroy(enemy.object));
     }
-    const auto is_left = [](const Enemy& enemy) { return enemy.burnt < 1; };
-    for (Enemy& gone : std::ranges::stable_partition(enemies_, is_left)) {
-        must(scene.destroy(gone.object));
-        gone = spawn_enemy();
-    }
+    const auto gone = std::erase_if(enemies_, [](const Enemy& enemy) { return enemy.burnt >= 1; });
+    std::generate_n(std::back_inserter(enemies_), gone, [&] { return spawn_enemy(); });
 }
 
 void Game::move_sparks() {

@@ -11,14 +11,13 @@ namespace stillframe {
 /// All that a query may touch: a solid, swept from `origin` to `origin + direction * length`. A ray
 /// sweeps a point, and a sphere or a box goes nowhere.
 struct Reach {
-    /// The solid lies within `half` of its centre along each axis, and within `radius` of it.
-    Reach(const glm::dvec3& origin, const glm::dvec3& direction, const glm::dvec3& half,
-          double radius);
+    Reach(const glm::dvec3& from, const glm::dvec3& along, const glm::dvec3& half_size,
+          double solid_radius);
 
     glm::dvec3 origin;
     glm::dvec3 direction;
-    glm::dvec3 half;
-    double radius;
+    glm::dvec3 half; ///< The solid lies this near to its centre along each axis,
+    double radius;   ///< and this near in any direction.
 
     /// The same in the space of something that is so placed, where lengths along it stay the same.
     /// If that space is too flat to be carried into, the reach holds all of it.
