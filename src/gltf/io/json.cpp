@@ -18,6 +18,27 @@ struct OpenContainer {
     nlohmann::json::const_iterator item;
 };
 
+// The library's `dump` is slow to start, and a level may have extras on every node. So these two
+// write the commonest values themselves.
+
+void append_quoted(std::string& json, const std::string& text) {
+    if (std::ranges::any_of(text,
+                            [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; })) {
+        json += nlohmann::json(text).dump();
+    } else {
+        json.append(1, '"').append(text).append(1, '"');
+    }
+}
+
+void append_leaf(std::string& json, const nlohmann::json& value) {
+    if (value.is_string()) {
+        append_quoted(json, value.get_ref<const std::string&>());
+    } else {
+        json +=
+            value.is_number_unsigned() ? std::to_string(value.get<std::uint64_t>()) : value.dump();
+    }
+}
+
 /// Past the closing quote of the string that opens at `start`.
 std::size_t end_of_string(std::string_view text, std::size_t start) {
     std::size_t at = start + 1;
@@ -220,7 +241,7 @@ std::string Json::dump() const {
             text += here->is_array() ? '[' : '{';
             levels.push_back({here, here->begin()});
         } else {
-            text += here->dump();
+            append_leaf(text, *here);
             while (!levels.empty() && ++levels.back().item == levels.back().container->end()) {
                 text += levels.back().container->is_array() ? ']' : '}';
                 levels.pop_back();
@@ -229,7 +250,8 @@ std::string Json::dump() const {
         }
         here = levels.empty() ? nullptr : &*levels.back().item;
         if (here != nullptr && levels.back().container->is_object()) {
-            text += nlohmann::json(levels.back().item.key()).dump() + ':';
+            append_quoted(text, levels.back().item.key());
+            text += ':';
         }
     }
     return text;

@@ -27,7 +27,8 @@ glm::dquat unit_quaternion(const glm::dvec4& xyzw) {
 
 /// Some exporters write an identity matrix beside the values that they mean.
 bool uses_matrix(const Json& node) {
-    return node["matrix"].numbers(glm::dmat4(1.0)) != glm::dmat4(1.0);
+    const Json matrix = node["matrix"];
+    return matrix && matrix.numbers(glm::dmat4(1.0)) != glm::dmat4(1.0);
 }
 
 /// Whether two axes are farther from square than rounding would leave them.
@@ -97,7 +98,10 @@ Transform local_transform(const Json& node) {
 }
 
 std::optional<Affine> sheared_placement(const Json& node) {
-    const glm::dmat4 matrix = node["matrix"].numbers(glm::dmat4(1.0));
+    if (!uses_matrix(node)) {
+        return std::nullopt;
+    }
+    const glm::dmat4 matrix = local_matrix(node);
     return has_shear(matrix) ? std::optional(Affine(matrix)) : std::nullopt;
 }
 
