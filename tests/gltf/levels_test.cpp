@@ -36,22 +36,22 @@ protected:
     }
     glm::dvec3 position_of(ObjectId id) const { return ok(scene.world_transform(id)).position; }
 
-    gltf::Asset street_ = ok(street_file().load());
+    gltf::Asset street = ok(street_file().load());
 };
 
 TEST_F(GltfLevel, AnAssetListsItsScenesNodesDepthFirst) {
     std::string listed;
-    for (const gltf::Node& node : street_.nodes()) {
+    for (const gltf::Node& node : street.nodes()) {
         listed += fmt::format("{}<{}{} ", node.name, static_cast<int>(node.parent),
                               node.visible ? "" : " hidden");
     }
     EXPECT_EQ(listed, "West<-1 Door<0 East<-1 Door<2 Start<-1 Lamp<-1 Eye<-1 Chest<-1 hidden "
                       "Lid<7 hidden ");
-    EXPECT_EQ(street_.nodes()[0].extras, "");
-    EXPECT_EQ(street_.nodes()[1].extras, R"({"key":"brass"})");
-    EXPECT_EQ(street_.nodes()[4].transform.scale, glm::vec3(1, -2, 1));
-    EXPECT_EQ(street_.nodes()[5].camera, no_index);
-    EXPECT_EQ(street_.nodes()[6].camera, 0U);
+    EXPECT_EQ(street.nodes()[0].extras, "");
+    EXPECT_EQ(street.nodes()[1].extras, R"({"key":"brass"})");
+    EXPECT_EQ(street.nodes()[4].transform.scale, glm::vec3(1, -2, 1));
+    EXPECT_EQ(street.nodes()[5].camera, no_index);
+    EXPECT_EQ(street.nodes()[6].camera, 0U);
 }
 
 TEST_F(GltfLevel, ExtrasOfAnyTypeAndDepthKeepTheirValues) {
@@ -66,7 +66,7 @@ TEST_F(GltfLevel, ExtrasOfAnyTypeAndDepthKeepTheirValues) {
 }
 
 TEST_F(GltfLevel, ANodeIsFoundThenMovedHiddenAndRemoved) {
-    const gltf::Level level = ok(gltf::instantiate(scene, street_, {.position = {0, 1, 0}}));
+    const gltf::Level level = ok(gltf::instantiate(scene, street, {.position = {0, 1, 0}}));
     const ObjectId west = ok(level.find("West"));
     const ObjectId door = ok(level.find("Door"));
     EXPECT_EQ(ok(scene.parent(door)), west);
@@ -85,7 +85,7 @@ TEST_F(GltfLevel, ANodeIsFoundThenMovedHiddenAndRemoved) {
 }
 
 TEST_F(GltfLevel, NamesThatRepeatAreToldApartByAnAncestor) {
-    const gltf::Level level = ok(gltf::instantiate(scene, street_));
+    const gltf::Level level = ok(gltf::instantiate(scene, street));
     EXPECT_EQ(ok(level.find("Door", level.root())), level.objects()[1]);
     EXPECT_EQ(ok(level.find("Door", ok(level.find("East")))), level.objects()[3]);
     EXPECT_TRUE(fails(level.find("Elsewhere"), ErrorCode::UnknownName, R"(named "Elsewhere")"));
@@ -98,9 +98,9 @@ TEST_F(GltfLevel, NamesThatRepeatAreToldApartByAnAncestor) {
 
 TEST_F(GltfLevel, ARaysObjectLeadsBackToItsNodeAfterTheAssetHasGone) {
     // The second level takes the first one's slots, in whatever order they were freed.
-    const gltf::Level gone = ok(gltf::instantiate(scene, street_));
+    const gltf::Level gone = ok(gltf::instantiate(scene, street));
     ok(scene.destroy(gone.root()));
-    const gltf::Level level = ok(gltf::instantiate(scene, std::exchange(street_, {})));
+    const gltf::Level level = ok(gltf::instantiate(scene, std::exchange(street, {})));
     const RayHit hit = ok(scene.cast_ray({{-1.8, 0.2, 0}, {0, 0, -1}})).value();
     ASSERT_EQ(level.node_of(hit.object), &level.nodes()[1]);
     EXPECT_EQ(level.node_of(hit.object)->extras, R"({"key":"brass"})");
@@ -112,15 +112,15 @@ TEST_F(GltfLevel, ARaysObjectLeadsBackToItsNodeAfterTheAssetHasGone) {
 }
 
 TEST_F(GltfLevel, ANodeThatStartsHiddenCanBeShownWithItsLight) {
-    EXPECT_EQ(street_.model->desc().parts.size(), 2U);
-    const gltf::Level level = ok(gltf::instantiate(scene, street_));
+    EXPECT_EQ(street.model->desc().parts.size(), 2U);
+    const gltf::Level level = ok(gltf::instantiate(scene, street));
     EXPECT_EQ(instances_drawn(), 2U);
     EXPECT_EQ(seal().lights().size(), 1U);
     ok(scene.set_visible(ok(level.find("Chest")), true));
     EXPECT_EQ(instances_drawn(), 4U);
     EXPECT_EQ(seal().lights().size(), 2U);
     EXPECT_EQ(ok(scene.light(LightId{ok(level.find("Lid"))})).intensity,
-              9 * street_.model->desc().light_scale);
+              9 * street.model->desc().light_scale);
 }
 
 TEST_F(GltfLevel, AHiddenCharacterKeepsItsSkin) {
@@ -137,7 +137,7 @@ TEST_F(GltfLevel, AHiddenCharacterKeepsItsSkin) {
 
 TEST_F(GltfLevel, ManyCopiesAreOneDrawFromSharedBlocks) {
     for (int copy = 0; copy < 50; ++copy) {
-        ok(gltf::instantiate(scene, street_, {.position = {0, 0, -copy}}, Mobility::Still,
+        ok(gltf::instantiate(scene, street, {.position = {0, 0, -copy}}, Mobility::Still,
                              {.layers = 5, .user_data = 7}));
     }
     const Snapshot frame = seal();
@@ -155,20 +155,20 @@ TEST_F(GltfLevel, AFailureLeavesNoObject) {
     FileBuilder file = street_file();
     file.set("/nodes/6/translation", "[1e35, 0, 0]");
     EXPECT_TRUE(fails(gltf::instantiate(scene, ok(file.load())), ErrorCode::LimitExceeded, "Eye"));
-    EXPECT_TRUE(fails(gltf::instantiate(scene, street_, {.position = {NAN, 0, 0}}),
+    EXPECT_TRUE(fails(gltf::instantiate(scene, street, {.position = {NAN, 0, 0}}),
                       ErrorCode::NotFinite, "the root"));
     EXPECT_TRUE(fails(gltf::instantiate(scene, {}), ErrorCode::InvalidArgument));
-    street_.model = figure_model();
-    EXPECT_TRUE(fails(gltf::instantiate(scene, street_), ErrorCode::InvalidArgument, "1 parts"));
+    street.model = figure_model();
+    EXPECT_TRUE(fails(gltf::instantiate(scene, street), ErrorCode::InvalidArgument, "1 parts"));
     EXPECT_EQ(scene.object_count(), 1U);
 }
 
 TEST_F(GltfLevel, ItShowsTheModelThatTheAssetHasNow) {
-    ok(scene.destroy(ok(gltf::instantiate(scene, street_)).root()));
-    ModelDesc changed = street_.model->desc();
+    ok(scene.destroy(ok(gltf::instantiate(scene, street)).root()));
+    ModelDesc changed = street.model->desc();
     changed.parts[1].mesh = cube_mesh();
-    street_.model = ok(Model::create(changed));
-    EXPECT_EQ(level_unlike_model(street_), "");
+    street.model = ok(Model::create(changed));
+    EXPECT_EQ(level_unlike_model(street), "");
 }
 
 TEST_F(GltfLevel, AClipMovesItsNodesAndLeavesTheOthersWhereTheHostPutThem) {

@@ -3,6 +3,7 @@
 #include "gltf/loaded.hpp"
 #include "support/thread_executor.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace stillframe::test {
