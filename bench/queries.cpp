@@ -39,10 +39,10 @@ enum class Crowd : std::uint8_t { Still, Moving, Posed };
 
 Field make_field(Crowd crowd, std::uint32_t count) {
     Field field{.side = spacing * std::sqrt(count)};
-    std::vector<ModelRef> models;
-    for (std::uint32_t key = 0; key < 8; ++key) {
-        models.push_back(crowd == Crowd::Posed ? make_walker(key).model
-                                               : make_building(key, 1 + key % 3, 1.5F).model);
+    std::array<ModelRef, 8> models;
+    for (std::uint32_t key = 0; key < models.size(); ++key) {
+        models[key] = crowd == Crowd::Posed ? make_walker(key).model
+                                            : make_building(key, 1 + key % 3, 1.5F).model;
     }
     for (std::uint32_t i = 0; i < count; ++i) {
         const Transform place{field.place(~i), glm::angleAxis(float(i), glm::vec3{0, 1, 0})};

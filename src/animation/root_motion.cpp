@@ -121,13 +121,44 @@ private:
     LocalJoint rest_;
 };
 
-/// Where an earlier animation had the clip of a later one's layer, or null.
-const Playback* layer_in(const Animation& earlier, const ClipLayer& layer, std::size_t place) {
-    const auto matches = [&](const ClipLayer& other) {
-        return other.playback.clip == layer.playback.clip && other.additive == layer.additive;
-    };
-    const std::uint32_t found = counterpart(earlier.layers, place, matches);
-    return found != no_index ? &earlier.layers[found].playback : nullptr;
+/// Calls `visit` with each playback of that clip that adds to a pose, or with each that blends.
+template <class Visit>
+void for_each_playback(const Animation& animation, std::uint32_t clip, bool additive,
+                       const Visit& visit) {
+    for (const Playback* playback : {&animation.playing, &animation.fading_in}) {
+        if (playback->clip == clip && !additive) {
+            visit(*playback);
+        }
+    }
+    for (const ClipLayer& layer : animation.layers) {
+        if (layer.playback.clip == clip && layer.additive == additive) {
+            visit(layer.playback);
+        }
+    }
+}
+
+/// Where `from` had one of `to`'s playbacks, or null. A clip may have changed its role, and may
+/// play more than once. Its playbacks then keep their order, unless one has come or gone, and in
+/// that case the nearest in time is taken.
+const Playback* earlier_playback(const Animation& from, const Animation& to, const Playback& now,
+                                 bool additive) {
+    std::size_t place = 0;
+    std::size_t count = 0;
+    for_each_playback(to, now.clip, additive, [&](const Playback& one) {
+        place = &one == &now ? count : place;
+        ++count;
+    });
+    const Playback* in_order = nullptr;
+    const Playback* nearest = nullptr;
+    std::size_t earlier_count = 0;
+    for_each_playback(from, now.clip, additive, [&](const Playback& one) {
+        in_order = earlier_count++ == place ? &one : in_order;
+        if (nearest == nullptr ||
+            std::abs(one.time - now.time) < std::abs(nearest->time - now.time)) {
+            nearest = &one;
+        }
+    });
+    return earlier_count == count ? in_order : nearest;
 }
 
 } // namespace
@@ -141,25 +172,22 @@ Result<Transform> root_motion(const Model& model, const Animation& from, const A
     }
     const RootPath path(model, to);
     GroundMotion sum;
-    const auto add = [&](const Playback& now, const Playback* before, double weight) {
-        if (now.clip != no_index && weight > 0.0 && before != nullptr && before->clip == now.clip) {
+    const auto add = [&](const Playback& now, double weight, bool additive = false) {
+        const bool counts = now.clip != no_index && weight > 0.0;
+        if (const Playback* before = counts ? earlier_playback(from, to, now, additive) : nullptr) {
             const GroundMotion motion = path.between(*before, now);
             sum = {sum.angle + motion.angle * weight, sum.shift + motion.shift * weight};
         }
     };
-    // A clip may have changed its role in the cross-fade.
-    add(to.playing, from.playing.clip == to.playing.clip ? &from.playing : &from.fading_in,
-        1.0 - to.fade);
-    add(to.fading_in, from.fading_in.clip == to.fading_in.clip ? &from.fading_in : &from.playing,
-        to.fade);
-    for (std::size_t i = 0; i < to.layers.size(); ++i) {
-        const ClipLayer& layer = to.layers[i];
+    add(to.playing, 1.0 - to.fade);
+    add(to.fading_in, to.fade);
+    for (const ClipLayer& layer : to.layers) {
         const double weight = layer.weight * layer.mask.weight(to.root_joint);
         if (const std::uint32_t clip = layer.playback.clip; clip != no_index && !layer.additive) {
             sum.angle *= path.is_driven(clip, Property::Rotation) ? 1.0 - weight : 1.0;
             sum.shift *= path.is_driven(clip, Property::Translation) ? 1.0 - weight : 1.0;
         }
-        add(layer.playback, layer_in(from, layer, i), weight);
+        add(layer.playback, weight, layer.additive);
     }
     const Transform motion{{sum.shift.imag(), 0.0, sum.shift.real()},
                            glm::angleAxis(static_cast<float>(sum.angle), glm::vec3{0, 1, 0})};

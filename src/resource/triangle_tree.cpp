@@ -69,16 +69,17 @@ TriangleTree::TriangleTree(const MeshDesc& mesh) {
     }
 
     // Children come after their parents.
-    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
+    for (std::size_t at = nodes.size(); at-- > 0;) {
+        Node& node = nodes[at];
         const auto fit = [&](const auto* first, std::uint32_t count) {
-            node->min = first->min;
-            node->max = first->max;
+            node.min = first->min;
+            node.max = first->max;
             for (const auto& below : std::span(first, count)) {
-                node->min = glm::min(node->min, below.min);
-                node->max = glm::max(node->max, below.max);
+                node.min = glm::min(node.min, below.min);
+                node.max = glm::max(node.max, below.max);
             }
         };
-        node->count > 0 ? fit(&bounded[node->first], node->count) : fit(&nodes[node->first], 2);
+        node.count > 0 ? fit(&bounded[node.first], node.count) : fit(&nodes[node.first], 2);
     }
     nodes.shrink_to_fit();
     triangles.resize(bounded.size());

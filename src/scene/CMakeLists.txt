@@ -1,5 +1,5 @@
 target_sources(stillframe_core PRIVATE
-    edits/attachments.cpp edits/checks.cpp edits/objects.cpp edits/placement.cpp edits/poses.cpp
+    edits/components.cpp edits/checks.cpp edits/objects.cpp edits/placement.cpp edits/poses.cpp
     edits/resources.cpp
     objects/hierarchy.cpp objects/move_kernels.cpp objects/object_store.cpp objects/placement.cpp
     objects/spatial_index.cpp

@@ -40,6 +40,7 @@ void World::set_up(std::uint32_t object, const ObjectDesc& desc) {
     set_appearance(object, desc.appearance);
     if (desc.parent) {
         hierarchy.set_parent(object, desc.parent.index);
+        spread_concealment(object);
     }
 }
 
@@ -48,7 +49,8 @@ void World::destroy(std::span<const ObjectId> ids) {
     for (std::size_t i = 0; i < ids.size(); ++i) {
         if (i + ahead < ids.size() && objects.contains(ids[i + ahead])) {
             const auto [page, lane] = objects.slot(ids[i + ahead].index);
-            prefetch(page.flipped, page.resting, page.alive, page.attached, page.records[lane]);
+            prefetch(page.flipped, page.resting, page.alive, page.has_components,
+                     page.records[lane]);
             index.prefetch_location(ids[i + ahead].index);
         }
         if (i + ahead / 2 < ids.size()) {
@@ -74,7 +76,7 @@ void World::destroy_tree(std::uint32_t top) {
 
 void World::erase(std::uint32_t object) {
     const Slot slot = objects.slot(object);
-    if (slot.is(&Page::attached)) {
+    if (slot.is(&Page::has_components)) {
         const ObjectId id = objects.handle(object);
         if (const Decal* decal = decals.find(id)) {
             batches.materials.release(decal->material.index);
@@ -105,16 +107,16 @@ void World::set_appearance(std::uint32_t object, const Appearance& appearance) {
         evaluator_.reserve(*appearance.model);
     }
     if (appearance.model && !appearance.model->desc().lights.empty()) {
-        slot.set(&Page::attached, true);
+        slot.set(&Page::has_components, true);
         lit_models.add(objects.handle(object), {});
     }
     if (appearance.model &&
         (appearance.model->rig().drives_lights || !appearance.model->rig().driven_parts.empty())) {
-        slot.set(&Page::attached, true);
+        slot.set(&Page::has_components, true);
         driven_models.add(objects.handle(object), {});
     }
     swap_shape(object, shapes.acquire(appearance));
-    if (slot.is(&Page::attached)) {
+    if (slot.is(&Page::has_components)) {
         reset_driven(objects.handle(object));
     }
     drop_pose(slot.record());
@@ -166,7 +168,8 @@ std::uint32_t World::lone_mesh_of(std::uint32_t shape) const {
 void World::set_settings(std::uint32_t object, const ObjectSettings& settings) {
     const Slot slot = objects.slot(object);
     Record& record = slot.record();
-    if (settings.layers != record.layers || settings.visible != slot.is(&Page::visible)) {
+    const bool visible = settings.visible && !slot.is(&Page::concealed);
+    if (settings.layers != record.layers || visible != slot.is(&Page::visible)) {
         revise(object);
     } else if (settings.casts_shadows != slot.is(&Page::casters) ||
                settings.detail_bias != record.lod_bias || settings.user_data != record.user_data ||
@@ -174,7 +177,8 @@ void World::set_settings(std::uint32_t object, const ObjectSettings& settings) {
                settings.receives_decals != record.receives_decals) {
         index.touch(object, false);
     }
-    slot.set(&Page::visible, settings.visible);
+    slot.set(&Page::shown, settings.visible);
+    slot.set(&Page::visible, visible);
     slot.set(&Page::casters, settings.casts_shadows);
     record.layers = settings.layers;
     record.lod_bias = settings.detail_bias;
@@ -185,19 +189,34 @@ void World::set_settings(std::uint32_t object, const ObjectSettings& settings) {
 }
 
 void World::set_visible(std::uint32_t object, bool visible) {
-    const auto show = [&](std::uint32_t one) {
-        if (const Slot slot = objects.slot(one); slot.is(&Page::visible) != visible) {
-            revise(one);
+    objects.slot(object).set(&Page::shown, visible);
+    objects.slot(object).set(&Page::switched_off, !visible);
+    spread_concealment(object);
+}
+
+void World::spread_concealment(std::uint32_t top) {
+    // It gives whether the object's children must be looked at too.
+    const auto update = [&](std::uint32_t object) {
+        const Slot slot = objects.slot(object);
+        const std::uint32_t parent = hierarchy.parent_of(object);
+        const bool was_concealed = slot.is(&Page::concealed);
+        const bool is_concealed = slot.is(&Page::switched_off) ||
+                                  (parent != no_index && objects.slot(parent).is(&Page::concealed));
+        slot.set(&Page::concealed, is_concealed);
+        if (const bool visible = slot.is(&Page::shown) && !is_concealed;
+            visible != slot.is(&Page::visible)) {
+            revise(object);
             slot.set(&Page::visible, visible);
         }
+        return is_concealed != was_concealed;
     };
-    show(object);
-    if (const std::uint32_t node = hierarchy.node_of(object); node != no_index) {
+    if (const std::uint32_t node = hierarchy.node_of(top); update(top) && node != no_index) {
         hierarchy.descend(node, [&](Hierarchy::Siblings siblings) {
+            Lanes changed = 0;
             for (const std::uint32_t lane : EachLane(siblings.lanes)) {
-                show(siblings.page * page_capacity + lane);
+                set_lane(changed, lane, update(siblings.page * page_capacity + lane));
             }
-            return siblings.lanes;
+            return changed;
         });
     }
 }
@@ -207,6 +226,11 @@ void World::set_mobility(std::uint32_t object, Mobility mobility) {
     const bool still = mobility == Mobility::Still;
     if (still == slot.is(&Page::still)) {
         return;
+    }
+    // Settling cuts the pose of a still object that has moved, and may or may not have done so yet.
+    if (const std::uint32_t pose = slot.record().pose;
+        pose != no_index && slot.page.step == objects.step() && slot.is(&Page::cut)) {
+        poses[pose].cut(objects.step());
     }
     slot.set(&Page::still, still);
     if (still && (!slot.is(&Page::resting) || slot.is(&Page::moved))) {
@@ -225,10 +249,11 @@ void World::set_parent(std::uint32_t object, std::uint32_t parent, std::uint32_t
         fit_socket(object);
     }
     objects.note_jump(object);
+    spread_concealment(object);
 }
 
 void World::set_part_visible(std::uint32_t object, PartChoice choice) {
-    objects.slot(object).set(&Page::attached, true);
+    objects.slot(object).set(&Page::has_components, true);
     part_choices.add(objects.handle(object), {});
     part_choices.at(objects.handle(object)).choose(*this, object, choice);
 }

@@ -4,7 +4,7 @@
 
 #include "animation/pose_evaluator.hpp"
 #include "scene/driven_model.hpp"
-#include "scene/objects/attachments.hpp"
+#include "scene/objects/components.hpp"
 #include "scene/objects/hierarchy.hpp"
 #include "scene/objects/spatial_index.hpp"
 #include "scene/part_choices.hpp"
@@ -31,14 +31,14 @@ public:
     BatchTable batches;
     ShapeTable shapes{batches};
     Pool<PoseState> poses;
-    Attachments<Camera> cameras;
-    Attachments<Light> lights;
-    Attachments<Decal> decals;
+    Components<Camera> cameras;
+    Components<Light> lights;
+    Components<Decal> decals;
     /// The objects whose models may have lights, with those lights if clips drive them.
-    Attachments<std::vector<Light>> lit_models;
+    Components<std::vector<Light>> lit_models;
     /// The objects whose clips may drive more than a pose, or whose models may have hidden parts.
-    Attachments<DrivenModel> driven_models;
-    Attachments<PartChoices> part_choices;
+    Components<DrivenModel> driven_models;
+    Components<PartChoices> part_choices;
     Sky sky;
     bool all_receive_decals = true; ///< Once it is false, it stays so.
     QueryMemory query_memory;
@@ -130,6 +130,8 @@ public:
 
 private:
     void set_up(std::uint32_t object, const ObjectDesc& desc);
+    /// After the object has been switched on or off, or has a new parent.
+    void spread_concealment(std::uint32_t top);
     void destroy_tree(std::uint32_t top);
     void erase(std::uint32_t object);
     /// Takes over one use of `shape`.

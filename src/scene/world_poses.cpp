@@ -47,7 +47,7 @@ void World::evaluate_pose(std::uint32_t object, Pose& pose, std::vector<Matrix3x
 
 void World::find_hidden_parts(std::uint32_t object, std::vector<std::uint32_t>& parts) const {
     parts.clear();
-    if (!objects.slot(object).is(&Page::attached)) {
+    if (!objects.slot(object).is(&Page::has_components)) {
         return;
     }
     const std::span choices = part_choices_of(object);

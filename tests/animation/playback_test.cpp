@@ -139,6 +139,15 @@ TEST(RootMotion, AddsUpOverLoopsInEitherDirection) {
     }
 }
 
+TEST(RootMotion, FollowsAClipThatChangesItsRole) {
+    const ModelRef figure = figure_model();
+    const Animation promoted{.playing = {0, 0.25}, .root_joint = 0};
+    for (const Animation& from : {Animation{{0, 0.875}, {0, 0.125}, 0.9F},
+                                  Animation{.playing = {1}, .layers = {{{0, 0.125}}}}}) {
+        EXPECT_EQ(ok(root_motion(*figure, from, promoted)).position.x, 3.125);
+    }
+}
+
 TEST(RootMotion, FollowsTheWeightsOfTheClips) {
     const ModelRef figure = figure_model();
     const JointMask upper = ok(JointMask::create(*figure, std::array{0.0F, 1.0F}));

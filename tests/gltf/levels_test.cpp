@@ -114,6 +114,9 @@ TEST_F(GltfLevel, ARaysObjectLeadsBackToItsNodeAfterTheAssetHasGone) {
 TEST_F(GltfLevel, ANodeThatStartsHiddenCanBeShownWithItsLight) {
     EXPECT_EQ(street.model->desc().parts.size(), 2U);
     const gltf::Level level = ok(gltf::instantiate(scene, street));
+    ok(scene.set_visible(level.root(), false));
+    EXPECT_EQ(instances_drawn(), 0U);
+    ok(scene.set_visible(level.root(), true));
     EXPECT_EQ(instances_drawn(), 2U);
     EXPECT_EQ(seal().lights().size(), 1U);
     ok(scene.set_visible(ok(level.find("Chest")), true));
@@ -128,7 +131,7 @@ TEST_F(GltfLevel, AHiddenCharacterKeepsItsSkin) {
     file.set("/nodes/0/extensions", hidden_node);
     const gltf::Level level =
         ok(gltf::instantiate(scene, ok(file.load()), {.position = {0, 0, -20}}));
-    ok(scene.set_visible(level.root(), true));
+    ok(scene.set_visible(level.objects()[0], true));
     const Snapshot frame = seal();
     const std::uint32_t palette = entry_of(frame, level.objects()[0]).value().instance.palette;
     ASSERT_NE(palette, no_index);

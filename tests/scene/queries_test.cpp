@@ -91,6 +91,26 @@ TEST(Queries, FindWhatRidesOnAJointAndNotAHiddenPart) {
     EXPECT_THAT(ok(stage.scene.overlapping(Sphere{{20, 0, 0}, 9})), ElementsAre(shield, boss));
 }
 
+TEST(Queries, ChangeNoFrame) {
+    std::vector<Matrix3x4> shown;
+    for (const bool asks : {false, true}) {
+        Stage stage;
+        const ObjectId figure = ok(stage.scene.create({{figure_model()}, {}, {}, Mobility::Still}));
+        for (const double time : {0.0, 0.1}) {
+            std::ignore = stage.seal();
+            ok(stage.scene.begin_step());
+            ok(stage.scene.set_animation(figure, {{0, time}}));
+            ok(stage.scene.set_transform(figure, {{0, time, -30}}));
+        }
+        if (asks) {
+            ok(stage.scene.cast_ray({}));
+        }
+        ok(stage.scene.set_mobility(figure, Mobility::Moving));
+        shown.push_back(stage.seal({.blend = 0.5F}).palettes()[1]);
+    }
+    EXPECT_EQ(shown[0], shown[1]);
+}
+
 TEST(Queries, NameBadArguments) {
     Stage stage;
     EXPECT_TRUE(fails(stage.scene.cast_ray({{NAN, 0, 0}}), ErrorCode::NotFinite, "ray's origin"));
@@ -122,10 +142,21 @@ TEST(Settings, OneIsSetWithoutTheOthersAndVisibilityReachesDescendants) {
     for (const bool visible : {true, false, true}) {
         ok(stage.scene.set_visible(door, visible));
         EXPECT_EQ(ok(stage.scene.settings(screw)),
-                  (ObjectSettings{.visible = visible, .user_data = 5, .pickable = false}));
+                  (ObjectSettings{.user_data = 5, .pickable = false}));
         EXPECT_EQ(entry_of(stage.seal(), screw).has_value(), visible);
         EXPECT_EQ(hit_by(stage.scene, {}), visible ? door : ObjectId{});
     }
+
+    ok(stage.scene.set_visible(handle, false));
+    ok(stage.scene.set_visible(door, false));
+    const ObjectId knocker = ok(stage.scene.create({stage.cube_at({}).appearance, {}, door}));
+    ok(stage.scene.set_setting(knocker, &ObjectSettings::visible, true));
+    EXPECT_FALSE(entry_of(stage.seal(), knocker));
+    ok(stage.scene.set_visible(door, true));
+    EXPECT_TRUE(entry_of(stage.seal(), knocker));
+    EXPECT_FALSE(entry_of(stage.seal(), screw)) << "the handle is hidden in its own right";
+    ok(stage.scene.set_parent(screw, door));
+    EXPECT_TRUE(entry_of(stage.seal(), screw));
 }
 
 } // namespace

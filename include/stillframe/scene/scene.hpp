@@ -94,7 +94,8 @@ public:
             return set_settings(id, all);
         });
     }
-    /// Shows or hides it together with all the descendants that it has now.
+    /// Sets its `visible`, and from `false` until `true` also hides it and all below it, whatever
+    /// their settings. So what was hidden in its own right stays hidden afterwards.
     [[nodiscard]] Result<> set_visible(ObjectId id, bool visible);
     [[nodiscard]] Result<> set_mobility(ObjectId id, Mobility mobility);
 

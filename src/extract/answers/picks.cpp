@@ -21,7 +21,7 @@ const Instance* instance_found(const PickSample& sample, InstanceStorage& instan
 
 } // namespace
 
-Result<PickId> PickTracker::request(const Attachments<Camera>& cameras, SceneGeneration scene,
+Result<PickId> PickTracker::request(const Components<Camera>& cameras, SceneGeneration scene,
                                     CameraId camera, glm::uvec2 pixel, std::uint64_t next_frame) {
     const Camera* lens = cameras.find(camera);
     if (lens == nullptr) {

@@ -24,7 +24,7 @@ struct OpenPick {
 /// Follows each pick from its request to its one ending.
 class PickTracker {
 public:
-    [[nodiscard]] Result<PickId> request(const Attachments<Camera>& cameras, SceneGeneration scene,
+    [[nodiscard]] Result<PickId> request(const Components<Camera>& cameras, SceneGeneration scene,
                                          CameraId camera, glm::uvec2 pixel,
                                          std::uint64_t next_frame);
 

@@ -4,7 +4,7 @@
 
 namespace stillframe {
 
-void Decals::gather(const FrameWork& work, const Plan& plan, const Attachments<Decal>& decals,
+void Decals::gather(const FrameWork& work, const Plan& plan, const Components<Decal>& decals,
                     const ObjectStore& objects, Spaces& spaces) {
     candidates_.clear();
     for (const auto& [object, decal] : decals.entries()) {

@@ -13,7 +13,7 @@ public:
     explicit Decals(ArrayLedger& ledger) : candidates_(ledger) {}
 
     /// Finds where the scene's decals are.
-    void gather(const FrameWork& work, const Plan& plan, const Attachments<Decal>& decals,
+    void gather(const FrameWork& work, const Plan& plan, const Components<Decal>& decals,
                 const ObjectStore& objects, Spaces& spaces);
     void select(const FrameWork& work, const Plan& plan, bool all_receive,
                 Retention& retention) const;

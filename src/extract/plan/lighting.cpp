@@ -22,8 +22,8 @@ struct LightReach {
 } // namespace
 
 void Lighting::gather(const FrameWork& work, const Plan& plan, const SceneObjects& scene,
-                      const Attachments<Light>& lights,
-                      const Attachments<std::vector<Light>>& lit_models, Spaces& spaces) {
+                      const Components<Light>& lights,
+                      const Components<std::vector<Light>>& lit_models, Spaces& spaces) {
     const auto may_show = [&](ObjectId object, const LightReach& reach) {
         const std::optional<Sphere> bounds = spaces.riding_bounds(object.index, reach.offset);
         return !bounds || plan.may_show(work, {bounds->center, bounds->radius + reach.range});

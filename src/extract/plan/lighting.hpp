@@ -17,7 +17,7 @@ public:
     /// Finds where the scene's lights are, those of its models too. It poses no character for
     /// the sake of an attached light that can reach no camera's view.
     void gather(const FrameWork& work, const Plan& plan, const SceneObjects& scene,
-                const Attachments<Light>& lights, const Attachments<std::vector<Light>>& lit_models,
+                const Components<Light>& lights, const Components<std::vector<Light>>& lit_models,
                 Spaces& spaces);
     void select(const FrameWork& work, Plan& plan);
 

@@ -5,7 +5,7 @@
 
 namespace stillframe {
 
-Result<> Plan::freeze_cameras(const FrameWork& work, const Attachments<Camera>& lenses,
+Result<> Plan::freeze_cameras(const FrameWork& work, const Components<Camera>& lenses,
                               const ObjectStore& objects, Spaces& spaces) {
     clear_all(cameras, views, origins);
     for (const auto& [object, camera] : lenses.entries()) {

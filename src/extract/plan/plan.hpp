@@ -3,7 +3,7 @@
 #include "extract/frame_work.hpp"
 #include "extract/plan/spaces.hpp"
 #include "extract/plan/volume.hpp"
-#include "scene/objects/attachments.hpp"
+#include "scene/objects/components.hpp"
 
 namespace stillframe {
 
@@ -36,7 +36,7 @@ public:
     ReusedArray<glm::dvec3> origins;
 
     /// Starts the plan. Fails if a camera's ancestors have flattened it.
-    [[nodiscard]] Result<> freeze_cameras(const FrameWork& work, const Attachments<Camera>& lenses,
+    [[nodiscard]] Result<> freeze_cameras(const FrameWork& work, const Components<Camera>& lenses,
                                           const ObjectStore& objects, Spaces& spaces);
     /// Adds the host's shadow volumes, and the whole scene if it was asked for.
     [[nodiscard]] Result<> add_requested_views(const FrameWork& work);

@@ -34,7 +34,7 @@ public:
         desc.appearance = {.model = entry.look != nullptr ? entry.look->model : nullptr};
         desc.transform = tree_.nodes[node].transform;
         desc.mobility = entry.moves ? Mobility::Moving : desc.mobility;
-        desc.settings.visible &= tree_.nodes[node].visible;
+        desc.settings.visible = !std::ranges::binary_search(tree_.waiting, node);
 
         const std::optional<Affine> placement = placement_of(node);
         if (placement) {
@@ -43,6 +43,9 @@ public:
         const Tree::Lamp* lamp = take_entry(lamps_, node);
         Result<ObjectId> object = lamp != nullptr ? make_light(*lamp, desc) : scene_.create(desc);
         STILLFRAME_TRY(object);
+        if (std::ranges::binary_search(tree_.switched_off, node)) {
+            STILLFRAME_TRY(scene_.set_visible(*object, false));
+        }
         if (placement && has_shear(placement->linear)) {
             STILLFRAME_TRY(scene_.set_affine(*object, *placement));
         }
@@ -111,6 +114,7 @@ Result<Level> instantiate(Scene& scene, const Asset& asset, const Transform& tra
             return fail_in(root.error(), "the root of {}", in_quotes(asset.model->desc().name));
         }
         Rollback made([&] { std::ignore = scene.destroy(*root); });
+        STILLFRAME_TRY(scene.set_visible(*root, settings.visible));
         ObjectMaker maker(scene, *asset.tree, **plan, level.materials_);
         for (std::uint32_t node = 0; node < nodes.size(); ++node) {
             const std::uint32_t parent = nodes[node].parent;

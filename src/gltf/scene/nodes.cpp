@@ -68,6 +68,11 @@ std::vector<NodeOutline> outline_nodes(const Json& root, const Hierarchy& hierar
     outlines.reserve(hierarchy.shown().size());
     for (const std::uint32_t source : hierarchy.shown()) {
         const std::uint32_t parent = hierarchy.parent(source);
+        if (visibility.is_off(source)) {
+            tree.switched_off.push_back(hierarchy.rank(source));
+        } else if (visibility.may_show(source) && !visibility.shows_at_rest(source)) {
+            tree.waiting.push_back(hierarchy.rank(source));
+        }
         outlines.push_back({.source = source,
                             .parent = parent == no_index ? no_index : hierarchy.rank(parent),
                             .visible = visibility.shows_at_rest(source)});

@@ -54,6 +54,8 @@ struct Tree {
     std::vector<Lamp> lamps;
     std::vector<Mounted> mounted;
     std::vector<Sheared> sheared;
+    std::vector<std::uint32_t> switched_off; ///< The nodes that are off, and that no clip turns on.
+    std::vector<std::uint32_t> waiting;      ///< Those that are hidden until a clip shows them.
     /// The parts that the model lacks because no clip can show them, and the skins that they name.
     ModelDesc spare;
 

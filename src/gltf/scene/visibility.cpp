@@ -43,6 +43,7 @@ Visibility::Visibility(const Json& root, const Hierarchy& hierarchy)
         const Json visible = list.at(index).extension("KHR_node_visibility")["visible"];
         const bool is_on = !visible || visible.flag();
         node.at_rest &= is_on;
+        node.is_off = !is_on && !animated.contains(index);
         if (animated.contains(index)) {
             switches_.push_back({index, std::exchange(node.nearest_switch, index), is_on});
         } else {

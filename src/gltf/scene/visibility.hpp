@@ -18,6 +18,8 @@ public:
 
     /// False if it is hidden, and no clip can change that.
     [[nodiscard]] bool may_show(std::uint32_t node) const { return nodes_[node].may_show; }
+    /// Whether that is by its own value, whatever its ancestors' are.
+    [[nodiscard]] bool is_off(std::uint32_t node) const { return nodes_[node].is_off; }
     [[nodiscard]] bool shows_at_rest(std::uint32_t node) const { return nodes_[node].at_rest; }
     /// The nearest node whose visibility is animated, from this one up, or else `no_index`.
     [[nodiscard]] std::uint32_t switch_of(std::uint32_t node) const {
@@ -34,6 +36,7 @@ private:
         std::uint32_t nearest_switch = no_index;
         bool may_show = true;
         bool at_rest = true;
+        bool is_off = false;
     };
 
     struct Switch {

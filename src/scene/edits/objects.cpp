@@ -208,7 +208,7 @@ Result<ObjectSettings> Scene::settings(ObjectId id) const {
     STILLFRAME_TRY(check_object(*world_, id));
     const Slot slot = world_->objects.slot(id.index);
     return ObjectSettings{.layers = slot.record().layers,
-                          .visible = slot.is(&Page::visible),
+                          .visible = slot.is(&Page::shown),
                           .casts_shadows = slot.is(&Page::casters),
                           .detail_bias = slot.record().lod_bias,
                           .user_data = slot.record().user_data,

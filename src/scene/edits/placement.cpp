@@ -79,7 +79,9 @@ Result<> move_many(World& world, const Moves<Value>& moves, Executor* executor) 
 }
 
 Result<const Model*> model_to_ride(const World& world, ObjectId parent) {
-    STILLFRAME_TRY(check_object(world, parent));
+    if (!world.objects.contains(parent)) {
+        return stale("parent object", parent.index);
+    }
     if (world.model_of(parent.index) == nullptr) {
         return fail(ErrorCode::InvalidArgument,
                     "object {} is not a model, so it has no joint to attach to", parent.index);

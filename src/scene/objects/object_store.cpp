@@ -79,11 +79,11 @@ void ObjectStore::close(std::uint32_t object) {
     const std::uint32_t number = object / page_capacity;
     const auto [held, lane] = slot(object);
     for (Lanes* set :
-         {&held.flipped,  &held.stepped, &held.cut,     &held.still,    &held.moved,
-          &held.jumped,   &held.resting, &held.visible, &held.drawable, &held.compound,
-          &held.posed,    &held.casters, &held.alive,   &held.born,     &held.resized,
-          &held.on_trial, &held.stirred, &held.idle,    &held.drowsy,   &held.unindexed,
-          &held.attached}) {
+         {&held.flipped,        &held.stepped, &held.cut,          &held.still,    &held.moved,
+          &held.jumped,         &held.resting, &held.visible,      &held.drawable, &held.compound,
+          &held.posed,          &held.casters, &held.alive,        &held.born,     &held.resized,
+          &held.on_trial,       &held.stirred, &held.idle,         &held.drowsy,   &held.unindexed,
+          &held.has_components, &held.shown,   &held.switched_off, &held.concealed}) {
         *set &= ~lane_bit(lane);
     }
     for (const Column column : all_columns) {

@@ -119,7 +119,12 @@ struct alignas(64) Page {
     std::uint32_t trial_step = 0;
     std::uint64_t trial_tick = 0;
 
-    Lanes attached = 0; ///< They may be cameras, lights or decals, or have lights.
+    // An object is `visible` if it is shown and not concealed.
+    Lanes shown = 0;        ///< `ObjectSettings::visible`.
+    Lanes switched_off = 0; ///< By `Scene::set_visible`.
+    Lanes concealed = 0;    ///< It or an ancestor is switched off.
+
+    Lanes has_components = 0; ///< They may have an entry in one of the world's `Components`.
     std::unique_ptr<Links> links;
     std::array<std::unique_ptr<PerLane<glm::vec4>>, all_columns.size()> columns;
 

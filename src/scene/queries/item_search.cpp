@@ -99,7 +99,8 @@ private:
         });
         touched.for_each([&](std::uint32_t place) {
             if (const Item item = cell.members->items[place]; is_wanted(item.object)) {
-                search_parts(world_, item, query_.against, probe_);
+                search_parts(world_, item, world_.hierarchy.resting_space_of(item.object).to_world,
+                             query_.against, probe_);
             }
         });
     }
@@ -128,28 +129,28 @@ private:
         }
         for (const std::uint32_t lane : EachLane(touched & page.drawable)) {
             if (const std::uint32_t object = number * page_capacity + lane; is_wanted(object)) {
-                search_awake_object(object);
+                search_awake_object(object, space_of(lane));
             }
         }
     }
 
-    void search_awake_object(std::uint32_t object) {
+    void search_awake_object(std::uint32_t object, const glm::dmat4& to_world) {
         const Shape& shape = world_.shape_of(object);
         const std::uint32_t separate = shape.separate_in(world_.objects.slot(object).record());
         if (separate > 0) {
-            const Capsule capsule(
-                probe_.reach.within(matrix_of(Placement(world_.world_of(object)))), probe_.length);
+            const Capsule capsule(probe_.reach.within(to_world), probe_.length);
             for (std::uint32_t first = 0; first < separate; first += page_capacity) {
                 const CullSphere* spheres = &shape.compiled->parts.spheres[first];
                 for (const std::uint32_t lane : EachLane(spheres_touching(spheres, capsule))) {
                     if (first + lane < separate) {
-                        search_parts(world_, {object, first + lane}, query_.against, probe_);
+                        search_parts(world_, {object, first + lane}, to_world, query_.against,
+                                     probe_);
                     }
                 }
             }
         }
         if (separate < shape.part_count) {
-            search_parts(world_, {object}, query_.against, probe_);
+            search_parts(world_, {object}, to_world, query_.against, probe_);
         }
     }
 

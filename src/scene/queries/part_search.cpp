@@ -136,7 +136,8 @@ private:
 
 } // namespace
 
-void search_parts(World& world, Item item, Against against, Probe& probe) {
+void search_parts(World& world, Item item, const glm::dmat4& object, Against against,
+                  Probe& probe) {
     const Slot slot = world.objects.slot(item.object);
     const Record& record = slot.record();
     const Shape& shape = world.shapes[record.shape];
@@ -150,8 +151,6 @@ void search_parts(World& world, Item item, Against against, Probe& probe) {
         world.evaluate_pose(item.object, memory.pose, memory.palette);
     }
     world.find_hidden_parts(item.object, memory.pose.hidden_parts);
-    const glm::dmat4 object = slot.is(&Page::children) ? matrix_of(world.world_of(item.object))
-                                                       : matrix_of(slot.page.current(slot.lane));
     const std::uint32_t end = is_whole ? shape.part_count : item.part + 1;
     for (std::uint32_t at = is_whole ? shape.separate_in(record) : item.part;
          at < end && !probe.is_done_with_object(); ++at) {

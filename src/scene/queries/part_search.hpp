@@ -6,6 +6,7 @@
 namespace stillframe {
 
 /// Has the probe test those triangles, or bounds, of an item's parts that are within its reach.
-void search_parts(World& world, Item item, Against against, Probe& probe);
+/// `object` is from the space of the item's object to the world.
+void search_parts(World& world, Item item, const glm::dmat4& object, Against against, Probe& probe);
 
 } // namespace stillframe

@@ -185,7 +185,7 @@ std::optional<std::string> play(const Script& script, Coverage& coverage) {
                 playthrough.frame(Dice(action.seed));
             }
             // A query finishes the edits before it, so most scripts go without.
-            if (script.seed % 3 == 0 && action.seed % 8 == 0) {
+            if (script.seed % 3 == 0 && action.seed % 4 == 0) {
                 check_queries(playthrough.editor, Dice(~action.seed), coverage);
             }
         }

@@ -18,20 +18,21 @@ Result<> check_decal(const World& world, const Decal& decal, MaterialId held = {
 }
 
 template <class Id, class Value>
-Result<Id> attach(Scene& scene, World& world, const ObjectDesc& desc,
-                  Attachments<Value>& attachments, const Value& value) {
+Result<Id> create_with(Scene& scene, World& world, const ObjectDesc& desc,
+                       Components<Value>& components, const Value& value) {
     const Result<ObjectId> object = scene.create(desc);
     STILLFRAME_TRY(object);
     Rollback made([&] { world.destroy({&*object, 1}); });
-    attachments.add(*object, value);
+    components.add(*object, value);
     made.commit();
-    world.objects.slot(object->index).set(&Page::attached, true);
+    world.objects.slot(object->index).set(&Page::has_components, true);
     return Id{*object};
 }
 
 template <class Value>
-Result<Value> attached(const Attachments<Value>& attachments, std::string_view kind, ObjectId id) {
-    if (const Value* value = attachments.find(id)) {
+Result<Value> component_of(const Components<Value>& components, std::string_view kind,
+                           ObjectId id) {
+    if (const Value* value = components.find(id)) {
         return *value;
     }
     return stale(kind, id.index);
@@ -48,7 +49,8 @@ bool sees_alike(const Camera& a, const Camera& b) {
 Result<CameraId> Scene::add_camera(const Camera& camera, const Transform& transform) {
     return editing(*world_, [&]() -> Result<CameraId> {
         STILLFRAME_TRY(check_camera(camera));
-        return attach<CameraId>(*this, *world_, {.transform = transform}, world_->cameras, camera);
+        return create_with<CameraId>(*this, *world_, {.transform = transform}, world_->cameras,
+                                     camera);
     });
 }
 
@@ -56,14 +58,15 @@ Result<LightId> Scene::add_light(const Light& light, const Transform& transform)
     return editing(*world_, [&]() -> Result<LightId> {
         STILLFRAME_TRY(check_light(light));
         const ObjectDesc desc{.transform = transform, .settings = {.layers = all_layers}};
-        return attach<LightId>(*this, *world_, desc, world_->lights, light);
+        return create_with<LightId>(*this, *world_, desc, world_->lights, light);
     });
 }
 
 Result<DecalId> Scene::add_decal(const Decal& decal, const Transform& transform) {
     return editing(*world_, [&]() -> Result<DecalId> {
         STILLFRAME_TRY(check_decal(*world_, decal));
-        auto id = attach<DecalId>(*this, *world_, {.transform = transform}, world_->decals, decal);
+        auto id =
+            create_with<DecalId>(*this, *world_, {.transform = transform}, world_->decals, decal);
         if (id) {
             world_->batches.materials.retain(decal.material.index);
         }
@@ -72,15 +75,15 @@ Result<DecalId> Scene::add_decal(const Decal& decal, const Transform& transform)
 }
 
 Result<Camera> Scene::camera(CameraId id) const {
-    return attached(world_->cameras, "camera", id);
+    return component_of(world_->cameras, "camera", id);
 }
 
 Result<Light> Scene::light(LightId id) const {
-    return attached(world_->lights, "light", id);
+    return component_of(world_->lights, "light", id);
 }
 
 Result<Decal> Scene::decal(DecalId id) const {
-    return attached(world_->decals, "decal", id);
+    return component_of(world_->decals, "decal", id);
 }
 
 Result<> Scene::set_camera(CameraId id, const Camera& camera) {

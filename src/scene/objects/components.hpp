@@ -12,7 +12,7 @@ namespace stillframe {
 
 /// Something that a few objects have, such as a camera's lens, in the order that it was given.
 template <class Value>
-class Attachments {
+class Components {
 public:
     struct Entry {
         ObjectId object;
