@@ -233,6 +233,11 @@ void bareheaded(Writer& writer) {
     writer.script.hidden_part = helmet;
 }
 
+void tinted(Writer& writer) {
+    add_crowd(writer, writer.add_asset(make_knight(writer.key())));
+    writer.script.tints = true;
+}
+
 void striding(Writer& writer) {
     add_crowd(writer, writer.add_asset(make_knight(writer.key())));
     Script& script = writer.script;
@@ -354,25 +359,14 @@ struct Entry {
     void (*write)(Writer&);
 };
 
-constexpr std::array<Entry, 19> scripts{{{"district", district},
-                                         {"varied", varied},
-                                         {"forest", forest},
-                                         {"level", level},
-                                         {"knights", knights},
-                                         {"layered", layered},
-                                         {"armed", armed},
-                                         {"bareheaded", bareheaded},
-                                         {"striding", striding},
-                                         {"offstage", offstage},
-                                         {"smoke", smoke},
-                                         {"batch", batch},
-                                         {"stepped", stepped},
-                                         {"parented", parented},
-                                         {"affines", affines},
-                                         {"one-by-one", one_by_one},
-                                         {"shuffled", shuffled},
-                                         {"aerial", aerial},
-                                         {"street", street}}};
+constexpr std::array<Entry, 19> scripts{
+    {{"district", district}, {"varied", varied},         {"forest", forest},
+     {"level", level},       {"knights", knights},       {"layered", layered},
+     {"armed", armed},       {"bareheaded", bareheaded}, {"tinted", tinted},
+     {"striding", striding}, {"offstage", offstage},     {"smoke", smoke},
+     {"batch", batch},       {"stepped", stepped},       {"parented", parented},
+     {"affines", affines},   {"one-by-one", one_by_one}, {"shuffled", shuffled},
+     {"aerial", aerial},     {"street", street}}};
 
 } // namespace
 

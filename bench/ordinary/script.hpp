@@ -60,6 +60,7 @@ struct Script {
     bool fixed_step = false;
     std::optional<Prop> prop;                 ///< Every character holds one.
     std::optional<std::uint32_t> hidden_part; ///< Of every character.
+    bool tints = false; ///< Each step gives every character a new tint and new values.
     /// With any, each step also asks for every character's root motion and events.
     std::vector<float> event_times;
 

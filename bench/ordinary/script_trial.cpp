@@ -3,6 +3,7 @@
 #include "frame_loop.hpp"
 #include "ordinary/contests.hpp"
 #include "ordinary/pieces.hpp"
+#include "random.hpp"
 
 #include <stillframe/animation/playback.hpp>
 
@@ -46,6 +47,7 @@ public:
         affines_.clear();
         animations_.clear();
         earlier_.clear();
+        tints_.clear();
         for (const std::uint32_t mover : script_.movers) {
             const Actor& actor = script_.actors[mover];
             if (script_.calls == Calls::Affines) {
@@ -55,6 +57,9 @@ public:
             }
             if (actor.role == Role::Character) {
                 animations_.push_back(script_.animation(actor, frame + 1));
+                if (script_.tints) {
+                    tints_.emplace_back(uniform(mover + frame, 0), uniform(mover, 1), 1, 1);
+                }
                 if (!script_.event_times.empty()) {
                     earlier_.emplace_back(script_.assets[actor.asset].model.get(),
                                           script_.animation(actor, frame));
@@ -70,6 +75,10 @@ public:
         }
         must(scene_.set_transform(camera_, camera_place_));
         follow_clips();
+        if (script_.tints) {
+            must(scene_.set_tints(characters_, tints_));
+            must(scene_.set_values(characters_, tints_));
+        }
         if (script_.calls == Calls::OneByOne) {
             edit_one_by_one();
         } else {
@@ -150,6 +159,7 @@ private:
     Transform camera_place_;
     std::vector<Transform> moves_;
     std::vector<Affine> affines_;
+    std::vector<glm::vec4> tints_;
     std::vector<Animation> animations_;
     std::vector<std::pair<const Model*, Animation>> earlier_; ///< A step before those.
 };
