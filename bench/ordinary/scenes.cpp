@@ -359,7 +359,7 @@ struct Entry {
     void (*write)(Writer&);
 };
 
-constexpr std::array<Entry, 19> scripts{
+constexpr std::array<Entry, 20> scripts{
     {{"district", district}, {"varied", varied},         {"forest", forest},
      {"level", level},       {"knights", knights},       {"layered", layered},
      {"armed", armed},       {"bareheaded", bareheaded}, {"tinted", tinted},

@@ -116,6 +116,7 @@ void World::set_appearance(std::uint32_t object, const Appearance& appearance) {
         driven_models.add(objects.handle(object), {});
     }
     swap_shape(object, shapes.acquire(appearance));
+    hierarchy.note_layers(object);
     if (slot.is(&Page::has_components)) {
         reset_driven(objects.handle(object));
     }
@@ -185,6 +186,7 @@ void World::set_settings(std::uint32_t object, const ObjectSettings& settings) {
     record.user_data = settings.user_data;
     record.pickable = settings.pickable;
     record.receives_decals = settings.receives_decals;
+    hierarchy.note_layers(object);
     all_receive_decals = all_receive_decals && settings.receives_decals;
 }
 

@@ -58,6 +58,21 @@ void Hierarchy::set_parent(std::uint32_t object, std::uint32_t parent, std::uint
         page.links->sockets[lane] = sockets_.add({joint});
         ++nodes_[node].rider_count;
     }
+    note_layers(object);
+}
+
+void Hierarchy::note_layers(std::uint32_t object) {
+    const Slot slot = objects_.slot(object);
+    slot.page.layers_drawn.reset();
+    const std::uint32_t own_node = node_of(object);
+    const std::uint32_t layers = (slot.is(&Page::drawable) ? slot.record().layers : 0) |
+                                 (own_node != no_index ? nodes_[own_node].layers_below : 0);
+    for (std::uint32_t node = parent_node_of(object);
+         node != no_index && (layers & ~nodes_[node].layers_below) != 0;
+         node = parent_node_of(nodes_[node].object)) {
+        nodes_[node].layers_below |= layers;
+        objects_.slot(nodes_[node].object).page.layers_drawn.reset();
+    }
 }
 
 void Hierarchy::leave_socket(std::uint32_t object) {

@@ -31,6 +31,7 @@ public:
         std::uint32_t rider_count = 0;
         /// From its pivot to the far side of every descendant, in its own space. It only grows.
         float reach = 0.0F;
+        std::uint32_t layers_below = 0; ///< Of all that its descendants draw. It only grows too.
         bool has_still_descendants = false;   ///< Once it is true, it stays so.
         bool is_spreading = false;            ///< Its parent has yet to hear of those two,
         std::uint32_t spreading_children = 0; ///< and it has yet to hear from this many children.
@@ -87,6 +88,8 @@ public:
     void set_parent(std::uint32_t object, std::uint32_t parent, std::uint32_t joint = no_index);
     /// The rider's ancestors grow to suit when the world next settles.
     void set_joint_reach(std::uint32_t rider, const JointReach& reach);
+    /// Call it after a change of the object's layers, its parent, or whether it draws.
+    void note_layers(std::uint32_t object);
     /// Call it after the object has woken or come to rest.
     void note_rest(std::uint32_t object, bool rests);
 

@@ -9,6 +9,7 @@
 #include <array>
 #include <bit>
 #include <memory>
+#include <optional>
 
 namespace stillframe {
 
@@ -125,6 +126,9 @@ struct alignas(64) Page {
     Lanes concealed = 0;    ///< It or an ancestor is switched off.
 
     Lanes has_components = 0; ///< They may have an entry in one of the world's `Components`.
+    /// Holds the layers of all that its objects and their descendants draw. An edit only marks it
+    /// as unknown, and a query works it out.
+    std::optional<std::uint32_t> layers_drawn;
     std::unique_ptr<Links> links;
     std::array<std::unique_ptr<PerLane<glm::vec4>>, all_columns.size()> columns;
 

@@ -39,7 +39,9 @@ public:
             search_page(number, ~world_.objects.page(number).children, in_world);
         });
         world_.hierarchy.anchors().for_each([&](std::uint32_t node) {
-            memory_.parents.emplace_back(node, world_.hierarchy[node].space.to_world);
+            if (may_have_wanted_below(node)) {
+                memory_.parents.emplace_back(node, world_.hierarchy[node].space.to_world);
+            }
         });
         while (!memory_.parents.empty()) {
             const auto [node, to_world] = memory_.parents.back();
@@ -58,6 +60,24 @@ private:
         const Slot slot = world_.objects.slot(object);
         return slot.is(&Page::visible) && (slot.record().layers & query_.layers) != 0 &&
                !(query_.ignored && world_.hierarchy.is_within(object, query_.ignored.index));
+    }
+
+    [[nodiscard]] bool may_have_wanted_below(std::uint32_t node) const {
+        return (world_.hierarchy[node].layers_below & query_.layers) != 0;
+    }
+
+    std::uint32_t layers_drawn_in(Page& page) const {
+        if (!page.layers_drawn) {
+            std::uint32_t layers = 0;
+            for (const std::uint32_t lane : EachLane(page.drawable)) {
+                layers |= page.records[lane].layers;
+            }
+            for (const std::uint32_t lane : EachLane(page.parents)) {
+                layers |= world_.hierarchy[page.links->nodes[lane]].layers_below;
+            }
+            page.layers_drawn = layers;
+        }
+        return *page.layers_drawn;
     }
 
     const QueryMemory::CellSpheres& spheres_of(const SpatialIndex::Node& leaf) {
@@ -108,7 +128,10 @@ private:
     /// The capsule is in the space of those lanes' parent.
     void search_page(std::uint32_t number, Lanes lanes, const Capsule& capsule,
                      const glm::dmat4& parent = glm::dmat4{1.0}) {
-        const Page& page = world_.objects.page(number);
+        Page& page = world_.objects.page(number);
+        if ((layers_drawn_in(page) & query_.layers) == 0) {
+            return;
+        }
         lanes &= ((page.visible & page.drawable) | page.parents) & ~page.resting;
         // A rider's sphere is in a joint's space, so its parent's reach has to do.
         const Lanes riders = lanes & page.riders();
@@ -125,7 +148,9 @@ private:
             touched |= some & spheres_touching(page.second->spheres.data(), capsule);
         }
         for (const std::uint32_t lane : EachLane(touched & page.parents)) {
-            memory_.parents.emplace_back(page.links->nodes[lane], space_of(lane));
+            if (const std::uint32_t node = page.links->nodes[lane]; may_have_wanted_below(node)) {
+                memory_.parents.emplace_back(node, space_of(lane));
+            }
         }
         for (const std::uint32_t lane : EachLane(touched & page.drawable)) {
             if (const std::uint32_t object = number * page_capacity + lane; is_wanted(object)) {
