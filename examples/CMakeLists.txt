@@ -38,7 +38,9 @@ if(TARGET stillframe::vulkan AND TARGET stillframe::gltf AND STILLFRAME_STB_INCL
     string(JSON model SET "${model}" extensions
         [[{"KHR_lights_punctual": {"lights": [{"type": "directional", "intensity": 100000}]}}]])
     string(JSON model SET "${model}" nodes 0
-        [[{"mesh": 0, "scale": [300, 300, 300], "translation": [5000, -900, 0],
+        [[{"mesh": 0, "scale": [300, 300, 300], "translation": [5000, -900, 0], "children": [1]}]])
+    string(JSON model SET "${model}" nodes 1
+        [[{"rotation": [-0.3745, -0.1247, 0, 0.9188],
            "extensions": {"KHR_lights_punctual": {"light": 0}}}]])
     file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/hello.gltf "${model}")
 
