@@ -36,7 +36,9 @@ using DeviceCheck = std::function<Result<>(VkPhysicalDevice)>;
 choose_device(VkInstance instance, const DeviceSettings& settings, const DeviceCheck& check = {});
 [[nodiscard]] inline Result<VkPhysicalDevice> choose_device(VkInstance instance,
                                                             const std::string& name = {}) {
-    return choose_device(instance, DeviceSettings{.name = name});
+    DeviceSettings settings;
+    settings.name = name;
+    return choose_device(instance, settings);
 }
 
 /// A device with all that the renderer uses, those extensions, and one queue of each of those

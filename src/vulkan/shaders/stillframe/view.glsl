@@ -86,8 +86,10 @@ vec3 direction_of_any(vec3 v) {
     return direction_of(v * (1.0 / max(largest(v), 1e-36)));
 }
 
+// It selects, and does not branch. Where a shader branches on uniforms alone, lavapipe 22.3 may
+// compile it again for every draw, and never frees those copies.
 vec3 toward_viewer(vec3 position) {
-    return direction_of(view.orthographic != 0.0 ? -view.forward : -position);
+    return direction_of(-mix(position, view.forward, bvec3(view.orthographic != 0.0)));
 }
 
 // The standard locations, from the pixel's corner.
