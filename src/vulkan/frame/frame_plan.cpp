@@ -91,7 +91,8 @@ Descriptor FramePlan::texture(const TextureRef& texture, Reading reading, const 
     }
     const DeviceImage& image = shown != nullptr ? shown->sampled_copy(reading.space)
                                                 : resident(resources.scene, texture, reading);
-    return image.sampled_by(resources.samplers.get(sampler));
+    // A wide filter would average away the pattern that keeps a cut-out's coverage.
+    return image.sampled_by(resources.samplers.get(sampler, reading.alpha != AlphaMode::Mask));
 }
 
 Descriptor FramePlan::sky_image() {

@@ -59,14 +59,14 @@ Samplers::Samplers(const Device& device)
       trilinear_(device.handle().createSampler(
           sampler_info({.wrap_u = Wrap::Clamp, .wrap_v = Wrap::Clamp}, 1.0F))) {}
 
-vk::Sampler Samplers::get(const Sampler& sampler) {
-    const std::size_t index = index_of(sampler);
+vk::Sampler Samplers::get(const Sampler& sampler, bool may_be_anisotropic) {
+    const std::size_t index = 2 * index_of(sampler) + (may_be_anisotropic ? 1 : 0);
     while (made_.size() <= index) {
         made_.emplace_back(nullptr);
     }
     if (!*made_[index]) {
-        made_[index] =
-            device_.allocating().createSampler(sampler_info(sampler, device_.limits().anisotropy));
+        made_[index] = device_.allocating().createSampler(
+            sampler_info(sampler, may_be_anisotropic ? device_.limits().anisotropy : 1.0F));
     }
     return *made_[index];
 }

@@ -13,7 +13,7 @@ class Samplers {
 public:
     explicit Samplers(const Device& device);
 
-    [[nodiscard]] vk::Sampler get(const Sampler& sampler);
+    [[nodiscard]] vk::Sampler get(const Sampler& sampler, bool may_be_anisotropic = true);
     /// Compares reversed depths, and blends the four nearest results.
     [[nodiscard]] vk::Sampler shadow() const { return *shadow_; }
     /// For images that are only fetched from, or that a device may not be able to filter.
