@@ -114,11 +114,8 @@ private:
         primitive["indices"] =
             add_accessor(mesh.indices, mesh.indices.size(), "SCALAR", UnsignedInt);
         if (!materials_.contains(part.material.version())) {
-            const auto color = std::get<glm::vec4>(must(part.material.get("base_color")));
             materials_[part.material.version()] =
-                add("materials", {{"pbrMetallicRoughness",
-                                   {{"metallicFactor", 0},
-                                    {"baseColorFactor", {color.r, color.g, color.b, color.a}}}}});
+                add("materials", {{"pbrMetallicRoughness", {{"metallicFactor", 0}}}});
         }
         primitive["material"] = materials_.at(part.material.version());
 

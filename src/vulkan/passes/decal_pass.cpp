@@ -23,8 +23,7 @@ DecalPass::DecalPass(FramePlan& plan, const View& view, Features shading) {
                  .fragment = (plan.resources.pipelines.multisampled() ? code.decal_multisampled
                                                                       : code.decal)
                                  .words,
-                 .features =
-                     material.features | (shading & ~feature::known(feature::lit_per_vertex)),
+                 .features = material.features | shading,
                  .destination = Destination::SceneColor,
                  .blend = blends ? AlphaMode::Premultiplied : AlphaMode::Opaque,
                  .vertices = cube.outline_vertices(),

@@ -8,14 +8,11 @@ namespace stillframe::vulkan {
 /// frame, with no trip to the host.
 class OcclusionPass {
 public:
-    /// `deferred` are the draws that the tests may empty, and `writes` is what they are given.
+    /// `deferred` are the draws that the tests may empty.
     OcclusionPass(FramePlan& plan, const View& view, const ViewQueries& queries,
-                  Slice<GatedDraw> deferred, Features writes);
+                  Slice<GatedDraw> deferred);
 
-    /// Those of the view's tests that are worth running in this frame, by index in the snapshot.
-    [[nodiscard]] static std::pmr::vector<std::uint32_t> choose_tests(FramePlan& plan,
-                                                                      const View& view);
-    static void warm_up(FramePlan& plan, Features writes);
+    static void warm_up(FramePlan& plan);
 
     [[nodiscard]] bool gates() const { return deferred_.count > 0; }
 
