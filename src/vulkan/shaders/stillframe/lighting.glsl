@@ -74,6 +74,11 @@ float clarity_at(Surface s) {
     return HAS(fogless) ? 1.0 : exp2(view.log2_clarity * length(s.position));
 }
 
+// The second test always holds. It keeps a branch from resting on uniforms alone: see toward_viewer.
+bool takes_light(Surface s) {
+    return HAS(lit) && all(bvec2(!s.unlit, gl_FragCoord.x > 0.0));
+}
+
 // Premultiplied, and already exposed, so that daylight fits in half floats.
 vec4 shade(Surface s) {
     float alpha = HAS(blended) ? clamp(s.base_color.a, 0.0, 1.0) : 1.0;
@@ -83,7 +88,7 @@ vec4 shade(Surface s) {
         return vec4(linear_from_srgb(s.normal * 0.5 + 0.5) * coverage, coverage);
     }
     vec3 result = s.base_color.rgb;
-    if (HAS(lit) && !s.unlit) {
+    if (takes_light(s)) {
         vec4 light = radiance(s);
         result = light.rgb;
         coverage *= light.a;
