@@ -7,6 +7,8 @@
 #include "base/finite.hpp"
 #include "base/rotation.hpp"
 
+#include <glm/gtc/quaternion.hpp>
+
 #include <complex>
 
 namespace stillframe {

@@ -1,4 +1,5 @@
-// The same with the `KHR_materials_` extensions, for `layered_pbr_layout`.
+// The same with the `KHR_materials_` extensions, for `layered_pbr_layout`. What depends only on
+// parameters is selected, and not branched on: see toward_viewer.
 
 #define EACH_LAYER_SLOT(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6)
 #define LAYER_MAPPING(n) MAPPING(layer_texture_##n);
@@ -67,7 +68,7 @@ void add_specular(inout Surface s) {
     vec4 texel = layer_texel(material.specular_color_slot);
     // The extension has an index of zero stand for an infinite one, which reflects all.
     bool is_infinite = LAYERED(glossiness_layer) || material.ior == 0.0;
-    s.layers.ior = is_infinite ? 1e6 : max(material.ior, 1.0);
+    s.layers.ior = mix(max(material.ior, 1.0), 1e6, is_infinite);
     s.layers.specular = clamp(material.specular * layer_texel(material.specular_slot).a, 0.0, 1.0);
     s.layers.specular_color = material.specular_color * texel.rgb;
     if (LAYERED(glossiness_layer)) {
@@ -83,7 +84,7 @@ void add_clearcoat(inout Surface s, vec3 unmapped_normal) {
                   unpacked_normal(layer_texel(slot).xyz, material.clearcoat_normal_scale);
     s.layers.clearcoat = clamp(material.clearcoat * layer_texel(material.clearcoat_slot).r, 0.0, 1.0);
     s.layers.clearcoat_roughness = clamp(roughness, least_roughness, 1.0);
-    s.layers.clearcoat_normal = slot >= 0 ? direction_of(mapped) : unmapped_normal;
+    s.layers.clearcoat_normal = mix(unmapped_normal, direction_of(mapped), bvec3(slot >= 0));
 }
 
 void add_sheen(inout Surface s) {
@@ -99,14 +100,14 @@ void add_iridescence(inout Surface s) {
     float cosine = min(abs(dot(s.normal, toward_viewer(s.position))), 1.0);
     float ior = max(material.iridescence_ior, 1.0);
     vec3 dielectric = min(reflectance_of(s.layers.ior) * s.layers.specular_color, 1.0);
-    s.layers.iridescence = thickness > 0.0 ? clamp(factor, 0.0, 1.0) : 0.0;
+    s.layers.iridescence = clamp(factor, 0.0, 1.0) * float(thickness > 0.0);
     s.layers.film_on_dielectric = thin_film(ior, thickness, cosine, dielectric);
     s.layers.film_on_metal = thin_film(ior, thickness, cosine, s.base_color.rgb);
 }
 
 void add_anisotropy(inout Surface s, vec3 unmapped_normal) {
     int slot = material.anisotropy_slot;
-    vec3 texel = slot >= 0 ? layer_texel(slot).rgb : vec3(1.0, 0.5, 1.0);
+    vec3 texel = mix(vec3(1.0, 0.5, 1.0), layer_texel(slot).rgb, bvec3(slot >= 0));
     vec2 turn = vec2(cos(material.anisotropy_rotation), sin(material.anisotropy_rotation));
     vec2 direction = mat2(turn, -turn.y, turn.x) * (texel.rg * 2.0 - 1.0);
     vec3 grain = layer_frame(unmapped_normal, FILLED(2) ? -1 : slot) * vec3(direction, 0.0);
