@@ -45,3 +45,5 @@ foreach(device small_card minimal)
     set_tests_properties(vulkan_${device} PROPERTIES
         ENVIRONMENT "RC_PARAMS=seed=1;STILLFRAME_TEST_DEVICE=${device}" TIMEOUT 900)
 endforeach()
+set_property(TEST vulkan_small_card APPEND PROPERTY
+    ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/simulated_card.supp)
