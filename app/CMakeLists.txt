@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(SPNG REQUIRED)
 find_package(Stb REQUIRED)
 
 # What the commands, the viewer and the tests share: the town, and how a lone model is staged.
@@ -22,9 +23,9 @@ add_subdirectory(viewer)
 
 stillframe_add_program(stillframe
     cli/demo.cpp cli/file_transaction.cpp cli/info.cpp cli/main.cpp cli/overdraw.cpp
-    cli/player.cpp cli/render.cpp cli/report.cpp cli/run_outputs.cpp cli/show.cpp cli/signals.cpp
+    cli/player.cpp cli/png.cpp cli/render.cpp cli/report.cpp cli/run_outputs.cpp cli/show.cpp cli/signals.cpp
     cli/spool.cpp cli/values.cpp)
 target_compile_definitions(stillframe PRIVATE STILLFRAME_VERSION="${PROJECT_VERSION}")
 target_link_libraries(stillframe PRIVATE
     stillframe_model_file stillframe::view_command stillframe::tbb stillframe::vulkan
-    CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Stb::image_write)
+    CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json spng::spng)

@@ -9,7 +9,8 @@ stillframe_add_program(stillframe-bench
     flat/upload.cpp flat/workload.cpp
     ordinary/assets.cpp ordinary/characters.cpp ordinary/contests.cpp ordinary/depth_picture.cpp
     ordinary/pieces.cpp ordinary/scenes.cpp ordinary/script.cpp ordinary/script_trial.cpp
-    ordinary/town_trial.cpp)
+    ordinary/town_trial.cpp
+    pictures/races.cpp pictures/shoot.cpp pictures/stillframe_shoot.cpp)
 target_include_directories(stillframe-bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(stillframe-bench PRIVATE
     stillframe_scenery stillframe::gltf stillframe::tbb stillframe::vulkan
@@ -30,6 +31,16 @@ target_link_libraries(stillframe-bench-queries PRIVATE stillframe::gltf fmt::fmt
 
 # Each peer is optional. scripts/bench installs them.
 
+function(link_conda_library library)
+    # Its folder also holds copies of the image libraries, and either copy will do. Given as a flag,
+    # it keeps CMake from looking for an order of folders that would hide neither.
+    target_link_libraries(stillframe-bench PRIVATE -Wl,${library})
+    cmake_path(GET library PARENT_PATH folder)
+    set_property(TARGET stillframe-bench APPEND PROPERTY BUILD_RPATH ${folder})
+    # conda-forge's build needs the newer C++ library that lies beside it, and finds it when it runs.
+    target_link_options(stillframe-bench PRIVATE LINKER:--allow-shlib-undefined)
+endfunction()
+
 find_package(OpenSceneGraph QUIET COMPONENTS osgUtil osgAnimation)
 if(OPENSCENEGRAPH_FOUND)
     target_sources(stillframe-bench PRIVATE osg/character.cpp osg/engine.cpp)
@@ -49,19 +60,25 @@ if(OGRE_NEXT_INCLUDE_DIR AND OGRE_NEXT_LIBRARY AND CMAKE_CXX_COMPILER_ID STREQUA
     target_compile_definitions(stillframe-bench PRIVATE
         STILLFRAME_BENCH_OGRE STILLFRAME_OGRE_NULL_PLUGIN="${null_plugin}")
     target_include_directories(stillframe-bench SYSTEM PRIVATE ${OGRE_NEXT_INCLUDE_DIR})
-    # Its folder also holds copies of the image libraries, and either copy will do. Given as a flag,
-    # it keeps CMake from looking for an order of folders that would hide neither.
-    target_link_libraries(stillframe-bench PRIVATE -Wl,${OGRE_NEXT_LIBRARY})
-    cmake_path(GET OGRE_NEXT_LIBRARY PARENT_PATH ogre_libraries)
-    set_property(TARGET stillframe-bench APPEND PROPERTY BUILD_RPATH ${ogre_libraries})
-    # conda-forge's build needs the newer C++ library that lies beside it, and finds it when it runs.
-    target_link_options(stillframe-bench PRIVATE LINKER:--allow-shlib-undefined)
+    link_conda_library(${OGRE_NEXT_LIBRARY})
+endif()
+
+set(mujoco_prefix ${PROJECT_SOURCE_DIR}/build/conda/mujoco)
+find_path(MUJOCO_INCLUDE_DIR mujoco/mujoco.h HINTS ${mujoco_prefix}/include)
+find_library(MUJOCO_LIBRARY mujoco HINTS ${mujoco_prefix}/lib)
+find_package(OpenGL QUIET COMPONENTS EGL)
+if(MUJOCO_INCLUDE_DIR AND MUJOCO_LIBRARY AND TARGET OpenGL::EGL)
+    target_sources(stillframe-bench PRIVATE mujoco/shoot.cpp)
+    target_compile_definitions(stillframe-bench PRIVATE STILLFRAME_BENCH_MUJOCO)
+    target_include_directories(stillframe-bench SYSTEM PRIVATE ${MUJOCO_INCLUDE_DIR})
+    target_link_libraries(stillframe-bench PRIVATE OpenGL::EGL)
+    link_conda_library(${MUJOCO_LIBRARY})
 endif()
 
 find_package(filament 1.9 QUIET)
 if(filament_FOUND)
     target_sources(stillframe-bench PRIVATE
-        filament/cubes.cpp filament/glb.cpp filament/host.cpp filament/models.cpp)
+        filament/cubes.cpp filament/glb.cpp filament/host.cpp filament/models.cpp filament/sky.cpp)
     target_compile_definitions(stillframe-bench PRIVATE STILLFRAME_BENCH_FILAMENT)
     target_link_libraries(stillframe-bench PRIVATE filament::filament filament::gltfio)
 endif()

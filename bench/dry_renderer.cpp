@@ -9,6 +9,7 @@
 
 namespace {
 
+bool is_dry = false;
 VkQueue last_queue = VK_NULL_HANDLE;
 
 } // namespace
@@ -21,6 +22,9 @@ extern "C" VKAPI_ATTR VkResult VKAPI_CALL vkQueueSubmit2(VkQueue queue, uint32_t
                                                          VkFence fence) {
     static const auto submit =
         reinterpret_cast<PFN_vkQueueSubmit2>(dlsym(RTLD_NEXT, "vkQueueSubmit2"));
+    if (!is_dry) {
+        return submit(queue, submitCount, pSubmits, fence);
+    }
     last_queue = queue;
     for (VkSubmitInfo2 batch : std::span(pSubmits, submitCount)) {
         batch.commandBufferInfoCount = 0;
@@ -35,7 +39,9 @@ extern "C" VKAPI_ATTR VkResult VKAPI_CALL vkQueueSubmit2(VkQueue queue, uint32_t
 
 namespace stillframe::bench {
 
-DryRenderer::DryRenderer() : renderer_(must(vulkan::Renderer::create())) {}
+// It stands for a GPU, for which the host drops no triangles.
+DryRenderer::DryRenderer()
+    : renderer_(must(vulkan::Renderer::create({.drop_idle_triangles = false}))) {}
 
 void DryRenderer::show(CameraId camera, Extent size) {
     outputs_.push_back({.camera = camera, .target = must(renderer_.create_image(size))});
@@ -43,7 +49,9 @@ void DryRenderer::show(CameraId camera, Extent size) {
 
 void DryRenderer::draw(const Snapshot& frame) {
     last_queue = VK_NULL_HANDLE;
+    is_dry = true;
     must(renderer_.draw(frame, outputs_));
+    is_dry = false;
     require(last_queue != VK_NULL_HANDLE, "the renderer did not submit through vkQueueSubmit2");
 }
 

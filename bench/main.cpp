@@ -1,5 +1,7 @@
 #include "flat/contests.hpp"
 #include "ordinary/contests.hpp"
+#include "pictures/races.hpp"
+#include "pictures/shoot.hpp"
 #include "report.hpp"
 
 #include <stillframe/tbb/executor.hpp>
@@ -47,6 +49,15 @@ void declare_scene_options(CLI::App& app, Variation& variation) {
     add_file("--level", variation.level, "A glTF file for level, seen from its origin");
 }
 
+void declare_repeats(CLI::App& app, Plan& plan) {
+    app.add_option("--runs", plan.runs, "How many times each engine runs")
+        ->check(CLI::Range(1, 1000))
+        ->capture_default_str();
+    app.add_option("--frames", plan.timed_frames, "Timed frames in each run")
+        ->check(CLI::Range(1, 1'000'000))
+        ->capture_default_str();
+}
+
 void declare_options(CLI::App& app, Options& options) {
     app.add_option("--workload", options.workloads, "Run only these")
         ->delimiter(',')
@@ -61,12 +72,7 @@ void declare_options(CLI::App& app, Options& options) {
     app.add_option("--scale", options.scales, "Multiply the number of objects by each of these")
         ->delimiter(',')
         ->check(CLI::Range(1e-4, 100.0));
-    app.add_option("--runs", options.plan.runs, "How many times each engine runs")
-        ->check(CLI::Range(1, 1000))
-        ->capture_default_str();
-    app.add_option("--frames", options.plan.timed_frames, "Timed frames in each run")
-        ->check(CLI::Range(1, 1'000'000))
-        ->capture_default_str();
+    declare_repeats(app, options.plan);
     app.add_option("--cold-frames", options.plan.cold_frames,
                    "More frames of an ordinary scene, each after 64 MB has swept the caches")
         ->check(CLI::Range(0, 1'000'000))
@@ -84,6 +90,21 @@ void declare_options(CLI::App& app, Options& options) {
         ->excludes(chart)
         ->excludes(unchecked);
     declare_scene_options(app, options.variation);
+}
+
+CLI::App* declare_pictures(CLI::App& app, RaceOptions& options) {
+    CLI::App* command = app.add_subcommand(
+        "pictures", "Time whole frames on a software driver, against MuJoCo and Filament");
+    command->fallthrough();
+    command->add_option("--scene", options.shoots, "Run only these")
+        ->delimiter(',')
+        ->check(CLI::IsMember(shoot_names()));
+    command->add_option("--model", options.model, "A glTF file for the scene model")
+        ->check(CLI::ExistingFile);
+    command->add_option("--save", options.folder, "Put each engine's last picture in this folder")
+        ->check(CLI::ExistingDirectory);
+    declare_repeats(*command, options.plan);
+    return command;
 }
 
 void require_in_build(const std::string& engine) {
@@ -187,9 +208,15 @@ Entries counts an instance once for each view that draws it. Tests (of occlusion
 timed frame. B/object is heap bytes. With a renderer, it and Allocs include the driver's.)");
     stillframe::bench::Options options;
     declare_options(app, options);
+    stillframe::bench::RaceOptions races;
+    const CLI::App* pictures = declare_pictures(app, races);
     try {
         app.parse(argc, argv);
-        run_benchmark(options);
+        if (pictures->parsed()) {
+            race_pictures(races, options.variation);
+        } else {
+            run_benchmark(options);
+        }
         return 0;
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : 2;

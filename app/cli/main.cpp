@@ -143,10 +143,12 @@ void declare_picture(CLI::App& command, PlayOptions& play) {
     picture.value("--size", "WxH", play.size, parse_size, "In pixels (default 1280x720)");
     picture.choice("--samples", play.renderer.samples, {{"1", 1}, {"4", 4}},
                    "Multisampling (default 4)");
-    picture.choice(
-        "--shading", play.style.shading,
-        {{"lit", Shading::Lit}, {"base-color", Shading::BaseColor}, {"normal", Shading::Normal}},
-        "What each pixel shows (default lit)");
+    picture.choice("--shading", play.style.shading,
+                   {{"lit", Shading::Lit},
+                    {"lit-per-vertex", Shading::LitPerVertex},
+                    {"base-color", Shading::BaseColor},
+                    {"normal", Shading::Normal}},
+                   "What each pixel shows (default lit)");
     picture.value(
         "--background", "transparent|#RRGGBB", play.style,
         [&play](std::string_view given) { return parse_background(given, play.style); },

@@ -3,28 +3,14 @@
 #include "base/fail.hpp"
 #include "cli/pick_text.hpp"
 #include "cli/player.hpp"
+#include "cli/png.hpp"
 #include "cli/validation_log.hpp"
 #include "cli/values.hpp"
-
-#include <stb_image_write.h>
 
 #include <cmath>
 
 namespace stillframe::app {
 namespace {
-
-Result<std::string> encode_png(const vulkan::Readback& picture) {
-    std::string png;
-    const auto append = [](void* text, void* bytes, int count) {
-        static_cast<std::string*>(text)->append(static_cast<const char*>(bytes), count);
-    };
-    if (stbi_write_png_to_func(append, &png, static_cast<int>(picture.size.width),
-                               static_cast<int>(picture.size.height), 4, picture.rgba.data(),
-                               0) == 0) {
-        return fail(ErrorCode::OutOfMemory, "not enough memory to encode the picture");
-    }
-    return png;
-}
 
 std::string describe_pick(const Show& show, const std::optional<Pick>& pick) {
     if (!pick) {

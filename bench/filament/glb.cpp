@@ -114,8 +114,11 @@ private:
         primitive["indices"] =
             add_accessor(mesh.indices, mesh.indices.size(), "SCALAR", UnsignedInt);
         if (!materials_.contains(part.material.version())) {
+            const auto color = std::get<glm::vec4>(must(part.material.get("base_color")));
             materials_[part.material.version()] =
-                add("materials", {{"pbrMetallicRoughness", {{"metallicFactor", 0}}}});
+                add("materials", {{"pbrMetallicRoughness",
+                                   {{"metallicFactor", 0},
+                                    {"baseColorFactor", {color.r, color.g, color.b, color.a}}}}});
         }
         primitive["material"] = materials_.at(part.material.version());
 

@@ -1,13 +1,19 @@
 #include "filament/host.hpp"
 
+#include "filament/sky.hpp"
+#include "trial.hpp"
+
+#include <backend/PixelBufferDescriptor.h>
 #include <fcntl.h>
 #include <filament/Box.h>
 #include <filament/Camera.h>
+#include <filament/ColorGrading.h>
 #include <filament/Frustum.h>
 #include <filament/LightManager.h>
 #include <filament/RenderableManager.h>
 #include <filament/Renderer.h>
 #include <filament/Scene.h>
+#include <filament/SwapChain.h>
 #include <filament/View.h>
 #include <filament/Viewport.h>
 #include <glm/gtc/type_ptr.hpp>
@@ -41,11 +47,17 @@ FilamentHost::Silence::~Silence() {
     close(output_);
 }
 
-FilamentHost::FilamentHost(const Camera& camera)
-    : lens_(camera), engine_(filament::Engine::create(filament::Engine::Backend::NOOP)),
-      swap_chain_(engine_->createSwapChain(camera.size.width, camera.size.height)),
-      renderer_(engine_->createRenderer()), scene_(engine_->createScene()),
-      view_(engine_->createView()), materials_(gltfio::createMaterialGenerator(engine_)) {
+FilamentHost::FilamentHost(const Camera& camera, std::vector<std::uint8_t>* pixels)
+    : lens_(camera), pixels_(pixels),
+      engine_(filament::Engine::create(pixels != nullptr ? filament::Engine::Backend::OPENGL
+                                                         : filament::Engine::Backend::NOOP)) {
+    require(engine_ != nullptr, "it has no OpenGL: scripts/bench gives it an X display");
+    swap_chain_ = engine_->createSwapChain(camera.size.width, camera.size.height,
+                                           filament::SwapChain::CONFIG_READABLE);
+    renderer_ = engine_->createRenderer();
+    scene_ = engine_->createScene();
+    view_ = engine_->createView();
+    materials_.reset(gltfio::createMaterialGenerator(engine_, pixels != nullptr));
     const auto& lens = std::get<Perspective>(camera.projection);
     camera_ = engine_->createCamera(make_entity());
     camera_->setProjection(glm::degrees(lens.vertical_fov),
@@ -58,6 +70,14 @@ FilamentHost::FilamentHost(const Camera& camera)
     view_->setScreenSpaceRefractionEnabled(false);
     view_->setAntiAliasing(filament::View::AntiAliasing::NONE);
     view_->setDithering(filament::View::Dithering::NONE);
+    if (pixels != nullptr) {
+        pixels->resize(std::size_t{4} * camera.size.width * camera.size.height);
+        add_default_sky(*engine_, *scene_);
+        camera_->setExposure(1.0F);
+        view_->setColorGrading(filament::ColorGrading::Builder()
+                                   .toneMapping(filament::ColorGrading::ToneMapping::LINEAR)
+                                   .build(*engine_));
+    }
 }
 
 FilamentHost::~FilamentHost() {
@@ -98,8 +118,20 @@ void FilamentHost::draw(const filament::math::mat4f& camera) {
     // It may advise skipping the frame, and lets that advice be ignored.
     renderer_->beginFrame(swap_chain_);
     renderer_->render(view_);
+    bool is_awaited = pixels_ != nullptr;
+    if (is_awaited) {
+        const auto arrive = [](void* /*pixels*/, std::size_t /*size*/, void* awaited) {
+            *static_cast<bool*>(awaited) = false;
+        };
+        renderer_->readPixels(0, 0, lens_.size.width, lens_.size.height,
+                              {pixels_->data(), pixels_->size(),
+                               filament::backend::PixelDataFormat::RGBA,
+                               filament::backend::PixelDataType::UBYTE, arrive, &is_awaited});
+    }
     renderer_->endFrame();
-    engine_->flushAndWait();
+    do {
+        engine_->flushAndWait();
+    } while (is_awaited);
 }
 
 Affine FilamentHost::world_of(utils::Entity entity) const {

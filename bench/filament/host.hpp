@@ -19,7 +19,9 @@ namespace stillframe::bench {
 /// the calls into a graphics API, which it leaves out. Effects that Stillframe lacks are off.
 class FilamentHost {
 public:
-    explicit FilamentHost(const Camera& camera);
+    /// Given `pixels`, it really draws, with OpenGL on an X display, and reads each frame into
+    /// them.
+    explicit FilamentHost(const Camera& camera, std::vector<std::uint8_t>* pixels = nullptr);
     FilamentHost(const FilamentHost&) = delete;
     FilamentHost& operator=(const FilamentHost&) = delete;
     ~FilamentHost();
@@ -35,7 +37,7 @@ public:
     /// It is destroyed with the host.
     [[nodiscard]] utils::Entity make_entity();
     void add_sun(const Light& sun, const Transform& place);
-    /// Returns once Filament's driver thread has taken the frame's commands.
+    /// Returns once Filament's driver thread has taken the frame's commands, and any pixels are in.
     void draw(const filament::math::mat4f& camera);
 
     // Filament does not say what it drew. These ask it what it holds.
@@ -59,11 +61,12 @@ private:
 
     Silence silence_;
     Camera lens_;
+    std::vector<std::uint8_t>* pixels_;
     filament::Engine* engine_;
-    filament::SwapChain* swap_chain_;
-    filament::Renderer* renderer_;
-    filament::Scene* scene_;
-    filament::View* view_;
+    filament::SwapChain* swap_chain_ = nullptr;
+    filament::Renderer* renderer_ = nullptr;
+    filament::Scene* scene_ = nullptr;
+    filament::View* view_ = nullptr;
     filament::Camera* camera_ = nullptr;
     std::unique_ptr<gltfio::MaterialProvider> materials_;
     std::vector<utils::Entity> entities_;

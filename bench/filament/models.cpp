@@ -40,8 +40,8 @@ void require_bones_fit(const Script& script) {
 
 class FilamentTrial final : public Trial {
 public:
-    explicit FilamentTrial(const Script& script)
-        : script_(script), host_(script.lens),
+    FilamentTrial(const Script& script, std::vector<std::uint8_t>* pixels)
+        : script_(script), host_(script.lens, pixels),
           loader_(gltfio::AssetLoader::create({&host_.engine(), &host_.materials()})),
           instances_(script.actors.size()), movers_(script.movers.size()) {}
 
@@ -214,8 +214,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Trial> play_in_filament(const Script& script) {
-    return std::make_unique<FilamentTrial>(script);
+std::unique_ptr<Trial> play_in_filament(const Script& script, std::vector<std::uint8_t>* pixels) {
+    return std::make_unique<FilamentTrial>(script, pixels);
 }
 
 } // namespace stillframe::bench

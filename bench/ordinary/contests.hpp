@@ -22,6 +22,8 @@ struct Way;
 [[nodiscard]] std::function<std::unique_ptr<Trial>(const Way&)> arena_trials(double scale);
 // The script must outlive the trial.
 [[nodiscard]] std::unique_ptr<Trial> play_in_stillframe(const Script& script, const Way& way);
-[[nodiscard]] std::unique_ptr<Trial> play_in_filament(const Script& script);
+/// Given `pixels`, it draws whole frames into them.
+[[nodiscard]] std::unique_ptr<Trial> play_in_filament(const Script& script,
+                                                      std::vector<std::uint8_t>* pixels = nullptr);
 
 } // namespace stillframe::bench

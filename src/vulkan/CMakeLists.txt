@@ -32,6 +32,7 @@ stillframe_add_library(vulkan
     resources/staging.cpp
     resources/target_image.cpp
     resources/version_store.cpp
+    frame/coverage_kernels.cpp
     frame/draw_table.cpp
     frame/frame_arena.cpp
     frame/frame_instances.cpp
@@ -43,6 +44,7 @@ stillframe_add_library(vulkan
     frame/readbacks.cpp
     frame/recorder.cpp
     frame/submission.cpp
+    frame/triangle_filter.cpp
     frame/view_block.cpp
     passes/backdrop.cpp
     passes/camera_canvas.cpp
@@ -50,6 +52,7 @@ stillframe_add_library(vulkan
     passes/debug_pass.cpp
     passes/decal_pass.cpp
     passes/effects.cpp
+    passes/findings.cpp
     passes/finish_pass.cpp
     passes/frame_passes.cpp
     passes/inspect_pass.cpp
@@ -62,6 +65,7 @@ stillframe_add_library(vulkan
     passes/shadow_digest.cpp
     passes/shadow_layout.cpp
     passes/shadow_pass.cpp
+    passes/sky_pass.cpp
     passes/warm_up.cpp
     window/image_chain.cpp
     window/surface_choices.cpp
@@ -73,15 +77,17 @@ stillframe_add_library(vulkan
     renderer.cpp)
 target_link_libraries(stillframe_vulkan
     PUBLIC stillframe::core Vulkan::Vulkan
-    PRIVATE fmt::fmt meshoptimizer::meshoptimizer)
+    PRIVATE fmt::fmt hwy::hwy meshoptimizer::meshoptimizer)
 # Vulkan-Hpp takes longer to compile than all of these files together, so it is compiled once.
 set_target_properties(stillframe_vulkan PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# A Highway kernel includes itself once for each instruction set, so it stays apart.
+set_source_files_properties(frame/coverage_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 set_property(GLOBAL PROPERTY STILLFRAME_GLSL_DIR ${CMAKE_CURRENT_SOURCE_DIR}/shaders)
 include(${PROJECT_SOURCE_DIR}/cmake/Shaders.cmake)
 set(shaders
     bloom_down.frag bloom_up.frag debug.frag debug.vert decal.vert deliver.frag depth.vert
     expand.comp finish.frag finish_multisampled.frag fxaa.frag gate.comp layered_pbr.glsl pbr.glsl
-    resolve.frag resolve_multisampled.frag screen.vert)
+    resolve.frag resolve_multisampled.frag screen.vert sky.frag)
 list(TRANSFORM shaders PREPEND shaders/)
 stillframe_add_shaders(stillframe_vulkan ${shaders})

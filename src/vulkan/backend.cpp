@@ -8,6 +8,10 @@
 namespace stillframe::vulkan {
 namespace {
 
+/// About what the calling thread takes to test a triangle. A device that draws one in less, as it
+/// may with many processors, is left to do so.
+constexpr double host_triangle_milliseconds = 3e-6;
+
 UploadRing make_ring(UploadPages& pages, const RendererSettings& settings) {
     if (settings.frames_in_flight == 0) {
         raise(fail(ErrorCode::InvalidArgument, "a renderer needs at least one frame in flight"));
@@ -26,7 +30,9 @@ Backend::Backend(DeviceRef device, const RendererSettings& settings)
     : resources_(std::move(device), settings), queue_(*resources_.device),
       pages_(*resources_.device, queue_), ring_(make_ring(pages_, settings)),
       palettes_(or_raise(PaletteCache::create(pages_, ring_.settings()))), policy_(settings.upload),
-      readback_capacity_(settings.readback_capacity), upload_budget_(settings.upload_budget) {
+      readback_capacity_(settings.readback_capacity), upload_budget_(settings.upload_budget),
+      may_drop_triangles_(settings.drop_idle_triangles &&
+                          resources_.device->limits().idle_triangles_cost) {
     queue_.set_delay(settings.device_delay);
     publish_figures();
 }
@@ -92,8 +98,12 @@ Result<std::vector<Readback>> Backend::consume(const Snapshot& frame, const Outp
         std::unique_ptr<Submission> submission = begin_submission();
         ring_.set_policy(policy_);
         FrameUpload upload(ring_, palettes_, {.value = submission->id.fence}, device()->limits());
-        record(*submission, upload, frame, outputs, images,
-               handover == Handover::Later ? PlanSettings{upload_budget_} : PlanSettings{});
+        PlanSettings settings{.drops_triangles = may_drop_triangles_ && dropping_pays_,
+                              .reuses_palettes = ring_.settings().policy == UploadPolicy::Reuse};
+        if (handover == Handover::Later) {
+            settings.upload_budget = upload_budget_;
+        }
+        record(*submission, upload, frame, outputs, images, settings);
         auto returned =
             handover == Handover::Returned ? submission->readbacks.take() : std::vector<Readback>();
         // The ring may have waited for an earlier frame, whose answers are now due. Collecting
@@ -136,6 +146,7 @@ void Backend::record(Submission& submission, FrameUpload& upload, const Snapshot
     running_.upload_bytes = upload.byte_size() + submission.staging.byte_size();
     running_.draws = recorder.draws();
     running_.draw_calls = recorder.draw_calls();
+    running_.triangles_dropped = plan.triangles.dropped();
     running_.uploads_postponed = plan.postponed;
     running_.shadow_maps_drawn = plan.shadow_maps_drawn;
 }
@@ -275,7 +286,12 @@ void Backend::finish_completed() {
     while (!in_flight_.empty() && in_flight_.front()->id.fence <= completed) {
         std::unique_ptr<Submission> finished = std::move(in_flight_.front());
         in_flight_.erase(in_flight_.begin());
+        const DeviceTimes before = running_.times;
         std::vector<Readback> readbacks = finished->finish(running_.times);
+        if (running_.times.frames > before.frames && finished->triangles > 0) {
+            dropping_pays_ = running_.times.submission - before.submission >
+                             host_triangle_milliseconds * static_cast<double>(finished->triangles);
+        }
         if (spares_.size() <= ring_.settings().slots) {
             spares_.push_back(std::move(finished));
         }

@@ -80,6 +80,8 @@ private:
     std::atomic<UploadPolicy> policy_;
     std::size_t readback_capacity_;
     std::size_t upload_budget_;
+    bool may_drop_triangles_;
+    bool dropping_pays_ = true; ///< By the device's time for the latest frame that it finished.
 
     FrameArena arena_;
     std::vector<ImageRef> held_images_;                  ///< Between the two steps of `draw`.

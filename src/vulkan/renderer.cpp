@@ -102,6 +102,10 @@ Result<Renderer> create_probed(const RendererSettings& settings, Probes probes) 
     });
 }
 
+bool is_software(Renderer& renderer) {
+    return !Backend::of(renderer).device()->limits().branches;
+}
+
 void hold_queue_after(Renderer& renderer, std::uint64_t fence) {
     Backend::of(renderer).queue().hold_after(fence);
 }

@@ -3,6 +3,7 @@ stillframe_add_tests(vulkan
         attachments_test.cpp
         compositing_test.cpp
         device_choice_test.cpp
+        dropping_test.cpp
         failure_test.cpp
         finish_test.cpp
         fixture.cpp
@@ -16,6 +17,7 @@ stillframe_add_tests(vulkan
         material_test.cpp
         memory_test.cpp
         occlusion_test.cpp
+        one_pass_test.cpp
         outputs_test.cpp
         overlay_test.cpp
         pass_test.cpp
@@ -28,6 +30,7 @@ stillframe_add_tests(vulkan
         stall_test.cpp
         texture_test.cpp
         timing_test.cpp
+        vertex_lighting_test.cpp
         video_memory_test.cpp
         window_test.cpp
         ../support/allocations.cpp
@@ -38,8 +41,8 @@ stillframe_add_shaders(test_vulkan ${shaders})
 
 # The tests again, on devices that the probes simulate. Left out are those that choose their own
 # device or use none, and the long runs, which try the renderer's bookkeeping and not the device.
-set(own_device "Choosing.*:Hosts.*:Interop.*:Residents.*:Stalls.*:Timing.*:VideoMemory.*")
-set(long_runs "Failures.*:LateResults.*:Memory.*:Outputs.AHundredCameras*")
+set(own_device "Choosing.*:Dropping.*:Hosts.*:Interop.*:Residents.*:Stalls.*:Timing.*:VideoMemory.*")
+set(long_runs "Failures.*:LateResults.*:ManyTests.*:Memory.*:Outputs.AHundredCameras*")
 foreach(device small_card minimal)
     add_test(NAME vulkan_${device} COMMAND test_vulkan --gtest_filter=-${own_device}:${long_runs})
     set_tests_properties(vulkan_${device} PROPERTIES

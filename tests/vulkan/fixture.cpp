@@ -130,6 +130,17 @@ std::size_t differing_pixels(const vulkan::Picture& a, const vulkan::Picture& b)
     return count;
 }
 
+int greatest_difference(const vulkan::Picture& a, const vulkan::Picture& b) {
+    if (a.size != b.size) {
+        throw std::invalid_argument("the pictures differ in size");
+    }
+    int greatest = 0;
+    for (std::size_t i = 0; i < a.rgba.size(); ++i) {
+        greatest = std::max(greatest, std::abs(a.rgba[i] - b.rgba[i]));
+    }
+    return greatest;
+}
+
 testing::AssertionResult near(const glm::vec4& found, const glm::vec4& expected, float tolerance) {
     if (glm::all(glm::lessThanEqual(glm::abs(found - expected), glm::vec4(tolerance)))) {
         return testing::AssertionSuccess();

@@ -63,6 +63,8 @@ inline constexpr glm::vec4 blue{0, 0, 1, 1};
 /// Where a camera sees a point, in pixels from its top left corner.
 [[nodiscard]] glm::dvec2 screen_point(const View& view, const glm::dvec3& point);
 [[nodiscard]] std::size_t differing_pixels(const vulkan::Picture& a, const vulkan::Picture& b);
+/// In any byte.
+[[nodiscard]] int greatest_difference(const vulkan::Picture& a, const vulkan::Picture& b);
 /// For `EXPECT_TRUE`. The default allows for 8 bits of sRGB.
 [[nodiscard]] testing::AssertionResult near(const glm::vec4& found, const glm::vec4& expected,
                                             float tolerance = 0.01F);

@@ -72,6 +72,34 @@ Comparison Street::play(SlowDevice& device, int frames, const std::function<void
     return run;
 }
 
+// A software device runs only some of so many tests at first.
+TEST(ManyTests, AllThatIsHiddenIsFoundByTheFourthFrame) {
+    Street street(OcclusionMode::Exact);
+    street.preparer.set_settings({.occlusion_budget = 2048});
+    for (int row = 0; row < 30; ++row) {
+        for (int column = 0; column < 35; ++column) {
+            street.add_prop({.position = {0.1 * column - 1.7, 0.06 * row - 0.9, -3},
+                             .scale = glm::vec3(0.05F)});
+        }
+    }
+    const ObjectId late = street.add_prop({{0, 0, -2}});
+    vulkan::Renderer renderer = ok(create_renderer({.samples = 1}));
+    const auto draw = [&] {
+        vulkan::Picture picture = ok(renderer.render(street.frame()));
+        street.preparer.drain_feedback(street.scene);
+        return picture;
+    };
+    draw();
+    EXPECT_EQ(street.preparer.occlusion_counts().applied_occluded < 100,
+              vulkan::is_software(renderer));
+    draw();
+    draw();
+    const vulkan::Picture wall_alone = draw();
+    EXPECT_EQ(street.preparer.device_figures(street.camera).value().latest.triangles, 2U);
+    ok(street.scene.set_transform(late, {{0, 2.5, -2}}));
+    EXPECT_GT(differing_pixels(draw(), wall_alone), 9U);
+}
+
 class LateResults : public testing::Test {
 protected:
     /// An edit that raises no revision leaves results to be matched by object id alone.

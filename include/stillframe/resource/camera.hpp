@@ -56,7 +56,14 @@ enum class Shading : std::uint8_t {
     Lit,
     BaseColor, ///< Factor × texture × vertex colour, with no lighting or post-processing.
     Normal,    ///< The world-space shading normal, as n / 2 + 1 / 2.
+    /// As `Lit`, but light is worked out at the vertices: a cheap look for sensors. Normal maps do
+    /// not change it, and only the first directional light that casts shadows has any.
+    LitPerVertex,
 };
+
+[[nodiscard]] constexpr bool is_lit(Shading shading) {
+    return shading == Shading::Lit || shading == Shading::LitPerVertex;
+}
 
 enum class Background : std::uint8_t { Sky, Color, Transparent };
 

@@ -71,6 +71,7 @@ struct RendererFigures {
     std::size_t upload_bytes = 0;
     std::size_t uploads_postponed = 0; ///< Meshes and materials that the upload budget left out.
     std::size_t shadow_maps_drawn = 0; ///< The rest had not changed.
+    std::size_t triangles_dropped = 0; ///< By `drop_idle_triangles`, in all of its passes.
 };
 
 } // namespace stillframe::vulkan

@@ -50,6 +50,10 @@ struct RendererSettings {
     /// What `Renderer::pipeline_cache` gave in an earlier run. If it is damaged, or from another
     /// device or driver, it is ignored.
     std::vector<std::byte> pipeline_cache;
+    /// On a software device, `draw` leaves out the triangles that cover no sample, where that pays.
+    /// No pixel changes. It moves work to the calling thread, and saves the device several times as
+    /// much.
+    bool drop_idle_triangles = true;
 };
 
 } // namespace stillframe::vulkan

@@ -32,6 +32,7 @@ struct MaterialShader {
     FragmentShader cutout;
     FragmentShader decal;
     FragmentShader decal_multisampled;
+    VertexShader lit_mesh; ///< In the place of `mesh`, under `Shading::LitPerVertex`.
 };
 
 /// A layout with the shader's parameters, which start as zero, its textures and its greatest

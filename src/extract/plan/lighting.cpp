@@ -116,7 +116,8 @@ void Lighting::add_candidate(ObjectId object, const Record& record, const Light&
 
 void Lighting::light_camera(const FrameWork& work, Plan& plan, std::uint32_t camera) {
     FrameStorage& frame = work.frame;
-    const bool lit = frame.views[camera].style.shading == Shading::Lit;
+    const Shading shading = frame.views[camera].style.shading;
+    bool has_shadows = false;
     const std::uint32_t first = frame.view_lights.count();
     for (Candidate& candidate : candidates_) {
         const FrameLight& placed = candidate.light;
@@ -131,7 +132,10 @@ void Lighting::light_camera(const FrameWork& work, Plan& plan, std::uint32_t cam
             frame.lights.push_back(placed);
         }
         Slice<View> shadows;
-        if (lit && placed.light.casts_shadows) {
+        if (placed.light.casts_shadows &&
+            (shading == Shading::Lit ||
+             (shading == Shading::LitPerVertex && directional && !has_shadows))) {
+            has_shadows = true;
             if (const std::uint32_t origin = plan.views[camera].origin;
                 !directional && std::exchange(candidate.shadow_origin, origin) != origin) {
                 candidate.local_shadow = plan_local_shadow(work, plan, camera, placed);

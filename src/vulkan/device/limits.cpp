@@ -58,6 +58,12 @@ void suit_software(Limits& limits) {
     limits.texel_tables = limits.texel_elements >= limits.storage_range / sizeof(std::uint32_t);
     // It runs both sides of every branch.
     limits.branches = false;
+    // Half floats and a pass over every pixel cost it as much as a simple scene.
+    limits.finishes_in_scene = true;
+    // It shades, clips and sets up triangles one after another.
+    limits.idle_triangles_cost = limits.standard_sample_locations;
+    // It copies all of its state for each one.
+    limits.queries_cost = true;
     // Its heap is the host's, of a size that it makes up.
     std::ranges::fill(limits.heap_budgets, std::numeric_limits<std::size_t>::max());
 }

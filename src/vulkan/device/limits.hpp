@@ -33,6 +33,12 @@ struct Limits {
     bool texel_tables = false;
     /// Whether shaders ask which lights and textures there are. If not, each answer has a pipeline.
     bool branches = true;
+    /// Whether materials finish their own pixels where they can, which takes more pipelines.
+    bool finishes_in_scene = false;
+    /// Whether a triangle that covers no sample costs it more than the host takes to drop one.
+    bool idle_triangles_cost = false;
+    /// Whether an occlusion query costs it more than most objects that the query could hide.
+    bool queries_cost = false;
     std::uint32_t timestamp_bits = 0;
     double milliseconds_per_tick = 0.0;
 

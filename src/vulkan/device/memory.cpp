@@ -59,8 +59,8 @@ vk::BufferUsageFlags buffer_usage(MemoryUse use) {
     case MemoryUse::Staging:
         return eTransferSrc;
     case MemoryUse::Frame:
-        return eTransferSrc | eVertexBuffer | eIndirectBuffer | eUniformBuffer | eStorageBuffer |
-               eUniformTexelBuffer;
+        return eTransferSrc | eVertexBuffer | eIndexBuffer | eIndirectBuffer | eUniformBuffer |
+               eStorageBuffer | eUniformTexelBuffer;
     default:
         return eTransferDst | eStorageBuffer;
     }

@@ -63,6 +63,9 @@ struct Probes {
 
 [[nodiscard]] Result<Renderer> create_probed(const RendererSettings& settings, Probes probes);
 
+/// Whether it makes the choices that suit a processor, and not a GPU.
+[[nodiscard]] bool is_software(Renderer& renderer);
+
 /// Submissions with later fences do not start until they are let go, by a later call with a higher
 /// fence, or by `release_queue`. Both are safe on any thread. Destroying the renderer releases it.
 void hold_queue_after(Renderer& renderer, std::uint64_t fence);

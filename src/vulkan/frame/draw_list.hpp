@@ -15,6 +15,7 @@ public:
         count_in(plan, state, count_of(commands), false);
         commands.push_back({geometry.index_count, instances.count, geometry.first_index,
                             geometry.first_vertex, instances.first});
+        plan.submission.triangles += std::uint64_t{geometry.index_count / 3} * instances.count;
     }
     /// One whose command the gate makes.
     void add(FramePlan& plan, const DrawState& state, const GatedDraw& draw) {

@@ -28,6 +28,7 @@ struct DrawState {
     bool tests_depth = true;
     bool writes_depth = true;
     bool draws_markers = false; ///< Its instances are among the markers, and not in the stream.
+    bool is_filtered = false;   ///< Its indices are the table's, and not in `geometry`.
 
     friend bool operator==(const DrawState&, const DrawState&) = default;
 };
@@ -47,20 +48,25 @@ struct DrawTable {
     using Command = vk::DrawIndexedIndirectCommand;
 
     explicit DrawTable(std::pmr::memory_resource& arena)
-        : batches(&arena), commands(&arena), gated(&arena) {}
+        : batches(&arena), commands(&arena), gated(&arena), indices(&arena) {}
 
     void upload_gated(FrameUpload& upload);
+    /// Before the commands.
+    void upload_indices(FrameUpload& upload);
     /// An indirect call saves the host time, but its commands must be sent. So batches get one
     /// only for as long as the commands, and the gated draws, stay within that many bytes.
+    /// Filtered ones always do.
     void upload_commands(FrameUpload& upload, std::size_t allowance);
 
     std::pmr::vector<Batch> batches;
     std::pmr::vector<Command> commands;
     std::pmr::vector<GatedDraw> gated;
-    std::uint32_t most_gated = 0; ///< In one list.
+    std::uint32_t most_gated = 0;            ///< In one list.
+    std::pmr::vector<std::uint32_t> indices; ///< What `TriangleFilter` has kept.
 
     Descriptor uploaded_gated;
     Descriptor uploaded_commands;
+    vk::Buffer index_buffer; ///< The one that `indices` went to.
 };
 
 } // namespace stillframe::vulkan

@@ -27,7 +27,8 @@ MaterialTraits traits_of(std::span<const std::byte> block) {
     return {unlit,
             unlit ||
                 parameter_at<glm::vec3>(block, offsetof(PbrBlock, emissive)) != glm::vec3(0.0F),
-            parameter_at<glm::vec4>(block, offsetof(PbrBlock, base_color)).a > 0.99F};
+            parameter_at<glm::vec4>(block, offsetof(PbrBlock, base_color)).a > 0.99F,
+            parameter_at<float>(block, offsetof(PbrBlock, metallic)) > 0.0F};
 }
 
 Reading reading_of(const Texture& texture, std::uint32_t slot, Surface surface,

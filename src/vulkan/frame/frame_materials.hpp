@@ -20,6 +20,7 @@ struct MaterialTraits {
     bool unlit = false;
     bool glows = false;       ///< It is unlit or emissive.
     bool may_be_solid = true; ///< Its alpha can reach one.
+    bool may_be_metal = true;
 };
 
 /// A frame's materials, by their indices in the snapshot.

@@ -22,7 +22,7 @@ FramePlan::FramePlan(const Snapshot& snapshot, Resources& lasting, Submission& c
     : frame(snapshot), resources(lasting), limits(lasting.device->limits()), submission(current),
       arena(memory), settings(chosen), tables(snapshot, limits, memory),
       instances(snapshot, lasting, current.staging, current.id.fence, memory), materials(*this),
-      draws(memory),
+      draws(memory), triangles(snapshot, draws.indices, memory),
       white_(resident(lasting.stock, lasting.white, {}).sampled_by(lasting.samplers.get({}))),
       reflections_(snapshot.sky().environment ? texture(snapshot.sky().environment->reflections(),
                                                         {}, {.mip = MipFilter::None})
@@ -133,6 +133,7 @@ UploadedTables FramePlan::upload(FrameUpload& ring) {
     draws.upload_gated(ring);
     tables.upload_rest(ring, sent);
     instances.upload_own(ring);
+    draws.upload_indices(ring);
     // Draws may add as much again as the instances took, with a word for each block taken off.
     const std::size_t allowance =
         instances.entry_bytes() + instances.own_bytes() + least_command_allowance;

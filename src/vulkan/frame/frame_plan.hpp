@@ -5,6 +5,7 @@
 #include "vulkan/frame/frame_materials.hpp"
 #include "vulkan/frame/frame_tables.hpp"
 #include "vulkan/frame/submission.hpp"
+#include "vulkan/frame/triangle_filter.hpp"
 #include "vulkan/resources/device_texture.hpp"
 
 namespace stillframe::vulkan {
@@ -13,6 +14,9 @@ struct PlanSettings {
     std::size_t upload_budget = std::numeric_limits<std::size_t>::max();
     /// The plan will never be recorded, so its pipelines are only asked for.
     bool warms_up = false;
+    bool drops_triangles = false;
+    /// The device may be given an earlier frame's palettes in place of this one's.
+    bool reuses_palettes = false;
 };
 
 /// A frame is made in two steps. First each pass plans: it adds to the tables, and asks for the
@@ -68,6 +72,7 @@ public:
     FrameInstances instances;
     FrameMaterials materials;
     DrawTable draws;
+    TriangleFilter triangles;
     std::size_t postponed = 0; ///< Meshes and materials.
     std::size_t shadow_maps_drawn = 0;
 

@@ -7,7 +7,7 @@ namespace stillframe::vulkan {
 /// One painted camera among a submission's.
 struct ViewQueries {
     std::uint32_t view = 0;
-    Slice<OcclusionTest> tests;
+    std::uint32_t count = 0;       ///< Of the tests that are run.
     std::uint32_t position = 0;    ///< Among the submission's.
     std::uint32_t first_query = 0; ///< Its first test's, in the pool and among the results.
 };
@@ -18,9 +18,16 @@ class Queries {
 public:
     explicit Queries(const Device& device) : device_(device) {}
 
-    [[nodiscard]] ViewQueries add(std::uint32_t view, Slice<OcclusionTest> tests);
+    /// `tests` are those of the snapshot that it will run, in order. The rest get no answer.
+    [[nodiscard]] ViewQueries add(std::uint32_t view, std::span<const std::uint32_t> tests);
+    [[nodiscard]] std::span<const std::uint32_t> tests_of(const ViewQueries& view) const {
+        return std::span(tests_).subspan(view.first_query, view.count);
+    }
+    /// Where one of those is among them.
+    [[nodiscard]] std::uint32_t place_of(const ViewQueries& view, std::uint32_t test) const;
     [[nodiscard]] std::uint32_t view_count() const { return count_of(views_); }
-    /// They are drawn unless that test of the view's, if there is one, finds its proxy hidden.
+    /// They are drawn unless the view's test in that place, if there is one, finds its proxy
+    /// hidden.
     void count_triangles(const ViewQueries& view, std::uint32_t test, std::uint64_t triangles) {
         (test == no_index ? figures_[view.position].triangles : gated_[view.first_query + test]) +=
             triangles;
@@ -47,6 +54,7 @@ private:
     QueryResults samples_;
     std::vector<ViewQueries> views_;
     std::vector<DeviceFigures> figures_;
+    std::vector<std::uint32_t> tests_; ///< The snapshot's test for each query.
     std::vector<std::uint64_t> gated_; ///< The triangles that each query decides.
 };
 

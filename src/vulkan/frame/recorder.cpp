@@ -74,7 +74,10 @@ void Recorder::bind(const DrawState& state) {
     }
     if (changes(&DrawState::geometry) && state.geometry) {
         commands_.bindVertexBuffers(vertex_binding, state.geometry, vk::DeviceSize{0});
-        commands_.bindIndexBuffer(state.geometry, 0, vk::IndexType::eUint32);
+    }
+    if ((changes(&DrawState::geometry) || changes(&DrawState::is_filtered)) && state.geometry) {
+        commands_.bindIndexBuffer(state.is_filtered ? plan_.draws.index_buffer : state.geometry, 0,
+                                  vk::IndexType::eUint32);
     }
     if (changes(&DrawState::draws_markers)) {
         bind_instances(state.draws_markers);
@@ -122,17 +125,19 @@ void Recorder::refresh(const TargetImage& image) const {
 }
 
 void Recorder::begin_pass(const vk::Rect2D& area, std::initializer_list<Attachment> colors,
-                          const Attachment& depth) {
+                          const Attachment& depth, std::span<const Attachment> more_colors) {
     const Probes& probes = plan_.resources.device->probes();
-    std::array<vk::RenderingAttachmentInfo, inspection_formats.size()> color_infos;
-    std::ranges::transform(colors, color_infos.begin(), [&](const Attachment& color) {
+    std::array<vk::RenderingAttachmentInfo, 1 + inspection_formats.size()> color_infos;
+    const auto info_of = [&](const Attachment& color) {
         return attachment_info(color, use::color_attachment, probes);
-    });
+    };
+    std::ranges::transform(
+        more_colors, std::ranges::transform(colors, color_infos.begin(), info_of).out, info_of);
     const vk::RenderingAttachmentInfo depth_info =
         attachment_info(depth, use::depth_attachment, probes);
     commands_.beginRendering({.renderArea = area,
                               .layerCount = 1,
-                              .colorAttachmentCount = count_of(colors),
+                              .colorAttachmentCount = count_of(colors) + count_of(more_colors),
                               .pColorAttachments = color_infos.data(),
                               .pDepthAttachment = depth.view ? &depth_info : nullptr});
     set_viewport(area, area);

@@ -58,7 +58,7 @@ public:
 
     /// Sets the viewport to the area too.
     void begin_pass(const vk::Rect2D& area, std::initializer_list<Attachment> colors,
-                    const Attachment& depth = {});
+                    const Attachment& depth = {}, std::span<const Attachment> more_colors = {});
     void end_pass() const { commands_.endRendering(); }
     void set_viewport(const vk::Rect2D& viewport, const vk::Rect2D& scissor) const;
 

@@ -13,6 +13,7 @@ Submission::Submission(const DeviceRef& device, Queue& queue, const Bindings& bi
 
 void Submission::begin(std::uint64_t fence) {
     id = {.fence = fence, .slot = no_index};
+    triangles = 0;
     staging.begin();
 }
 

@@ -28,6 +28,7 @@ struct Submission {
     Readbacks readbacks;
     Staging staging;
     std::vector<std::shared_ptr<const void>> kept;
+    std::uint64_t triangles = 0; ///< At least this many are drawn, in all of its passes.
     Reply reply;
     FrameInFlight id;
 };

@@ -46,7 +46,7 @@ std::pmr::vector<Slice<Draw>> blended_runs(FramePlan& plan, const View& view) {
         return frame.materials()[draw.material].surface.transmits;
     };
     std::pmr::vector<std::uint32_t> starts(1, 0, &plan.arena);
-    if (view.style.shading == Shading::Lit && std::ranges::any_of(draws, is_glass)) {
+    if (is_lit(view.style.shading) && std::ranges::any_of(draws, is_glass)) {
         const glm::dmat4 to_clip = clip_from_eye(view, view);
         // What the latest capture lacks, as a few boxes that the draws take turns to join.
         std::array<Box, 16> lacking{Box::unbounded()};

@@ -15,7 +15,7 @@ struct ViewBackground {
     ViewBackground(FramePlan& plan, const View& view, const Output& output) : sky(plan.white()) {
         const Background kind = output.over ? Background::Transparent : view.style.background;
         if (kind == Background::Sky) {
-            features = feature::sky_behind | sky_features(plan);
+            features = feature::sky_behind | sky_features(plan) | view_facts(plan, view);
             sky = plan.sky_image();
         } else if (kind == Background::Color) {
             color = {view.style.background_color, 1.0F};

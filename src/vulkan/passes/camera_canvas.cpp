@@ -47,7 +47,7 @@ CameraCanvas::CameraCanvas(FramePlan& plan, const View& view, const Output& outp
     const PostProcess& post = view.style.post;
     run_hosts(PassPoint::AfterOpaque);
     run_hosts(PassPoint::AfterBlended);
-    if (post.bloom > 0.0F && view.style.shading == Shading::Lit) {
+    if (post.bloom > 0.0F && is_lit(view.style.shading)) {
         run(draw_bloom);
     }
     point_ = PassPoint::AfterToneMapping;

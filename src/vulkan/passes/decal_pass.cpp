@@ -23,7 +23,8 @@ DecalPass::DecalPass(FramePlan& plan, const View& view, Features shading) {
                  .fragment = (plan.resources.pipelines.multisampled() ? code.decal_multisampled
                                                                       : code.decal)
                                  .words,
-                 .features = material.features | shading,
+                 .features =
+                     material.features | (shading & ~feature::known(feature::lit_per_vertex)),
                  .destination = Destination::SceneColor,
                  .blend = blends ? AlphaMode::Premultiplied : AlphaMode::Opaque,
                  .vertices = cube.outline_vertices(),

@@ -9,11 +9,37 @@
 
 namespace stillframe::vulkan {
 
+namespace {
+
+Features tone_features(const PictureStyle& style) {
+    const ToneMapping tones = is_lit(style.shading) ? style.post.tone_mapping : ToneMapping::None;
+    return (tones == ToneMapping::Neutral ? feature::neutral_tones : 0) |
+           (tones == ToneMapping::Filmic ? feature::filmic_tones : 0);
+}
+
+/// From a finished picture to an image of that format.
+PipelineKey copying(vk::Format format, bool encodes) {
+    return {shaders::screen_vert.words, shaders::deliver_frag.words,
+            encodes ? feature::encodes_srgb : 0, Destination::Image, format};
+}
+
+} // namespace
+
+Features FinishPass::finishing_in_scene(const FramePlan& plan, const View& view,
+                                        const Output& output) {
+    const PostProcess& post = view.style.post;
+    const bool is_graded = is_lit(view.style.shading) &&
+                           (post.saturation != 1.0F || post.vignette != 0.0F || post.bloom > 0.0F);
+    const bool can = plan.limits.finishes_in_scene && !plan.resources.pipelines.multisampled() &&
+                     !is_graded && !post.fxaa && !output.over && output.passes.empty();
+    return can ? feature::encodes_srgb | tone_features(view.style) : 0;
+}
+
 FinishPass::FinishPass(FramePlan& plan, const View& view, const Output& output,
                        const Sources& sources, Extent room)
-    : plan_(plan), view_(view), output_(output), scene_(sources.scene),
-      unlit_marks_(sources.unlit_marks), background_(sources.background), picture_(sources.picture),
-      room_(room) {
+    : plan_(plan), view_(view), output_(output), scene_(*sources.scene.color),
+      is_finished_(sources.scene.is_finished()), unlit_marks_(sources.unlit_marks),
+      background_(sources.background), picture_(sources.picture), room_(room) {
     if (picture_ != nullptr) {
         to_picture_ = {plan.pipeline(development(scene_format,
                                                  feature::encodes_srgb | feature::premultiplied)),
@@ -23,11 +49,7 @@ FinishPass::FinishPass(FramePlan& plan, const View& view, const Output& output,
 
 PipelineKey FinishPass::development(vk::Format format, Features features) const {
     features |= background_.features | (unlit_marks_ != nullptr ? feature::spares_unlit : 0);
-    if (view_.style.shading == Shading::Lit) {
-        const ToneMapping tones = view_.style.post.tone_mapping;
-        features |= feature::lit | (tones == ToneMapping::Neutral ? feature::neutral_tones : 0) |
-                    (tones == ToneMapping::Filmic ? feature::filmic_tones : 0);
-    }
+    features |= tone_features(view_.style) | (is_lit(view_.style.shading) ? feature::lit : 0);
     const bool multisampled = plan_.resources.pipelines.multisampled();
     const PipelineKey key{
         shaders::screen_vert.words,
@@ -42,17 +64,18 @@ PipelineKey FinishPass::development(vk::Format format, Features features) const 
 }
 
 PipelineKey FinishPass::delivery(vk::Format format, bool encodes) const {
-    const Features features = encodes ? feature::encodes_srgb : 0;
-    if (picture_ == nullptr) {
-        return development(format, features);
-    }
-    return {shaders::screen_vert.words, shaders::deliver_frag.words, features, Destination::Image,
-            format};
+    return picture_ != nullptr || is_finished_
+               ? copying(format, encodes)
+               : development(format, encodes ? feature::encodes_srgb : 0);
 }
 
 // Blending by the device cannot decode sRGB in a UNORM image, or weigh a colour by the alpha beside
 // it. So a view is laid over a copy of its target, wherever one can be made.
 void FinishPass::add_target(const TargetImage& target) {
+    if (target.own() == &scene_) {
+        is_in_target_ = true;
+        return;
+    }
     PipelineKey key = delivery(target.format(), target.needs_encoding());
     if (output_.over && target.copyable()) {
         using enum vk::ImageUsageFlagBits;
@@ -63,21 +86,35 @@ void FinishPass::add_target(const TargetImage& target) {
         key.features |= feature::premultiplied;
         key.blend = AlphaMode::Premultiplied;
     }
+    if (plan_.settings.warms_up && finishing_in_scene(plan_, view_, output_) != 0) {
+        plan_.resources.pipelines.want(copying(target.format(), target.needs_encoding()));
+    }
     target_ = &target;
     to_target_ = {plan_.pipeline(key), target.view(), area_of(view_.size, output_.offset),
                   key.blend != AlphaMode::Opaque};
 }
 
 void FinishPass::add_readback(const Allocation& memory, std::size_t offset) {
-    readback_image_ = &plan_.attachment({room_, picture_format, copied_attachment});
     memory_ = &memory;
     memory_offset_ = offset;
+    if (is_finished_) {
+        return;
+    }
+    readback_image_ = &plan_.attachment({room_, picture_format, copied_attachment});
     to_readback_ = {plan_.pipeline(delivery(picture_format, true)), readback_image_->view(),
                     area_of(view_.size)};
 }
 
 void FinishPass::record(Recorder& recorder, CameraCanvas& canvas) const {
     const vk::CommandBuffer commands = recorder.commands();
+    if (is_finished_ && memory_ != nullptr) {
+        scene_.transition(commands, use::color_attachment, use::copy_source);
+        scene_.copy_out(commands, area_of(view_.size), *memory_, memory_offset_);
+        scene_.transition(commands, use::copy_source, use::color_attachment);
+    }
+    if (!is_in_target_) {
+        scene_.transition(commands, use::color_attachment, use::sampled);
+    }
     if (target_copy_ != nullptr) {
         target_copy_->transition(commands, use::discarded, use::copy_destination);
         target_->copy_to(commands, to_target_.area, *target_copy_, /*is_open=*/true);

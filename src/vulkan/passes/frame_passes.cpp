@@ -2,6 +2,7 @@
 
 #include "vulkan/frame/view_block.hpp"
 #include "vulkan/passes/lights.hpp"
+#include "vulkan/passes/scene_draws.hpp"
 #include "vulkan/passes/warm_up.hpp"
 
 #include <algorithm>
@@ -102,12 +103,47 @@ std::span<const FramePasses::Request> FramePasses::plan_group(FramePlan& plan,
 }
 
 FramePasses::Painting::Painting(FramePlan& plan, const Request& request, Features shading,
-                                const ViewQueries& queries, Extent room)
-    : images(plan, room, AttachmentRole::Camera), background(plan, *request.view, *request.output),
+                                const ViewQueries& queries, const SceneImages& drawn_into,
+                                Extent room)
+    : images(drawn_into), background(plan, *request.view, *request.output),
       scene(plan, *request.view, shading, queries, images, background),
       canvas(plan, *request.view, *request.output, shading, images, scene.unlit_marks(), room),
       finish(plan, *request.view, *request.output,
-             {*images.color, scene.unlit_marks(), background, canvas.picture()}, room) {}
+             {images, scene.unlit_marks(), background, canvas.picture()}, room) {}
+
+SceneImages FramePasses::scene_images(FramePlan& plan, const Request& request,
+                                      const Camera& camera) const {
+    const View& view = *request.view;
+    const bool has_blended = view.blended.count > 0;
+    const bool has_debug = !plan.frame.debug_lines().empty() || !plan.frame.debug_meshes().empty();
+
+    // Whatever is laid over a surface needs its light. A warm-up plans for that, and asks for the
+    // other pipelines besides.
+    const Features finishing =
+        has_blended || has_debug || view.decals.count > 0 || plan.settings.warms_up
+            ? 0
+            : FinishPass::finishing_in_scene(plan, view, *request.output);
+    const DeviceImage* picture = nullptr;
+    if (finishing != 0) {
+        const TargetImage* target = request.target;
+        picture = target != nullptr && target->own() != nullptr && target->size() == view.size
+                      ? target->own()
+                      : &plan.attachment({painted_room_, picture_format,
+                                          copied_attachment | vk::ImageUsageFlagBits::eSampled});
+    }
+    SceneImages images(plan, painted_room_, AttachmentRole::Camera, picture);
+    images.writes = finishing;
+
+    // Blended surfaces are found afterwards, against the scene's depth. Debug draws would be in
+    // that, and passes may leave it in any layout.
+    if (const Features found = findings_in_scene(plan, *request.output);
+        found != 0 && camera.findings &&
+        (!has_blended || (!has_debug && request.output->passes.empty()))) {
+        images.writes |= found;
+        images.findings = &*camera.findings;
+    }
+    return images;
+}
 
 void FramePasses::plan_camera(FramePlan& plan, const Request& request, Group& group) const {
     const View& view = *request.view;
@@ -119,12 +155,18 @@ void FramePasses::plan_camera(FramePlan& plan, const Request& request, Group& gr
 
     Camera& camera = group.cameras.emplace_back();
     ViewBlock block = view_block(view, plan.frame);
+    if (request.inspected) {
+        camera.findings.emplace(plan, inspected_room_);
+    }
     if (request.painted) {
-        const ViewQueries queries = plan.submission.queries.add(request.view_index, view.tests);
+        const ViewQueries queries = plan.submission.queries.add(
+            request.view_index, OcclusionPass::choose_tests(plan, view));
         const Features shading = plan_shading(plan, view, group.shadows, block);
         camera.timed = {queries.position, 1};
-        FinishPass& finish =
-            camera.painting.emplace(plan, request, shading, queries, painted_room_).finish;
+        FinishPass& finish = camera.painting
+                                 .emplace(plan, request, shading, queries,
+                                          scene_images(plan, request, camera), painted_room_)
+                                 .finish;
         if (request.target != nullptr) {
             finish.add_target(*request.target);
         }
@@ -132,11 +174,15 @@ void FramePasses::plan_camera(FramePlan& plan, const Request& request, Group& gr
             finish.add_readback(*readback, layout.color);
         }
         if (plan.settings.warms_up) {
-            warm_picture(plan, view, shading);
+            warm_picture(plan, view, *request.output, shading);
         }
     }
-    if (request.inspected) {
-        camera.inspect.emplace(plan, request.view_index, read, readback, inspected_room_, block);
+    if (camera.findings) {
+        camera.inspect.emplace(plan, request.view_index, read, readback, *camera.findings,
+                               camera.painting ? &camera.painting->images : nullptr, block);
+    }
+    if (plan.settings.warms_up) {
+        warm_draws(plan, {Destination::Inspection, view_facts(plan, view)});
     }
     camera.block = plan.tables.add_view(block);
 }

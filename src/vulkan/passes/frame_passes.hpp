@@ -32,7 +32,7 @@ private:
     /// The passes that make a picture.
     struct Painting {
         Painting(FramePlan& plan, const Request& request, Features shading,
-                 const ViewQueries& queries, Extent room);
+                 const ViewQueries& queries, const SceneImages& drawn_into, Extent room);
 
         SceneImages images;
         ViewBackground background;
@@ -43,6 +43,7 @@ private:
     struct Camera {
         std::uint32_t block = 0;
         PassTimer::Cameras timed; ///< Itself, if it is painted.
+        std::optional<Findings> findings;
         std::optional<Painting> painting;
         std::optional<InspectPass> inspect;
     };
@@ -65,6 +66,9 @@ private:
     void note(const Request& request);
     /// Takes as many of the requests as it can, and gives the rest.
     std::span<const Request> plan_group(FramePlan& plan, std::span<const Request> requests);
+    /// Chooses how much of the camera's work its opaque draws do.
+    [[nodiscard]] SceneImages scene_images(FramePlan& plan, const Request& request,
+                                           const Camera& camera) const;
     void plan_camera(FramePlan& plan, const Request& request, Group& group) const;
     static void record_camera(Recorder& recorder, Camera& camera);
 

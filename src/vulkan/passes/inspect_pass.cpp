@@ -1,19 +1,9 @@
 #include "vulkan/passes/inspect_pass.hpp"
 
+#include "vulkan/passes/lights.hpp"
 #include "vulkan/passes/scene_draws.hpp"
 
-#include <bit>
-
 namespace stillframe::vulkan {
-namespace {
-
-vk::ClearValue clear_to_bits(std::uint32_t bits) {
-    vk::ClearValue value{};
-    value.color.uint32 = std::array{bits, 0U, 0U, 0U};
-    return value;
-}
-
-} // namespace
 
 std::vector<std::uint32_t> InspectPass::picks_of(const Snapshot& frame, std::uint32_t view) {
     const Extent size = frame.views()[view].size;
@@ -28,17 +18,20 @@ std::vector<std::uint32_t> InspectPass::picks_of(const Snapshot& frame, std::uin
 }
 
 InspectPass::InspectPass(FramePlan& plan, std::uint32_t view, const Channels& read,
-                         const Allocation* memory, Extent room, ViewBlock& block)
-    : depth_(
-          &plan.attachment({room, depth_format, vk::ImageUsageFlagBits::eDepthStencilAttachment})) {
+                         const Allocation* memory, const Findings& findings,
+                         const SceneImages* scene, ViewBlock& block)
+    : findings_(findings) {
     const View& camera = plan.frame.views()[view];
     viewport_ = area_of(camera.size);
-    for (std::size_t i = 0; i < findings_.size(); ++i) {
-        findings_[i] = &plan.attachment({room, inspection_formats[i], copied_attachment});
-    }
-    if (read.objects || read.depth || read.normals) {
-        channels_.draws = plan_draws(plan, camera, {camera.opaque, camera.deferred, camera.blended},
-                                     {Destination::Inspection});
+    const DrawPurpose purpose{Destination::Inspection, view_facts(plan, camera)};
+    if (scene != nullptr && scene->findings != nullptr) {
+        channels_.follows_scene = true;
+        channels_.draws = plan_draws(plan, camera, {camera.blended}, purpose);
+        channels_.depth = channels_.draws.empty() ? nullptr : scene->depth;
+    } else if (Findings::features_for(read) != 0) {
+        channels_.draws =
+            plan_draws(plan, camera, {camera.opaque, camera.deferred, camera.blended}, purpose);
+        channels_.depth = &own_depth(plan);
     }
 
     const ReadbackLayout at(camera.size, read);
@@ -51,15 +44,20 @@ InspectPass::InspectPass(FramePlan& plan, std::uint32_t view, const Channels& re
         block.numbers_objects = 1;
         block.flat_indices = count_of(words) - run.first;
         words.insert(words.end(), indices.begin(), indices.end());
-        channels_.copies.push_back({FoundInstance, viewport_, memory, at.objects});
+        channels_.copies.push_back({Findings::Instance, viewport_, memory, at.objects});
     }
     if (read.depth) {
-        channels_.copies.push_back({FoundDepth, viewport_, memory, at.depth});
+        channels_.copies.push_back({Findings::Depth, viewport_, memory, at.depth});
     }
     if (read.normals) {
-        channels_.copies.push_back({FoundNormal, viewport_, memory, at.normals});
+        channels_.copies.push_back({Findings::Normal, viewport_, memory, at.normals});
     }
     add_picks(plan, view, !read.objects);
+}
+
+const DeviceImage& InspectPass::own_depth(FramePlan& plan) const {
+    return plan.attachment({findings_[Findings::Depth].desc().size, depth_format,
+                            vk::ImageUsageFlagBits::eDepthStencilAttachment});
 }
 
 void InspectPass::add_picks(FramePlan& plan, std::uint32_t view, bool by_entry) {
@@ -68,16 +66,19 @@ void InspectPass::add_picks(FramePlan& plan, std::uint32_t view, bool by_entry) 
         return;
     }
     const View& camera = plan.frame.views()[view];
-    picks_.draws =
-        plan_draws(plan, camera, {camera.opaque, camera.deferred, camera.blended},
-                   {.destination = Destination::Inspection, .flag = &InstancePlacement::pickable});
+    picks_.draws = plan_draws(plan, camera, {camera.opaque, camera.deferred, camera.blended},
+                              {.destination = Destination::Inspection,
+                               .shading = view_facts(plan, camera),
+                               .flag = &InstancePlacement::pickable});
+    picks_.depth = &own_depth(plan);
     const Allocation* samples = &plan.submission.readbacks.add_picks(picks, by_entry);
     for (std::size_t i = 0; i < picks.size(); ++i) {
         const vk::Rect2D pixel = area_of({1, 1}, plan.frame.picks()[picks[i]].pixel);
         const std::size_t at = i * sizeof(PickedPixel);
         picks_.copies.push_back(
-            {FoundInstance, pixel, samples, at + offsetof(PickedPixel, number)});
-        picks_.copies.push_back({FoundDepth, pixel, samples, at + offsetof(PickedPixel, depth)});
+            {Findings::Instance, pixel, samples, at + offsetof(PickedPixel, number)});
+        picks_.copies.push_back(
+            {Findings::Depth, pixel, samples, at + offsetof(PickedPixel, depth)});
     }
 }
 
@@ -103,33 +104,38 @@ void InspectPass::record(Recorder& recorder) const {
 
 void InspectPass::record(Recorder& recorder, const Look& look) const {
     const vk::CommandBuffer commands = recorder.commands();
-    for (const DeviceImage* image : findings_) {
-        image->transition(commands, use::discarded, use::color_attachment);
+    if (look.depth != nullptr) {
+        draw(recorder, look);
     }
-    depth_->transition(commands, use::discarded, use::depth_attachment);
+    findings_.transition(commands, use::color_attachment, use::copy_source);
+    for (const Copy& copy : look.copies) {
+        findings_[copy.finding].copy_out(commands, copy.area, *copy.to, copy.offset);
+    }
+}
+
+void InspectPass::draw(Recorder& recorder, const Look& look) const {
+    const vk::CommandBuffer commands = recorder.commands();
+    const bool starts = !look.follows_scene;
+    findings_.transition(commands, starts ? use::discarded : use::color_attachment,
+                         use::color_attachment);
+    look.depth->transition(commands, starts ? use::discarded : use::depth_attachment,
+                           use::depth_attachment);
 
     // A lone pick shades one pixel.
     const vk::Rect2D area = look.area_copied();
-    const auto infinity = std::bit_cast<std::uint32_t>(std::numeric_limits<float>::infinity());
-    const auto attachment = [&](Finding finding, const vk::ClearValue& clear) {
-        return Attachment{findings_[finding]->view(), clear,
-                          std::ranges::count(look.copies, finding, &Copy::finding) > 0};
+    const auto attachment = [&](Findings::Kind kind) {
+        return findings_.attachment(kind, starts,
+                                    std::ranges::count(look.copies, kind, &Copy::finding) > 0);
     };
-    recorder.begin_pass(area,
-                        {attachment(FoundInstance, clear_to_bits(no_index)),
-                         attachment(FoundDepth, clear_to_bits(infinity)),
-                         attachment(FoundNormal, empty_value)},
-                        {.view = depth_->view(), .clear = empty_value, .stored = false});
+    recorder.begin_pass(
+        area,
+        {attachment(Findings::Instance), attachment(Findings::Depth), attachment(Findings::Normal)},
+        {.view = look.depth->view(),
+         .clear = starts ? std::optional(empty_value) : std::nullopt,
+         .stored = false});
     recorder.set_viewport(viewport_, area);
     look.draws.record(recorder);
     recorder.end_pass();
-
-    for (const DeviceImage* image : findings_) {
-        image->transition(commands, use::color_attachment, use::copy_source);
-    }
-    for (const Copy& copy : look.copies) {
-        findings_[copy.finding]->copy_out(commands, copy.area, *copy.to, copy.offset);
-    }
 }
 
 } // namespace stillframe::vulkan

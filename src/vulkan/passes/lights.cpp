@@ -2,6 +2,8 @@
 
 #include "vulkan/passes/light_grid.hpp"
 
+#include <glm/gtc/matrix_access.hpp>
+
 #include <algorithm>
 #include <cmath>
 
@@ -59,6 +61,13 @@ Features sky_features(const FramePlan& plan) {
     return plan.limits.branches || plan.frame.sky().environment ? feature::environment : 0;
 }
 
+Features view_facts(const FramePlan& plan, const View& camera) {
+    const glm::quat& turn = plan.frame.sky().rotation;
+    const bool is_usual = glm::row(camera.projection, 3) == glm::vec4(0, 0, -1, 0) &&
+                          glm::vec3(turn.x, turn.y, turn.z) == glm::vec3(0.0F);
+    return is_usual && !plan.limits.branches ? feature::known(feature::usual_view) : 0;
+}
+
 std::vector<Features> shadings_like(const FramePlan& plan, Features shading) {
     std::vector<Features> shadings{shading};
     if ((shading & feature::lit) != 0 && !plan.limits.branches) {
@@ -67,8 +76,9 @@ std::vector<Features> shadings_like(const FramePlan& plan, Features shading) {
         shadings.push_back(suns);
         for (const FrameLight& each : plan.frame.lights()) {
             if (each.light.kind != LightKind::Directional) {
-                shadings.push_back(
-                    suns | (each.light.casts_shadows ? lamp_features : feature::local_lights));
+                const bool has_maps = each.light.casts_shadows &&
+                                      (shading & feature::known(feature::lit_per_vertex)) == 0;
+                shadings.push_back(suns | (has_maps ? lamp_features : feature::local_lights));
             }
         }
     }
@@ -79,12 +89,15 @@ std::vector<Features> shadings_like(const FramePlan& plan, Features shading) {
 
 Features plan_shading(FramePlan& plan, const View& camera, const ShadowPass& shadows,
                       ViewBlock& block) {
-    if (camera.style.shading != Shading::Lit) {
-        return camera.style.shading == Shading::Normal ? feature::shows_normals : 0;
+    if (!is_lit(camera.style.shading)) {
+        return view_facts(plan, camera) |
+               (camera.style.shading == Shading::Normal ? feature::shows_normals : 0);
     }
-    Features features = feature::lit | sky_features(plan);
+    Features features = feature::lit | sky_features(plan) | view_facts(plan, camera);
     if (plan.limits.branches) {
         features |= feature::directional_lights | feature::cascades | lamp_features;
+    } else if (plan.frame.sky().haze == 0.0F) {
+        features |= feature::fogless;
     }
     std::pmr::vector<DirectionalRecord> directional(&plan.arena);
     std::pmr::vector<LightReach> local(&plan.arena);
@@ -110,6 +123,20 @@ Features plan_shading(FramePlan& plan, const View& camera, const ShadowPass& sha
     block.directional_count = count_of(directional);
     for (const DirectionalRecord& record : directional) {
         plan.tables.add_record(record);
+    }
+    if (!directional.empty()) {
+        const auto casting = std::ranges::find_if(
+            directional, [](const DirectionalRecord& each) { return each.map_count > 0.0F; });
+        block.sun = casting != directional.end() ? *casting : directional.front();
+    }
+    if (directional.size() == 1 && !plan.limits.branches) {
+        features |= feature::known(feature::single_sun);
+    }
+    if (camera.style.shading == Shading::LitPerVertex) {
+        features |= feature::known(feature::lit_per_vertex);
+        block.lamp_list = count_of(plan.tables.words());
+        block.lamp_count = count_of(local);
+        std::ranges::transform(local, std::back_inserter(plan.tables.words()), &LightReach::record);
     }
     if (!local.empty()) {
         add_light_grid(local, camera.size, block, plan.tables.words());

@@ -10,6 +10,8 @@ namespace stillframe::vulkan {
                                     ViewBlock& block);
 
 [[nodiscard]] Features sky_features(const FramePlan& plan);
+/// What a software device's shaders may take for granted of a camera's view. For a GPU, nothing.
+[[nodiscard]] Features view_facts(const FramePlan& plan, const View& camera);
 
 /// Every set of features that a camera with that one can come to need as it moves among the frame's
 /// lights. On a device that branches there is just the one.

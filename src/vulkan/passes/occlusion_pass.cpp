@@ -5,6 +5,8 @@
 #include <depth.vert.hpp>
 #include <gate.comp.hpp>
 
+#include <numeric>
+
 namespace stillframe::vulkan {
 namespace {
 
@@ -15,8 +17,9 @@ Matrix3x4 proxy_placement(const OcclusionTest& test, const glm::dvec3& eye) {
              glm::vec4{0, 0, size.z, centre.z}}};
 }
 
-PipelineKey proxy_key(FramePlan& plan) {
+PipelineKey proxy_key(FramePlan& plan, Features writes) {
     return {.vertex = shaders::depth_vert.words,
+            .features = writes,
             .vertices = plan.stock_mesh(plan.resources.cube).outline_vertices()};
 }
 
@@ -24,42 +27,70 @@ constexpr PipelineKey gate_key{.vertex = shaders::gate_comp, .destination = Dest
 
 } // namespace
 
-void OcclusionPass::warm_up(FramePlan& plan) {
-    plan.resources.pipelines.want(proxy_key(plan));
+// Where queries are dear and a frame has many, a camera whose tests have hidden little runs only a
+// few of them, in turns. It runs more as those find more, and always those that gate a draw.
+std::pmr::vector<std::uint32_t> OcclusionPass::choose_tests(FramePlan& plan, const View& view) {
+    constexpr std::size_t few_tests = 1024;
+    constexpr std::uint32_t tests_for_each_hidden = 8;
+    constexpr std::uint32_t most_turns = 16;
+    std::pmr::vector<std::uint32_t> tests(view.tests.count, &plan.arena);
+    std::iota(tests.begin(), tests.end(), view.tests.first);
+    if (!plan.limits.queries_cost || view.occlusion != OcclusionMode::Exact ||
+        plan.frame.occlusion_tests().size() <= few_tests) {
+        return tests;
+    }
+    std::pmr::vector<bool> gates(tests.size(), false, &plan.arena);
+    for (const Draw& draw : plan.frame[view.deferred]) {
+        if (draw.test != no_index) {
+            gates[draw.test - view.tests.first] = true;
+        }
+    }
+    const auto hidden = static_cast<std::uint32_t>(std::count(gates.begin(), gates.end(), true));
+    const std::uint32_t turns =
+        std::clamp(view.tests.count / (tests_for_each_hidden * hidden + 1), 1U, most_turns);
+    std::erase_if(tests, [&](std::uint32_t test) {
+        return !gates[test - view.tests.first] && (test + plan.frame.id().sequence) % turns != 0;
+    });
+    return tests;
+}
+
+void OcclusionPass::warm_up(FramePlan& plan, Features writes) {
+    plan.resources.pipelines.want(proxy_key(plan, writes));
     plan.resources.pipelines.want(gate_key);
 }
 
 OcclusionPass::OcclusionPass(FramePlan& plan, const View& view, const ViewQueries& queries,
-                             Slice<GatedDraw> deferred)
+                             Slice<GatedDraw> deferred, Features writes)
     : queries_(queries) {
-    if (view.tests.count == 0) {
+    if (queries.count == 0) {
         return;
     }
     box_ = plan.stock_mesh(plan.resources.cube).outline();
-    state_ = {.pipeline = plan.pipeline(proxy_key(plan)),
+    state_ = {.pipeline = plan.pipeline(proxy_key(plan, writes)),
               .geometry = box_.buffer,
               .cull = vk::CullModeFlagBits::eBack,
               .clockwise = mirrors(view),
               .writes_depth = false,
               .draws_markers = true};
     std::uint32_t last = 0;
-    for (const OcclusionTest& test : plan.frame[view.tests]) {
+    for (const std::uint32_t index : plan.submission.queries.tests_of(queries)) {
+        const OcclusionTest& test = plan.frame.occlusion_tests()[index];
         last = plan.tables.add_marker({proxy_placement(test, view.position - view.origin)});
     }
-    first_proxy_ = last + 1 - view.tests.count;
+    first_proxy_ = last + 1 - queries.count;
     deferred_ = deferred;
     gate_ = gates() ? plan.pipeline(gate_key) : nullptr;
 }
 
 void OcclusionPass::test(Recorder& recorder) const {
-    if (queries_.tests.count == 0) {
+    if (queries_.count == 0) {
         return;
     }
     recorder.lap_within(&DeviceTimes::scene);
     const vk::CommandBuffer commands = recorder.commands();
     const vk::QueryPool pool = recorder.queries().pool();
     recorder.bind(state_);
-    for (std::uint32_t i = 0; i < queries_.tests.count; ++i) {
+    for (std::uint32_t i = 0; i < queries_.count; ++i) {
         commands.beginQuery(pool, queries_.first_query + i, {});
         commands.drawIndexed(box_.index_count, 1, box_.first_index, box_.first_vertex,
                              first_proxy_ + i);
@@ -69,7 +100,7 @@ void OcclusionPass::test(Recorder& recorder) const {
 }
 
 void OcclusionPass::resolve(Recorder& recorder) const {
-    if (queries_.tests.count == 0) {
+    if (queries_.count == 0) {
         return;
     }
     const vk::CommandBuffer commands = recorder.commands();

@@ -8,11 +8,14 @@ namespace stillframe::vulkan {
 /// frame, with no trip to the host.
 class OcclusionPass {
 public:
-    /// `deferred` are the draws that the tests may empty.
+    /// `deferred` are the draws that the tests may empty, and `writes` is what they are given.
     OcclusionPass(FramePlan& plan, const View& view, const ViewQueries& queries,
-                  Slice<GatedDraw> deferred);
+                  Slice<GatedDraw> deferred, Features writes);
 
-    static void warm_up(FramePlan& plan);
+    /// Those of the view's tests that are worth running in this frame, by index in the snapshot.
+    [[nodiscard]] static std::pmr::vector<std::uint32_t> choose_tests(FramePlan& plan,
+                                                                      const View& view);
+    static void warm_up(FramePlan& plan, Features writes);
 
     [[nodiscard]] bool gates() const { return deferred_.count > 0; }
 

@@ -26,6 +26,8 @@ bool takes_part(Surface surface, MaterialTraits traits, const DeviceMesh& mesh,
                has_triangles(mesh) && mesh.full().index_count > 6;
     }
     switch (purpose.destination) {
+    case Destination::Scene:
+        return purpose.writes == 0 || (surface.alpha < AlphaMode::Blend && !surface.transmits);
     case Destination::Shadow:
         // Lines and points have no width in the world, so they block no light.
         return has_triangles(mesh) && casts_shadows(surface);
@@ -47,6 +49,40 @@ const InstancePlacement& placement_of(const Snapshot& frame, std::uint32_t entry
 
 bool encloses(const Box& box, const glm::dvec3& point) {
     return glm::all(glm::lessThan(box.min, point)) && glm::all(glm::lessThan(point, box.max));
+}
+
+/// Ground, a wall or a dome, with the camera inside its sphere. It is behind much of the rest, so
+/// it goes last, when fewer of its pixels are left to shade.
+bool surrounds(const Snapshot& frame, const View& camera, const Draw& draw) {
+    constexpr std::uint32_t most_triangles = 256;
+    if (draw.count != 1 || frame.meshes()[draw.mesh]->triangle_count() > most_triangles) {
+        return false;
+    }
+    const Box box = box_of(frame, draw, frame.entries()[draw.first]);
+    return 2.0 * glm::distance(0.5 * (box.min + box.max), camera.position) <
+           glm::length(box.size());
+}
+
+/// What would look wrong with light from its vertices is lit at each pixel under any camera.
+bool can_light_vertices(Surface surface, const MaterialProgram& program, const DeviceMesh& mesh) {
+    return has_triangles(mesh) && (mesh.facts() & feature::known(feature::with_normals)) != 0 &&
+           !surface.double_sided && program.layers_at == 0;
+}
+
+/// Tells a software device's shaders what they need not ask of the mesh and the material.
+Features with_facts(Features features, const MaterialProgram& program, MaterialTraits traits,
+                    const DeviceMesh& mesh) {
+    using namespace feature;
+    const bool may_lose_directions = ((mesh.features() & extras) | (features & displaced)) != 0;
+    features |= mesh.facts() & (may_lose_directions ? known(without_colors) : ~Features{0});
+    features &= mesh.has_tangents() ? ~Features{0} : ~reads_tangents;
+    if (!program.is_pbr) {
+        return features;
+    }
+    if (traits.unlit || (features & (lit | marks_unlit)) == 0) {
+        return (features & ~known(lit_per_vertex)) | known(known_unlit);
+    }
+    return features | known(known_lit | (traits.glows || traits.may_be_metal ? 0 : dull_surface));
 }
 
 /// Nothing, if it is left out.
@@ -78,18 +114,29 @@ std::optional<Technique> technique_of(FramePlan& plan, std::uint32_t index, cons
     key.vertex = program.code.mesh.words;
     key.features |= (material.features & ~(deforms ? feature::billboard : 0)) | purpose.shading;
     key.features |= material.reads_later_uv_sets && mesh.has_later_uv_sets() ? feature::extras : 0;
+    if (!can_light_vertices(surface, program, mesh)) {
+        key.features &= ~feature::known(feature::lit_per_vertex);
+    }
     if (purpose.solid_only) {
         key.fragment = program.code.cutout.words;
         key.features |= feature::solid_only;
     } else if (!is_shadow && purpose.destination != Destination::Inspection) {
         key.features |= purpose.destination == Destination::UnlitMarks ? feature::marks_unlit : 0;
+        key.features |= purpose.writes;
         key.fragment = program.code.shade.words;
         key.blend = surface.alpha >= AlphaMode::Blend ? AlphaMode::Premultiplied : key.blend;
     } else {
         key.features &= ~(feature::premultiplied | feature::fogless);
+        key.features |= is_shadow ? 0 : feature::all_findings;
         if (!is_shadow || surface.alpha != AlphaMode::Opaque || surface.transmits) {
             key.fragment = (is_shadow ? program.code.cutout : program.code.inspect).words;
         }
+    }
+    if (!plan.limits.branches) {
+        key.features = with_facts(key.features, program, plan.materials.traits(index), mesh);
+    }
+    if ((key.features & feature::known(feature::lit_per_vertex)) != 0) {
+        key.vertex = program.code.lit_mesh.words;
     }
     return Technique{key, material.binding};
 }
@@ -107,7 +154,8 @@ public:
         if (mesh == nullptr || mesh->full().index_count == 0) {
             return;
         }
-        if (const Look look{draw.material, mesh->features(), mesh->outline_vertices(),
+        if (const Look look{draw.material, mesh->features() | mesh->facts(),
+                            mesh->outline_vertices(), mesh->has_tangents(),
                             mesh->has_later_uv_sets(), draw.mirrored};
             look != look_) {
             take_on(look, *mesh);
@@ -125,17 +173,34 @@ public:
         std::uint32_t test = no_index;
         if (purpose_.gated) {
             // A line or a point is a pixel wide, so it can show where its proxy covers no sample.
-            test = triangles && draw.test != no_index ? draw.test - view_.tests.first : no_index;
+            test = triangles && draw.test != no_index
+                       ? plan_.submission.queries.place_of(*purpose_.queries, draw.test)
+                       : no_index;
             test = test < GatedDraw::no_test ? test : no_index;
             add_gated(draw, static_cast<std::uint16_t>(test));
         } else if (shows_far_side_ && geometry.index_count > 6) {
             add_far_side_first(draw, geometry);
+        } else if (may_filter_ && TriangleFilter::suits(geometry)) {
+            add_filtered(draw, *mesh, geometry);
         } else {
             list.add(plan_, state_, geometry, {draw.first + offset_, draw.count});
         }
         if (purpose_.queries != nullptr && triangles) {
             plan_.submission.queries.count_triangles(
                 *purpose_.queries, test, std::uint64_t{geometry.index_count / 3} * draw.count);
+        }
+    }
+
+    /// Adds those of the draw's instances that the purpose has a use for.
+    void add_wanted(const Draw& draw) {
+        if (purpose_.layers != all_layers) {
+            add_on_layers(draw);
+        } else if (purpose_.flag != nullptr) {
+            add_flagged(draw);
+        } else if (purpose_.destination == Destination::Shadow) {
+            add_caster(draw);
+        } else {
+            add(draw);
         }
     }
 
@@ -185,6 +250,7 @@ private:
         std::uint32_t material = no_index;
         Features mesh = 0;
         Vertices outline = Vertices::None;
+        bool has_tangents = false;
         bool has_later_uv_sets = false;
         bool mirrored = false;
 
@@ -220,11 +286,20 @@ private:
                       .writes_depth = !blends && purpose_.destination != Destination::UnlitMarks};
             shows_far_side_ = blends && surface.double_sided && has_triangles(mesh) &&
                               surface.alpha != AlphaMode::Additive;
+            may_filter_ = plan_.settings.drops_triangles && is_foreseeable(mesh);
             if (plan_.resources.pipelines.compiled_on_demand() > compiled &&
                 plan_.limits.branches && (purpose_.shading & feature::lit) != 0) {
                 compile_for_lamps(look.material, mesh);
             }
         }
+    }
+
+    /// Whether the host can tell where the technique puts the mesh's triangles.
+    [[nodiscard]] bool is_foreseeable(const DeviceMesh& mesh) const {
+        const Features stale = plan_.settings.reuses_palettes ? feature::skinned : 0;
+        return has_triangles(mesh) && (mesh.features() & (feature::extras | stale)) == 0 &&
+               technique_ &&
+               (technique_->key.features & (feature::displaced | feature::billboard)) == 0;
     }
 
     /// With a new pipeline go those of its shadows, so that a lamp's coming into view makes none.
@@ -251,6 +326,38 @@ private:
         }
     }
 
+    void add_filtered(const Draw& draw, const DeviceMesh& mesh, const Geometry& geometry) {
+        if (!screen_) {
+            const bool is_shadow = purpose_.destination == Destination::Shadow;
+            screen_.emplace(view_, is_shadow ? purpose_.size : view_.size,
+                            plan_.resources.pipelines.samples_of(purpose_.destination),
+                            purpose_.clamps_depth, plan_.limits);
+        }
+        const TriangleFilter::Shape shape{*plan_.frame.meshes()[draw.mesh], mesh,
+                                          &geometry == &mesh.outline()};
+        DrawState filtered = state_;
+        filtered.is_filtered = true;
+        std::uint32_t whole = draw.first;
+        const auto add_whole_until = [&](std::uint32_t end) {
+            if (end > whole) {
+                list.add(plan_, state_, geometry, {whole + offset_, end - whole});
+            }
+            whole = end + 1;
+        };
+        for (std::uint32_t i = draw.first; i < draw.first + draw.count; ++i) {
+            if (const auto kept =
+                    plan_.triangles.filter(*screen_, shape, state_, plan_.frame.entries()[i])) {
+                add_whole_until(i);
+                if (kept->count > 0) {
+                    list.add(plan_, filtered,
+                             {geometry.buffer, kept->count, kept->first, geometry.first_vertex},
+                             {i + offset_, 1});
+                }
+            }
+        }
+        add_whole_until(draw.first + draw.count);
+    }
+
     void add_gated(const Draw& draw, std::uint16_t test) {
         const std::uint32_t geometry = plan_.geometry_words_of(draw.mesh);
         for (std::uint32_t done = 0; done < draw.count; done += GatedDraw::most_instances) {
@@ -270,6 +377,8 @@ private:
     std::optional<Technique> technique_;
     DrawState state_;
     bool shows_far_side_ = false;
+    bool may_filter_ = false;
+    std::optional<TriangleFilter::Screen> screen_;
 };
 
 } // namespace
@@ -282,18 +391,21 @@ Box box_of(const Snapshot& frame, const Draw& draw, std::uint32_t entry) {
 DrawList plan_draws(FramePlan& plan, const View& view, std::initializer_list<Slice<Draw>> lists,
                     DrawPurpose purpose) {
     DrawPlanner planner(plan, view, purpose);
-    for (const Slice<Draw> draws : lists) {
+    const bool is_deep = view.kind == ViewKind::Camera && view.projection[2][3] != 0.0F;
+    std::pmr::vector<const Draw*> last(&plan.arena);
+    for (const Slice<Draw>& draws : lists) {
+        const bool is_opaque = draws.first == view.opaque.first && draws.count == view.opaque.count;
         for (const Draw& draw : plan.frame[draws]) {
-            if (purpose.layers != all_layers) {
-                planner.add_on_layers(draw);
-            } else if (purpose.flag != nullptr) {
-                planner.add_flagged(draw);
-            } else if (purpose.destination == Destination::Shadow) {
-                planner.add_caster(draw);
+            if (is_deep && is_opaque && surrounds(plan.frame, view, draw)) {
+                last.push_back(&draw);
             } else {
-                planner.add(draw);
+                planner.add_wanted(draw);
             }
         }
+        for (const Draw* draw : last) {
+            planner.add_wanted(*draw);
+        }
+        last.clear();
     }
     return planner.list;
 }

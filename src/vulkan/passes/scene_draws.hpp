@@ -7,9 +7,11 @@ namespace stillframe::vulkan {
 /// What a pass wants of a view's draws.
 struct DrawPurpose {
     Destination destination = Destination::Scene; ///< Or `UnlitMarks`, `Inspection` or `Shadow`.
-    Features shading = 0;                         ///< For the scene: the view's style and lights.
-    const ViewQueries* queries = nullptr;         ///< For the scene: what counts its triangles.
-    bool gated = false;                           ///< Whether the tests of the view decide them.
+    Features shading = 0; ///< The view's facts, and for the scene its lights.
+    /// For the scene's opaque draws: what they find, and how they finish their pixels, if they do.
+    Features writes = 0;
+    const ViewQueries* queries = nullptr; ///< For the scene: what counts its triangles.
+    bool gated = false;                   ///< Whether the tests of the view decide them.
     bool clamps_depth = false;
     /// It draws only the depth of the parts of blended meshes that have an alpha of one.
     bool solid_only = false;
@@ -17,12 +19,13 @@ struct DrawPurpose {
     /// If there is such a flag, it draws only the instances that have it as `flag_value`.
     bool InstancePlacement::* flag = nullptr;
     bool flag_value = true;
+    Extent size{0, 0}; ///< For a shadow: that of its map in the atlas.
 };
 
 /// Whether the camera's finish would change the colours of unlit materials that the frame has.
 [[nodiscard]] inline bool spares_unlit(const FramePlan& plan, const View& camera) {
     const PostProcess& post = camera.style.post;
-    return plan.materials.any_unlit() && camera.style.shading == Shading::Lit &&
+    return plan.materials.any_unlit() && is_lit(camera.style.shading) &&
            (post.tone_mapping != ToneMapping::None || post.saturation != 1.0F ||
             post.vignette != 0.0F);
 }

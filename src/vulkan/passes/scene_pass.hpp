@@ -5,11 +5,13 @@
 #include "vulkan/passes/debug_pass.hpp"
 #include "vulkan/passes/decal_pass.hpp"
 #include "vulkan/passes/occlusion_pass.hpp"
+#include "vulkan/passes/sky_pass.hpp"
 
 namespace stillframe::vulkan {
 
 /// Draws what a camera sees, in linear light, premultiplied, over nothing. It is one render pass,
 /// broken only where the gate, decals, glass or the host's passes must read what it has drawn.
+/// Its images may ask more of the opaque draws: to fill the findings, or to finish the picture.
 class ScenePass {
 public:
     ScenePass(FramePlan& plan, const View& view, Features shading, const ViewQueries& queries,
@@ -19,11 +21,16 @@ public:
     /// mapping.
     [[nodiscard]] const DeviceImage* unlit_marks() const { return marks_; }
 
-    /// With the camera's view bound. Leaves the colour and the marks in `use::sampled`.
+    /// With the camera's view bound. Leaves the marks in `use::sampled`, and the rest as
+    /// attachments.
     void record(Recorder& recorder, CameraCanvas& canvas) const;
 
 private:
-    void resume(Recorder& recorder, bool stores_depth) const;
+    /// The two kinds of render pass. Only opaque surfaces are drawn with the findings.
+    enum class Part : std::uint8_t { Opaque, Rest };
+
+    void begin(Recorder& recorder, Part part, bool clears, bool stores_depth) const;
+    void resume(Recorder& recorder, Part part, bool stores_depth) const;
     void plan_marks(FramePlan& plan, const View& view);
     void record_blended(Recorder& recorder, bool depth_outlasts) const;
     void record_marks(Recorder& recorder) const;
@@ -42,6 +49,8 @@ private:
     OcclusionPass occlusion_;
     DecalPass decals_;
     DebugPass debug_;
+    std::optional<SkyPass> sky_; ///< If it finishes the picture.
+    bool has_blended_;
 };
 
 } // namespace stillframe::vulkan

@@ -8,7 +8,7 @@ namespace {
 
 template <class Visit>
 void for_each_map(const Snapshot& frame, const View& camera, const Visit& visit) {
-    if (camera.style.shading != Shading::Lit) {
+    if (!is_lit(camera.style.shading)) {
         return;
     }
     for (const ViewLight& light : frame[camera.lights]) {

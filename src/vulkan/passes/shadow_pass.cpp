@@ -35,7 +35,8 @@ ShadowPass::ShadowPass(FramePlan& plan, ShadowLayout layout, std::uint32_t atlas
         maps_.push_back({area, plan.tables.add_view(view_block(view, plan.frame)),
                          plan_draws(plan, view, {view.opaque, view.blended},
                                     {.destination = Destination::Shadow,
-                                     .clamps_depth = view.kind == ViewKind::Cascade})});
+                                     .clamps_depth = view.kind == ViewKind::Cascade,
+                                     .size = {placed.side, placed.side}})});
     }
     plan.shadow_maps_drawn += maps_.size();
     if (!tiles.empty()) {

@@ -1,15 +1,30 @@
 #include "vulkan/passes/warm_up.hpp"
 
 #include "vulkan/passes/decal_pass.hpp"
+#include "vulkan/passes/finish_pass.hpp"
 #include "vulkan/passes/lights.hpp"
 #include "vulkan/passes/occlusion_pass.hpp"
 #include "vulkan/passes/scene_draws.hpp"
+#include "vulkan/passes/sky_pass.hpp"
+
+#include <set>
 
 namespace stillframe::vulkan {
 
-void warm_picture(FramePlan& plan, const View& camera, Features shading) {
+void warm_picture(FramePlan& plan, const View& camera, const Output& output, Features shading) {
+    const Features found = findings_in_scene(plan, output);
+    const Features finishing = FinishPass::finishing_in_scene(plan, camera, output);
+    const std::set<Features> ways{0, found, found | finishing};
+    for (const Features writes : ways) {
+        OcclusionPass::warm_up(plan, writes);
+    }
+    if (finishing != 0) {
+        const SkyPass planned(plan, ViewBackground(plan, camera, output), finishing);
+    }
     for (const Features each : shadings_like(plan, shading)) {
-        warm_draws(plan, {.shading = each});
+        for (const Features writes : ways) {
+            warm_draws(plan, {.shading = each, .writes = writes});
+        }
         for (const View& view : plan.frame.views()) {
             const DecalPass planned(plan, view, each);
         }
@@ -23,16 +38,13 @@ void warm_picture(FramePlan& plan, const View& camera, Features shading) {
             return each.light.casts_shadows &&
                    (each.light.kind == LightKind::Directional) == is_sun;
         };
-        if (camera.style.shading == Shading::Lit &&
-            std::ranges::any_of(plan.frame.lights(), casts)) {
+        if (is_lit(camera.style.shading) && std::ranges::any_of(plan.frame.lights(), casts)) {
             warm_draws(plan, {.destination = Destination::Shadow, .clamps_depth = is_sun});
         }
     }
 }
 
 void warm_frame(FramePlan& plan) {
-    warm_draws(plan, {Destination::Inspection});
-    OcclusionPass::warm_up(plan);
     plan.resources.pipelines.want(FrameInstances::expansion());
 }
 

@@ -11,7 +11,6 @@ constexpr auto in_compute = vk::ShaderStageFlagBits::eCompute;
 
 constexpr BindingSlot block_slot{vk::DescriptorType::eUniformBufferDynamic,
                                  in_vertex | in_fragment};
-constexpr BindingSlot view_image_slot{vk::DescriptorType::eCombinedImageSampler, in_fragment};
 constexpr BindingSlot image_slot{vk::DescriptorType::eCombinedImageSampler,
                                  in_vertex | in_fragment};
 
@@ -28,12 +27,12 @@ constexpr std::array view_slots{block_slot,
                                 texel_slot(vk::Format::eR32G32B32A32Sfloat),
                                 texel_slot(vk::Format::eR32G32B32A32Sfloat),
                                 texel_slot(vk::Format::eR32Uint),
-                                view_image_slot,
+                                image_slot,
                                 storage_slot(in_vertex),
-                                storage_slot(in_fragment),
                                 storage_slot(in_vertex | in_fragment),
-                                view_image_slot,
-                                view_image_slot};
+                                storage_slot(in_vertex | in_fragment),
+                                image_slot,
+                                image_slot};
 constexpr auto material_slots = [] {
     std::array<BindingSlot, 1 + feature::texture_slots> slots{block_slot};
     std::fill(slots.begin() + 1, slots.end(), image_slot);

@@ -10,25 +10,37 @@ namespace stillframe::vulkan {
 namespace {
 
 struct AttachmentFormats {
-    std::span<const vk::Format> colors;
+    std::vector<vk::Format> colors;
     vk::Format depth = vk::Format::eUndefined;
-    bool multisampled = false;
+    std::uint32_t outputs = 1; ///< Those of shade.frag that they take, one bit for each location.
 };
+
+AttachmentFormats scene_formats(Features features) {
+    const bool is_finished = (features & feature::encodes_srgb) != 0;
+    AttachmentFormats formats{{is_finished ? picture_format : scene_format}, depth_format};
+    for (std::size_t i = 0; i < feature::findings.size(); ++i) {
+        if ((features & feature::findings[i]) != 0) {
+            formats.colors.push_back(inspection_formats[i]);
+            formats.outputs |= 2U << i;
+        }
+    }
+    return formats;
+}
 
 AttachmentFormats formats_of(const PipelineKey& key) {
     switch (key.destination) {
     case Destination::Scene:
-        return {{&scene_format, 1}, depth_format, true};
+        return scene_formats(key.features);
     case Destination::SceneColor:
-        return {.colors = {&scene_format, 1}, .multisampled = true};
+        return {{scene_format}};
     case Destination::UnlitMarks:
-        return {{&marks_format, 1}, depth_format, true};
+        return {{marks_format}, depth_format};
     case Destination::Shadow:
         return {{}, depth_format};
     case Destination::Inspection:
-        return {inspection_formats, depth_format};
+        return {{inspection_formats.begin(), inspection_formats.end()}, depth_format};
     default:
-        return {{&key.format, 1}};
+        return {{key.format}};
     }
 }
 
@@ -116,6 +128,10 @@ std::array<std::uint64_t, 4> words_of(const PipelineKey& key) {
 
 } // namespace
 
+vk::SampleCountFlagBits Pipelines::samples_of(Destination destination) const {
+    return destination <= Destination::UnlitMarks ? samples_ : vk::SampleCountFlagBits::e1;
+}
+
 Pipelines::Entry& Pipelines::entry_of(const PipelineKey& key) {
     const std::array words = words_of(key);
     Digest digest;
@@ -179,7 +195,13 @@ vk::raii::Pipeline Pipelines::compile(const PipelineKey& key) const {
     const AttachmentFormats formats = formats_of(key);
     const VertexInput input = vertex_input_of(key);
     stages.add(vk::ShaderStageFlagBits::eVertex, key.vertex);
-    stages.add(vk::ShaderStageFlagBits::eFragment, key.fragment);
+    // Validation warns of an output that has no attachment, even if it is never written.
+    if (key.vertices != Vertices::None && key.destination != Destination::Inspection &&
+        !key.fragment.empty()) {
+        stages.add(vk::ShaderStageFlagBits::eFragment, with_outputs(key.fragment, formats.outputs));
+    } else {
+        stages.add(vk::ShaderStageFlagBits::eFragment, key.fragment);
+    }
 
     const vk::PipelineVertexInputStateCreateInfo vertices{
         .vertexBindingDescriptionCount = count_of(input.bindings),
@@ -193,8 +215,8 @@ vk::raii::Pipeline Pipelines::compile(const PipelineKey& key) const {
         .depthBiasEnable = key.destination == Destination::Shadow ? VK_TRUE : VK_FALSE,
         .depthBiasSlopeFactor = -shadow_bias_steps * device_.limits().subpixel_step,
         .lineWidth = 1.0F};
-    const vk::PipelineMultisampleStateCreateInfo multisample{
-        .rasterizationSamples = formats.multisampled ? samples_ : vk::SampleCountFlagBits::e1};
+    const vk::PipelineMultisampleStateCreateInfo multisample{.rasterizationSamples =
+                                                                 samples_of(key.destination)};
     const vk::PipelineDepthStencilStateCreateInfo depth{.depthCompareOp =
                                                             vk::CompareOp::eGreaterOrEqual};
     const std::vector blends(formats.colors.size(), blending_of(key));

@@ -12,9 +12,9 @@
 
 namespace stillframe::vulkan {
 
-/// What a pipeline draws into.
+/// What a pipeline draws into. The first three have the renderer's samples.
 enum class Destination : std::uint8_t {
-    Scene,      ///< A camera's colour and depth, with the renderer's samples.
+    Scene,      ///< A camera's colour and depth, and whatever its features say that it finds.
     SceneColor, ///< The same with no depth.
     UnlitMarks, ///< An image of `marks_format`, with the camera's depth.
     Shadow,
@@ -56,6 +56,7 @@ public:
     void compile_wanted(Executor* executor);
 
     [[nodiscard]] vk::SampleCountFlagBits samples() const { return samples_; }
+    [[nodiscard]] vk::SampleCountFlagBits samples_of(Destination destination) const;
     [[nodiscard]] bool multisampled() const { return samples_ != vk::SampleCountFlagBits::e1; }
     [[nodiscard]] const PipelineCache& cache() const { return cache_; }
     [[nodiscard]] std::size_t compiled_ahead() const { return compiled_ahead_; }

@@ -21,6 +21,15 @@ using uint = Features;
 constexpr Features variant(std::uint32_t filled_slots, std::uint32_t layers) {
     return (filled_slots | Features{layers} << first_layer) << 32;
 }
+/// For the other bits of `variant`.
+constexpr Features known(Features facts) {
+    return facts << 32;
+}
+
+/// As in `inspection_formats`.
+inline constexpr std::array findings{known(finds_instance), known(finds_depth),
+                                     known(finds_normal)};
+inline constexpr Features all_findings = findings[0] | findings[1] | findings[2];
 } // namespace feature
 
 /// As in compute.glsl. Every device can run 65,535 groups at once.
@@ -63,6 +72,15 @@ struct GatedDraw {
     std::uint16_t test = no_test; ///< Among its view's.
 };
 
+/// It is in the table of vectors too.
+struct DirectionalRecord {
+    glm::vec3 to_light;
+    float first_map;
+    glm::vec3 illuminance;
+    float map_count;
+    std::array<float, 8> cascade_ends;
+};
+
 /// Light is already multiplied by the exposure.
 struct ViewBlock {
     glm::mat4 to_clip;
@@ -97,7 +115,10 @@ struct ViewBlock {
     float cells_per_pixel;
     /// How many lights reach every cell. They are listed once, just before `light_grid`.
     std::uint32_t lights_everywhere;
-    std::array<float, 2> padding;
+    /// Among the words, under `Shading::LitPerVertex`: every lamp, once.
+    std::uint32_t lamp_list;
+    std::uint32_t lamp_count;
+    DirectionalRecord sun; ///< The first that has shadows, or else the first of all.
 };
 
 // Records in the table of vectors. They name each other by their first vector's index, as a float.
@@ -108,14 +129,6 @@ struct ShadowRecord {
     float texel;    ///< In metres, where w is 1.
     float cascade_end;
     std::array<float, 2> padding;
-};
-
-struct DirectionalRecord {
-    glm::vec3 to_light;
-    float first_map;
-    glm::vec3 illuminance;
-    float map_count;
-    std::array<float, 8> cascade_ends;
 };
 
 struct LocalRecord {

@@ -3,6 +3,7 @@
 #include "vulkan/device/errors.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace stillframe::vulkan {
 namespace {
@@ -19,6 +20,7 @@ constexpr std::uint32_t constant_storage = 9;
 enum Opcode : std::uint8_t {
     Name = 5,
     MemberName = 6,
+    EntryPoint = 15,
     TypeInt = 21,
     TypeFloat = 22,
     TypeVector = 23,
@@ -29,6 +31,7 @@ enum Opcode : std::uint8_t {
     Constant = 43,
     SpecConstant = 50,
     Variable = 59,
+    Store = 62,
     Decorate = 71,
     MemberDecorate = 72,
 };
@@ -104,6 +107,18 @@ std::uint32_t ShaderInterface::inputs() const {
 
 std::uint32_t ShaderInterface::outputs() const {
     return locations_in(spirv::output_storage);
+}
+
+std::map<std::uint32_t, std::uint32_t> ShaderInterface::output_locations() const {
+    std::map<std::uint32_t, std::uint32_t> locations;
+    for (const auto& [id, each] : things_) {
+        if (spirv::opcode(each.definition) == spirv::Variable &&
+            spirv::word(each.definition, 3) == spirv::output_storage &&
+            each.decorations.contains(spirv::Location)) {
+            locations[id] = each.decorations.at(spirv::Location);
+        }
+    }
+    return locations;
 }
 
 std::set<std::uint32_t> ShaderInterface::sets() const {
@@ -227,6 +242,41 @@ bool ShaderInterface::calls(std::string_view function) const {
         const std::string_view name = entry.second.name;
         return name.starts_with(function) && name.substr(function.size()).starts_with('(');
     });
+}
+
+std::vector<std::uint32_t> with_outputs(ShaderCode code, std::uint32_t locations) {
+    const std::map outputs = ShaderInterface(code).output_locations();
+    const auto goes = [&](std::uint32_t id) {
+        return outputs.contains(id) && (locations >> outputs.at(id) & 1U) == 0;
+    };
+    std::vector<std::uint32_t> kept(code.begin(), code.begin() + spirv::header_words);
+    for (code = code.subspan(spirv::header_words); !code.empty();) {
+        const ShaderCode instruction = code.first(code[0] >> 16);
+        code = code.subspan(instruction.size());
+        const std::uint32_t opcode = spirv::opcode(instruction);
+        if (opcode == spirv::EntryPoint) {
+            // The variables that it uses follow its name.
+            const ShaderCode head = instruction.first(4 + spirv::text(instruction, 3).size() / 4);
+            const std::size_t start = kept.size();
+            kept.insert(kept.end(), head.begin(), head.end());
+            std::ranges::remove_copy_if(instruction.subspan(head.size()), std::back_inserter(kept),
+                                        goes);
+            kept[start] = static_cast<std::uint32_t>(kept.size() - start) << 16 | opcode;
+            continue;
+        }
+        const bool names_first =
+            opcode == spirv::Name || opcode == spirv::Decorate || opcode == spirv::Store;
+        if ((names_first && goes(instruction[1])) ||
+            (opcode == spirv::Variable && goes(instruction[2]))) {
+            continue;
+        }
+        kept.insert(kept.end(), instruction.begin(), instruction.end());
+        if (opcode == spirv::Decorate && instruction[2] == spirv::Location &&
+            outputs.contains(instruction[1])) {
+            kept.back() = std::popcount(locations & ((1U << instruction[3]) - 1));
+        }
+    }
+    return kept;
 }
 
 } // namespace stillframe::vulkan

@@ -33,6 +33,8 @@ public:
     /// One bit for each location.
     [[nodiscard]] std::uint32_t inputs() const;
     [[nodiscard]] std::uint32_t outputs() const;
+    /// The location of each output that has one, by its id.
+    [[nodiscard]] std::map<std::uint32_t, std::uint32_t> output_locations() const;
     /// Where its push constants end, in bytes.
     [[nodiscard]] std::uint64_t constant_bytes() const;
     [[nodiscard]] std::set<std::uint32_t> sets() const;
@@ -59,5 +61,9 @@ private:
 
     std::map<std::uint32_t, Thing> things_;
 };
+
+/// A copy of a valid module with only those outputs, one bit for each location, which then follow
+/// each other from location 0. The module must do nothing with the others but write them whole.
+[[nodiscard]] std::vector<std::uint32_t> with_outputs(ShaderCode code, std::uint32_t locations);
 
 } // namespace stillframe::vulkan

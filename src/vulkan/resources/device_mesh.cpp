@@ -1,7 +1,6 @@
 #include "vulkan/resources/device_mesh.hpp"
 
 #include "base/round_up.hpp"
-#include "vulkan/resources/mesh_packing.hpp"
 
 namespace stillframe::vulkan {
 namespace {
@@ -25,6 +24,19 @@ Features features_of(Topology topology) {
     return topology == Topology::Lines ? feature::lines : feature::points;
 }
 
+Features facts_of(const MeshDesc& mesh) {
+    const auto is_direction = [](const glm::vec3& v) { return std::isnormal(glm::dot(v, v)); };
+    const auto is_tangent = [&](const glm::vec4& v) {
+        return is_direction(v) && std::abs(v.w) > 0.5F;
+    };
+    const bool normals = !mesh.normals.empty() && std::ranges::all_of(mesh.normals, is_direction);
+    const bool tangents =
+        normals && !mesh.tangents.empty() && std::ranges::all_of(mesh.tangents, is_tangent);
+    return feature::known((normals ? feature::with_normals : 0) |
+                          (tangents ? feature::with_tangents : 0) |
+                          (mesh.colors.empty() ? feature::without_colors : 0));
+}
+
 } // namespace
 
 std::size_t DeviceMesh::most_bytes(const MeshDesc& mesh) {
@@ -32,9 +44,10 @@ std::size_t DeviceMesh::most_bytes(const MeshDesc& mesh) {
 }
 
 DeviceMesh::DeviceMesh(const MeshDesc& mesh, Staging& staging)
-    : features_(deformation_of(mesh) | features_of(mesh.topology)),
-      has_later_uv_sets_(mesh.uv_sets.size() > 1), extras_size_(extras_size(mesh)) {
-    const Outline outline = outline_of(mesh);
+    : features_(deformation_of(mesh) | features_of(mesh.topology)), facts_(facts_of(mesh)),
+      has_tangents_(!mesh.tangents.empty()), has_later_uv_sets_(mesh.uv_sets.size() > 1),
+      extras_size_(extras_size(mesh)) {
+    Outline outline = outline_of(mesh);
     std::vector<std::byte> packed(packed_size(mesh, outline.positions.size()));
     memory_ = staging.device().memory().allocate(MemoryUse::Geometry, packed.size());
 
@@ -70,6 +83,9 @@ DeviceMesh::DeviceMesh(const MeshDesc& mesh, Staging& staging)
                     static_cast<std::int32_t>(copy(outline.positions))};
     }
     staging.copy(packed, memory_);
+    if (staging.device().limits().idle_triangles_cost) {
+        host_outline_ = std::move(outline);
+    }
 }
 
 } // namespace stillframe::vulkan

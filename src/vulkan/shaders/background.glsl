@@ -10,7 +10,7 @@ layout(push_constant) uniform Finish {
 } finish;
 
 vec3 sky_at(vec2 pixel) {
-    vec3 to = view.to_sky * -toward_viewer(unproject(pixel, 1.0));
+    vec3 to = in_sky_axes(-toward_viewer(unproject(pixel, 1.0)));
     if (HAS_ENVIRONMENT) {
         vec2 at = vec2(atan(to.z, to.x) / (2.0 * pi) + 0.5, acos(clamp(to.y, -1.0, 1.0)) / pi);
         float texels = pixel_span() * float(textureSize(environment_image, 0).y) / pi;

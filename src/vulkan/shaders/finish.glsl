@@ -2,6 +2,7 @@
 
 #include <stillframe/view.glsl>
 #include <stillframe/pass_input.glsl>
+#include <stillframe/tones.glsl>
 #include "background.glsl"
 
 // For each sample, how much of it is an unlit surface's.
@@ -14,33 +15,12 @@ layout(set = 2, binding = 2) uniform sampler2D unlit_marks;
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 picture;
 
-// Khronos PBR Neutral: takes away the dielectric's 4% of reflection, and bends only the highlights.
-vec3 neutral(vec3 c) {
-    const float knee = 0.76;
-    float least = min(c.r, min(c.g, c.b));
-    c -= least < 0.08 ? least - 6.25 * least * least : 0.04;
-    float peak = max(max(c.r, c.g), max(c.b, knee));
-    float bent = 1.0 - (1.0 - knee) * (1.0 - knee) / (peak + 1.0 - 2.0 * knee);
-    return mix(vec3(bent), c * (bent / peak), 1.0 / (0.15 * (peak - bent) + 1.0));
-}
-
-// Narkowicz's fit to the ACES curve.
-vec3 filmic(vec3 c) {
-    c *= 0.6;
-    return c * (2.51 * c + 0.03) / (c * (2.43 * c + 0.59) + 0.14);
-}
-
 vec3 developed(vec3 c, float brightness) {
     if (HAS(lit)) {
         float grey = dot(c, vec3(0.2126, 0.7152, 0.0722));
         c = max(mix(vec3(grey), c, view.saturation), 0.0) * brightness;
-        if (HAS(neutral_tones)) {
-            c = neutral(c);
-        } else if (HAS(filmic_tones)) {
-            c = filmic(c);
-        }
     }
-    return min(c, 1.0);
+    return through_tone_curve(c);
 }
 
 void main() {

@@ -3,6 +3,7 @@
 #define MAPPING(name) vec4 name##_matrix; vec4 name##_offset
 #define MAPPING_OF(name) Mapping(material.name##_matrix, material.name##_offset)
 #define MAPS_TEXTURES
+#define TINT_FACTOR material.base_color.rgb
 
 PARAMETERS {
     vec4 base_color;
@@ -36,7 +37,7 @@ Mapping base_mapping_of(int slot) {
 }
 
 void base_surface(inout Surface s) {
-    s.base_color *= material.base_color * SAMPLE(base_color_texture);
+    s.base_color *= vec4(vec3(1.0), material.base_color.a) * SAMPLE(base_color_texture);
     s.normal = MAPPED_NORMAL(s, normal_texture, material.normal_scale);
     vec4 metallic_roughness = SAMPLE(metallic_roughness_texture);
     s.metallic = material.metallic * metallic_roughness.b;

@@ -1,7 +1,7 @@
 // Runs on the far faces of a decal's box, and paints whatever the depth image shows inside it.
 
 #include "pass_input.glsl"
-#include "lighting.glsl"
+#include "shading.glsl"
 
 layout(location = 0) flat in mat3x4 to_box;
 layout(location = 0) out vec4 scene_color;
@@ -55,6 +55,10 @@ mat3 tangent_frame(vec3 normal, vec2 coordinates) {
                             decal_point.uv_dy);
 }
 
+vec4 light_from(Surface s) {
+    return radiance(s);
+}
+
 float depth_at(ivec2 pixel, int index) {
     ivec2 last = ivec2(1.0 / view.pixel_size + 0.5) - 1;
     bool in_view = clamp(pixel, ivec2(0), last) == pixel;
@@ -95,7 +99,7 @@ void main() {
     decal_point = DecalPoint(vec4(position, 1.0) * to_box, dp_dx, dp_dy,
                              (vec4(dp_dx, 0.0) * to_box).xy * decal_flip,
                              (vec4(dp_dy, 0.0) * to_box).xy * decal_flip);
-    Surface s = surface_at(position, face, face, vec4(1.0));
+    Surface s = surface_at(position, face, face, tint_factor());
 
     // A surface that runs along the projection, or faces away from it, would get only a smear.
     bool faces_projector = dot(face, direction_of(to_box[2].xyz)) > 0.1;

@@ -35,7 +35,7 @@ const uint environment = 1U << 30U;
 const uint marks_unlit = 1U << 31U;
 const uint solid_only = 1U << 7U;
 
-// The passes that finish a picture.
+// The passes that finish a picture. With `encodes_srgb`, a material finishes its own pixels.
 const uint sky_behind = 1U << 0U;
 const uint neutral_tones = 1U << 1U;
 const uint filmic_tones = 1U << 2U;
@@ -56,3 +56,19 @@ const uint iridescence_layer = 1U << 4U;
 const uint anisotropy_layer = 1U << 5U;
 const uint transmission_layer = 1U << 6U;
 const uint dispersion_layer = 1U << 7U;
+
+// Its other bits are these. First, what a camera's pass finds as well as colour.
+const uint finds_instance = 1U << 12U;
+const uint finds_depth = 1U << 13U;
+const uint finds_normal = 1U << 14U;
+const uint lit_per_vertex = 1U << 15U;
+
+// Then facts that spare a software device some work, and change no picture.
+const uint with_normals = 1U << 24U;  // At every vertex of the mesh, as is the next.
+const uint with_tangents = 1U << 25U;
+const uint without_colors = 1U << 26U;
+const uint known_unlit = 1U << 27U;   // This and the next two are of built-in materials.
+const uint known_lit = 1U << 28U;
+const uint dull_surface = 1U << 29U;  // It is not metal, and does not glow.
+const uint usual_view = 1U << 30U;    // A clip w is metres ahead, and the sky is upright.
+const uint single_sun = 1U << 31U;

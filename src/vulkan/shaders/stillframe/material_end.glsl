@@ -11,6 +11,14 @@ void displace_within_bound(inout Vertex vertex) {
 #endif
 }
 
+vec4 tint_factor() {
+#ifdef TINT_FACTOR
+    return vec4(TINT_FACTOR, 1.0);
+#else
+    return vec4(1.0);
+#endif
+}
+
 #ifndef MAPS_TEXTURES
 Mapping mapping_of(int slot) {
     return Mapping(vec4(1.0, 0.0, 0.0, 1.0), vec4(0.0));

@@ -38,11 +38,11 @@ vec2 slot_uv(int slot) {
 
 #define SAMPLE_SLOT(image, slot) textureLod(image, slot_uv(slot), 0.0)
 
-// The surface function is compiled here too, though never called.
+// The surface function is compiled here too, and is called only under `lit_per_vertex`.
 #define pixel() vec2(0.0)
 #define is_front() true
 #define mesh_scale() 1.0
-#define tangent_frame(normal, coordinates) mat3(1.0)
+#define tangent_frame(normal, coordinates) mat3(vec3(0.0), vec3(0.0), normal)
 #define dFdx(value) (value)
 #define dFdy(value) (value)
 #define fwidth(value) (value)
@@ -65,8 +65,45 @@ mat3 facing_view(mat3 rows) {
     return transpose(mat3(view.right * scale.x, view.up * scale.y, -view.forward * scale.z));
 }
 
-void write_optional_varyings(vec4 tangent) {
-    if (HAS(reads_tangents)) {
+// It is a stage of its own, since a driver takes time even over code that it then leaves out.
+#ifdef LIGHTS_VERTICES
+#include "lighting.glsl"
+
+void write_vertex_light(Surface s) {
+    s.normal = s.face;
+    if (COLOR_HOLDS_LIGHT) {
+        varying_color.rgb = radiance(s).rgb;
+        return;
+    }
+    // Light is linear in the base colour but for rough metal, so the slope is taken near this one.
+    vec3 v = toward_viewer(s.position);
+    vec3 base = max(s.base_color.rgb, 0.25);
+    s.emissive = vec3(0.0);
+    s.base_color.rgb = vec3(0.0);
+    vec4 gloss = vec4(radiance(s).rgb, reflected(s, v, view.sun.to_light).r);
+    s.base_color.rgb = base;
+    vec4 whole = vec4(radiance(s).rgb, reflected(s, v, view.sun.to_light).r);
+    varying_gain = (whole - gloss) / base.rgbr;
+    varying_gloss = gloss;
+}
+#endif
+
+// A software device pays for each varying that is written, whether or not it is read.
+void write_varyings(vec3 position, vec3 normal, vec4 tangent, vec4 tint) {
+    bool is_lit_here = KNOWN(lit_per_vertex) && KNOWN(known_lit);
+    bool needs_normal = !(KNOWN(known_unlit) || is_lit_here) || HAS(shows_normals) || KNOWN(finds_normal);
+    if (needs_normal) {
+        varying_normal = normal;
+    }
+    if (needs_normal || (HAS(lit | marks_unlit) && !HAS(fogless)) || (is_lit_here && HAS(cascades)) ||
+        (KNOWN(finds_depth) && !KNOWN(usual_view))) {
+        varying_position = position;
+    }
+    if (KNOWN(finds_instance)) {
+        varying_instance = uint(gl_InstanceIndex);
+    }
+    varying_color = tint;
+    if (HAS(reads_tangents) && needs_normal) {
         varying_tangent = tangent;
     }
     if (HAS(reads_values)) {
@@ -86,7 +123,7 @@ void main() {
     vec3 position = vertex_position;
     vec3 normal = vertex_normal;
     vec4 tangent = vertex_tangent;
-    vec4 color = vertex_color;
+    vec4 color = KNOWN(without_colors) ? vec4(1.0) : vertex_color;
     morph(position, normal, tangent.xyz);
 
     mat3 rows = placement_rows();
@@ -111,15 +148,16 @@ void main() {
         normal = vertex.normal;
         color = vertex.color;
     }
-    varying_position = position * rows + placement_origin();
-    project(varying_position);
+    position = position * rows + placement_origin();
+    project(position);
 
     if (LAYERED(transmission_layer)) {
         varying_scale = sqrt((dot(turn[0], turn[0]) + dot(turn[1], turn[1]) + dot(turn[2], turn[2])) / 3.0);
     }
     turn_frame(turn, normal, tangent);
-    varying_normal = normal;
-    varying_color = color * instance_tint;
-    varying_instance = uint(gl_InstanceIndex);
-    write_optional_varyings(tangent);
+    color *= instance_tint * tint_factor();
+    write_varyings(position, normal, tangent, color);
+#ifdef LIGHTS_VERTICES
+    write_vertex_light(surface_at(position, normal, normal, max(color, 0.0)));
+#endif
 }

@@ -66,7 +66,7 @@ mat3 tangent_frame(vec3 normal, vec2 coordinates) {
     vec3 n = normal * facing_sign();
     mat3 frame = derivative_frame(n, dFdx(varying_position), dFdy(varying_position),
                                   dFdx(coordinates), dFdy(coordinates));
-    if (varying_tangent.w != 0.0) {
+    if (HAS(reads_tangents) && (KNOWN(with_tangents) || varying_tangent.w != 0.0)) {
         vec3 t = direction_of(varying_tangent.xyz - n * dot(n, varying_tangent.xyz));
         frame = mat3(t, cross(n, t) * sign(varying_tangent.w), n);
     }
@@ -74,7 +74,7 @@ mat3 tangent_frame(vec3 normal, vec2 coordinates) {
 }
 
 bool has_normal() {
-    return dot(varying_normal, varying_normal) > 0.0;
+    return KNOWN(with_normals) || dot(varying_normal, varying_normal) > 0.0;
 }
 
 Surface mesh_surface() {

@@ -7,7 +7,7 @@ const float cascade_overlap = 0.85; // As in view.hpp.
 
 // It must be read before any loop. Lavapipe 22 takes a lane that has left a loop early for a helper,
 // and would then drop the lights that are left.
-bool is_helper;
+bool is_helper = false;
 
 // How often to go round a loop. A software device cannot jump over code: it runs a loop's body at
 // least once, and once more if the test is at the top, so loops here test at the bottom. With
@@ -43,17 +43,18 @@ float unshadowed(int map, Surface s, vec3 to_light, bool perspective) {
 }
 
 // Each cascade fades into the next, and the last into full light.
-float through_cascades(int first_map, int count, vec4 near_ends, vec4 far_ends, Surface s,
-                       vec3 to_light) {
+float through_cascades(DirectionalRecord sun, bool faces_it, Surface s) {
+    int first_map = int(sun.first_map);
+    int count = faces_it ? int(sun.map_count) : 0;
     float depth = dot(s.position, view.forward);
-    int cascade = int(dot(step(near_ends, vec4(depth)) + step(far_ends, vec4(depth)), vec4(1.0)));
+    int cascade = int(dot(step(sun.near_ends, vec4(depth)) + step(sun.far_ends, vec4(depth)), vec4(1.0)));
     float blocked = 0.0;
     float left = 1.0;
     do {
         int map = first_map + max(min(cascade, count - 1), 0) * shadow_record_size;
         float end = table_vector(map + 5).y;
         float share = end > 0.0 ? min((end - depth) / (end * (1.0 - cascade_overlap)), 1.0) : 1.0;
-        float shade = 1.0 - unshadowed(map, s, to_light, false);
+        float shade = 1.0 - unshadowed(map, s, sun.to_light, false);
         blocked += cascade < count ? left * share * shade : 0.0;
         left *= 1.0 - share;
     } while (++cascade < (left > 0.0 ? times(count) : 0));

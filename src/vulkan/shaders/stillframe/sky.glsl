@@ -4,6 +4,10 @@
 // shares always add up to one, so a sky of one colour lights everything
 // with exactly that colour.
 
+vec3 in_sky_axes(vec3 direction) {
+    return KNOWN(usual_view) ? direction : view.to_sky * direction;
+}
+
 vec3 gradient_of(vec2 shares) {
     return view.horizon + shares.x * (view.zenith - view.horizon) +
            shares.y * (view.ground - view.horizon);
@@ -39,7 +43,7 @@ vec3 environment_map(float map, vec2 at) {
 }
 
 vec2 on_octahedron(vec3 direction) {
-    vec3 on = view.to_sky * direction;
+    vec3 on = in_sky_axes(direction);
     on /= max(abs(on.x) + abs(on.y) + abs(on.z), 1e-30);
     vec2 outward = mix(vec2(-1.0), vec2(1.0), greaterThanEqual(on.xz, vec2(0.0)));
     return (on.xz + outward * max(-on.y, 0.0)) * 0.5 + 0.5;
@@ -53,12 +57,12 @@ vec3 sky_radiance(vec3 direction, float roughness) {
         vec2 at = on_octahedron(direction);
         return mix(environment_map(sharper, at), environment_map(sharper + 1.0, at), map - sharper);
     }
-    float up = (view.to_sky * direction).y;
+    float up = in_sky_axes(direction).y;
     return gradient_of(mix(sharp_shares(up), diffuse_shares(up), smoothstep(0.0, 0.8, roughness)));
 }
 
 // What a white matte surface that faces that way gives off.
 vec3 sky_irradiance(vec3 normal) {
     return HAS_ENVIRONMENT ? environment_map(6.0, on_octahedron(normal))
-                           : gradient_of(diffuse_shares((view.to_sky * normal).y));
+                           : gradient_of(diffuse_shares(in_sky_axes(normal).y));
 }

@@ -58,6 +58,8 @@ void surface(inout Surface s);
 void displace(inout Vertex vertex);
 void displace_within_bound(inout Vertex vertex);
 Mapping mapping_of(int slot);
+// What every tint is multiplied by. A vertex shader does that for less than a fragment shader.
+vec4 tint_factor();
 
 layout(push_constant) uniform Slots {
     uint filled;
@@ -83,7 +85,9 @@ Surface surface_at(vec3 position, vec3 face, vec3 normal, vec4 tint) {
     surface(s);
     s.position = position;
     s.face = face;
-    s.metallic = clamp(s.metallic, 0.0, 1.0);
+    s.metallic = KNOWN(dull_surface) ? 0.0 : clamp(s.metallic, 0.0, 1.0);
+    s.emissive = KNOWN(dull_surface) ? vec3(0.0) : s.emissive;
+    s.unlit = KNOWN(known_unlit | known_lit) ? KNOWN(known_unlit) : s.unlit;
     s.roughness = clamp(s.roughness, least_roughness, 1.0);
     return s;
 }

@@ -11,11 +11,22 @@ layout(constant_id = 4) const uint variant = 0;
 // A macro, so that the driver sees a constant and compiles only the branch that is taken.
 #define HAS(feature) ((features & (feature)) != 0U)
 #define LAYERED(layer) ((variant >> first_layer & (layer)) != 0U)
+#define KNOWN(fact) ((variant & (fact)) != 0U)
 // A device that branches is given the feature whether or not it is needed, and then asks.
 #define NEEDS(feature, test) (HAS(feature) && (!branches || (test)))
 
 const uint no_index = 0xffffffffU;
 const float pi = 3.14159265;
+
+// DirectionalRecord in shader_data.hpp.
+struct DirectionalRecord {
+    vec3 to_light;
+    float first_map;
+    vec3 illuminance;
+    float map_count;
+    vec4 near_ends;
+    vec4 far_ends;
+};
 
 // ViewBlock in shader_data.hpp.
 layout(set = 0, binding = 0) uniform View {
@@ -47,6 +58,9 @@ layout(set = 0, binding = 0) uniform View {
     int grid_columns;
     float cells_per_pixel;
     int lights_everywhere;
+    int lamp_list;
+    int lamp_count;
+    DirectionalRecord sun;
 } view;
 
 // The frame's tables, as vectors and as words.
@@ -89,7 +103,8 @@ vec3 direction_of_any(vec3 v) {
 // It selects, and does not branch. Where a shader branches on uniforms alone, lavapipe 22.3 may
 // compile it again for every draw, and never frees those copies.
 vec3 toward_viewer(vec3 position) {
-    return direction_of(-mix(position, view.forward, bvec3(view.orthographic != 0.0)));
+    bool is_parallel = KNOWN(usual_view) ? false : view.orthographic != 0.0;
+    return direction_of(-mix(position, view.forward, bvec3(is_parallel)));
 }
 
 // The standard locations, from the pixel's corner.
@@ -109,8 +124,12 @@ vec3 unproject(vec2 pixel, float depth) {
     return point.xyz / point.w;
 }
 
+// The curve is a polynomial in the fourth root, which is within a hundredth of an 8-bit step, and
+// costs a processor far less than a power.
 vec3 srgb_from_linear(vec3 c) {
-    return mix(1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, c * 12.92, lessThan(c, vec3(0.0031308)));
+    vec3 root = sqrt(sqrt(c));
+    vec3 curve = (((0.081323 * root - 0.335476) * root + 1.122652) * root + 0.196149) * root - 0.064614;
+    return mix(curve, c * 12.92, lessThan(c, vec3(0.0031308)));
 }
 
 vec3 linear_from_srgb(vec3 c) {
