@@ -27,7 +27,8 @@ std::vector<DebugLine> outline_of(const View& view, double depth) {
     const glm::vec4 amber{1.0F, 0.5F, 0.05F, 1.0F};
     const glm::dvec3 eye = view.origin + glm::dvec3(view.eye);
     const auto corner = [&](double x, double y) {
-        const glm::dvec3 ray{x / view.projection[0][0], y / view.projection[1][1], -1};
+        const glm::mat4& lens = view.projection;
+        const glm::dvec3 ray{(x + lens[2][0]) / lens[0][0], (y + lens[2][1]) / lens[1][1], -1};
         return eye + depth * (ray * glm::dmat3(view.view));
     };
     const std::array corners{corner(-1, -1), corner(1, -1), corner(1, 1), corner(-1, 1)};

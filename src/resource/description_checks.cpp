@@ -28,18 +28,34 @@ Result<> check_amount(std::string_view name, float amount) {
     return check_amount(name, glm::vec3{amount});
 }
 
+Result<> check_depths(float near_plane, float far_plane) {
+    if (!(near_plane > 0.0F && near_plane < far_plane)) {
+        return fail(ErrorCode::DegenerateCamera,
+                    "the near plane is at {} and the far at {}: they need 0 < near < far",
+                    near_plane, far_plane);
+    }
+    return {};
+}
+
 Result<> check_lens(const Perspective& lens) {
     if (!(lens.vertical_fov > 0.0F && lens.vertical_fov < half_turn)) {
         return fail(ErrorCode::DegenerateCamera,
                     "the field of view is {} radians: it must be between 0 and π",
                     lens.vertical_fov);
     }
-    if (!(lens.near_plane > 0.0F && lens.near_plane < lens.far_plane)) {
+    return check_depths(lens.near_plane, lens.far_plane);
+}
+
+Result<> check_lens(const Pinhole& lens) {
+    if (!(lens.fx > 0.0F && lens.fy > 0.0F) || !is_finite(lens.fx) || !is_finite(lens.fy)) {
         return fail(ErrorCode::DegenerateCamera,
-                    "the near plane is at {} and the far at {}: they need 0 < near < far",
-                    lens.near_plane, lens.far_plane);
+                    "fx is {} and fy is {}: they must be finite and above zero", lens.fx, lens.fy);
     }
-    return {};
+    if (!is_finite(lens.cx) || !is_finite(lens.cy)) {
+        return fail(ErrorCode::DegenerateCamera, "cx is {} and cy is {}: they must be finite",
+                    lens.cx, lens.cy);
+    }
+    return check_depths(lens.near_plane, lens.far_plane);
 }
 
 Result<> check_lens(const Orthographic& lens) {

@@ -46,7 +46,7 @@ Result<> check_camera(const Output& output, Extent size, const Limits& limits,
     if (fits && (has_target || read.color)) {
         fits = check_image({.size = size, .format = scene_format, .samples = samples}, limits);
     }
-    if (fits && (read.depth || read.normals || read.objects)) {
+    if (fits && (read.depth || read.normals || needs_objects(read))) {
         fits = check_image({size, inspection_formats.back()}, limits);
     }
     if (!fits) {
@@ -142,7 +142,7 @@ Result<> hold_targets(const Snapshot& frame, const Outputs& outputs, const Devic
             return fail_in(image.error(), "output {}", images.size());
         }
         images.push_back(*std::move(image));
-        readback_bytes += ReadbackLayout(view->size, output.read).end;
+        readback_bytes += ReadbackLayout(view->size, output.read).handed_over;
     }
     if (readback_bytes > readback_room) {
         return fail(ErrorCode::LimitExceeded,

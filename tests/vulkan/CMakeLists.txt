@@ -1,6 +1,7 @@
 stillframe_add_tests(vulkan
     SOURCES
         attachments_test.cpp
+        camera_test.cpp
         compositing_test.cpp
         device_choice_test.cpp
         dropping_test.cpp

@@ -23,6 +23,10 @@ static_assert(sizeof(glm::vec3) == 12 && alignof(glm::vec4) == 4 && offsetof(glm
               "Stillframe needs GLM's packed types and xyzw quaternions: build without "
               "GLM_FORCE_DEFAULT_ALIGNED_GENTYPES and GLM_FORCE_QUAT_DATA_WXYZ");
 
+/// The quarter turn about X that takes +Y to +Z, and +Z to -Y. In a world whose up is +Z, it is the
+/// rotation of the `Sky` and of an upright glTF model.
+inline const glm::quat z_up{0.70710678F, 0.70710678F, 0.0F, 0.0F};
+
 /// Scale, then rotation, then position. The rotation need not be normalised.
 struct Transform {
     glm::dvec3 position{0.0};

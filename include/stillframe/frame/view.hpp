@@ -71,6 +71,9 @@ struct View {
 
     // The rest is for cameras only, except that the whole scene has every decal.
 
+    glm::mat3 intrinsics{1.0F}; ///< OpenCV's camera matrix. See `vulkan::Readback::intrinsics`.
+    /// Changes at a cut, as `InstancePlacement::continuity` does at a teleport.
+    std::uint16_t continuity = 0;
     OcclusionMode occlusion = OcclusionMode::Off;
     Slice<OcclusionTest> tests;
     Slice<Draw> deferred; ///< Expected to be hidden, and grouped like `opaque`.

@@ -50,7 +50,22 @@ struct CustomProjection {
     friend bool operator==(const CustomProjection&, const CustomProjection&) = default;
 };
 
-using Projection = std::variant<Perspective, Orthographic, CustomProjection>;
+/// A calibrated lens with no distortion, in pixels of the camera's `size`. The convention is
+/// OpenCV's: the centre of the top left pixel is (0, 0), and a point that is x to the right, y
+/// below and z ahead is seen at (fx x / z + cx, fy y / z + cy). So a centred lens has a `cx` of
+/// (width - 1) / 2. As with any lens, the camera's object faces along its -Z, with its +Y up.
+struct Pinhole {
+    float fx = 0.0F; ///< Both must be above zero.
+    float fy = 0.0F;
+    float cx = 0.0F; ///< They may lie outside the picture.
+    float cy = 0.0F;
+    float near_plane = 0.1F;
+    float far_plane = std::numeric_limits<float>::infinity();
+
+    friend constexpr bool operator==(const Pinhole&, const Pinhole&) = default;
+};
+
+using Projection = std::variant<Perspective, Orthographic, CustomProjection, Pinhole>;
 
 enum class Shading : std::uint8_t {
     Lit,

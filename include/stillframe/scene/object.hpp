@@ -32,8 +32,9 @@ struct ObjectSettings {
     /// Multiplies its size on screen when a detail level is chosen. Infinity keeps it at the
     /// finest, and zero at the coarsest.
     float detail_bias = 1.0F;
-    std::uint64_t user_data = 0; ///< The host's own. It comes back in instances and picks.
-    bool pickable = true;        ///< If not, a pick finds what lies behind it.
+    /// The host's own. It comes back in instances and picks, and its low 32 bits as a label.
+    std::uint64_t user_data = 0;
+    bool pickable = true; ///< If not, a pick finds what lies behind it.
     bool receives_decals = true;
 
     friend constexpr bool operator==(const ObjectSettings&, const ObjectSettings&) = default;

@@ -68,6 +68,9 @@ struct Channels {
     bool depth = false;
     bool normals = false;
     bool objects = false;
+    bool labels = false;
+    /// From the first frame that asks for it, the renderer remembers what the camera draws.
+    bool flow = false;
 };
 
 /// What becomes of one camera's view. A camera that has no output is not drawn.

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -19,7 +20,7 @@ struct Picture {
 /// as any copy of this does, on any thread. Rows run from the top with no padding, and a channel
 /// that was not asked for is empty.
 ///
-/// Depth, normals and objects are of the nearest surface at each pixel's centre, blended ones
+/// Every channel but colour is of the nearest surface at each pixel's centre, blended ones
 /// included. Decals and debug draws are not among them.
 struct Readback {
     FrameId frame;
@@ -37,6 +38,27 @@ struct Readback {
     std::span<const Instance> instances;
 
     std::shared_ptr<const void> owner;
+
+    /// The low 32 bits of each pixel's `ObjectSettings::user_data`, or zero for nothing.
+    std::span<const std::uint32_t> labels;
+    /// How many pixels right and down each pixel's surface has moved since the frame before this
+    /// one that the renderer drew for this camera: what is at p was at p - flow. The background
+    /// moves as the sky does. It is zero for an object that has teleported, has a new appearance or
+    /// has taken another's slot. One that the camera did not draw then is taken to have stood
+    /// still, unless that frame had `FrameRequest::whole_scene`.
+    std::span<const glm::vec2> flow;
+    /// That earlier frame's time. There is none, and all flow is zero, the first time that a camera
+    /// asks, after a cut, and after a change of size.
+    std::optional<double> flow_since;
+
+    /// OpenCV's camera matrix K, with pixel centres at whole numbers. The pixel (u, v) shows the
+    /// point `depth * inverse(K) * (u, v, 1)` of the camera's frame. It cannot describe a
+    /// `CustomProjection` that moves the eye, or whose rays are parallel and slanted.
+    glm::mat3 intrinsics{1.0F};
+    /// If so, K is in pixels per metre: `inverse(K) * (u, v, 1)` gives x and y, and z is the depth.
+    bool orthographic = false;
+    /// To the world from OpenCV's camera frame, which has +X right, +Y down and +Z ahead.
+    Affine pose;
 };
 
 } // namespace stillframe::vulkan

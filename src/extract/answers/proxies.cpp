@@ -24,7 +24,7 @@ std::optional<Box> ProxyMaker::around(const Box& box) const {
     // Lines and points reach a pixel past their vertices, and a wall must not hide itself.
     const glm::dvec3 offset = box.center() - camera_.viewpoint.position;
     const double distance = camera_.lens.is_perspective() ? glm::length(offset) + size : 1.0;
-    const double margin = std::max(1.5 * distance / camera_.lens.pixels_per_metre(), size * 1e-3);
+    const double margin = std::max(1.5 * distance * camera_.lens.metres_per_pixel(), size * 1e-3);
     const Box proxy{box.min - margin, box.max + margin};
 
     const double clearance = glm::dot(near_plane_, glm::dvec4{proxy.center(), 1.0}) -

@@ -2,6 +2,7 @@
 
 #include <glm/mat2x2.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -19,40 +20,67 @@ glm::dmat4 conversion_to(ClipSpace clip) {
     return conversion;
 }
 
-glm::dmat4 projection_matrix(const Perspective& lens, double aspect) {
-    const double start = lens.near_plane;
-    const double near_share = start / (lens.far_plane - start); // Zero for an infinite far plane.
+/// The rows of a perspective projection that give clip depth and w.
+glm::dmat4 perspective_depths(double start, double end) {
+    const double near_share = start / (end - start); // Zero for an infinite far plane.
     glm::dmat4 matrix{0.0};
-    matrix[1][1] = 1.0 / std::tan(lens.vertical_fov * 0.5);
-    matrix[0][0] = matrix[1][1] / aspect;
     matrix[2][2] = near_share;
     matrix[2][3] = -1.0;
     matrix[3][2] = start * (1.0 + near_share);
     return matrix;
 }
 
-glm::dmat4 projection_matrix(const Orthographic& lens, double aspect) {
+glm::dmat4 projection_matrix(const Perspective& lens, const glm::dvec2& size) {
+    glm::dmat4 matrix = perspective_depths(lens.near_plane, lens.far_plane);
+    matrix[1][1] = 1.0 / std::tan(lens.vertical_fov * 0.5);
+    matrix[0][0] = matrix[1][1] / (size.x / size.y);
+    return matrix;
+}
+
+glm::dmat4 projection_matrix(const Pinhole& lens, const glm::dvec2& size) {
+    glm::dmat4 matrix = perspective_depths(lens.near_plane, lens.far_plane);
+    matrix[0][0] = 2.0 * lens.fx / size.x;
+    matrix[1][1] = 2.0 * lens.fy / size.y;
+    matrix[2][0] = 1.0 - (2.0 * lens.cx + 1.0) / size.x;
+    matrix[2][1] = (2.0 * lens.cy + 1.0) / size.y - 1.0;
+    return matrix;
+}
+
+glm::dmat4 projection_matrix(const Orthographic& lens, const glm::dvec2& size) {
     const double span = double{lens.far_plane} - lens.near_plane;
     glm::dmat4 matrix{1.0};
     matrix[1][1] = 2.0 / lens.height;
-    matrix[0][0] = matrix[1][1] / aspect;
+    matrix[0][0] = matrix[1][1] / (size.x / size.y);
     matrix[2][2] = 1.0 / span;
     matrix[3][2] = lens.far_plane / span;
     return matrix;
 }
 
-glm::dmat4 projection_matrix(const CustomProjection& lens, double /*aspect*/) {
+glm::dmat4 projection_matrix(const CustomProjection& lens, const glm::dvec2& /*size*/) {
     return glm::inverse(conversion_to(lens.clip)) * glm::dmat4(lens.matrix);
 }
 
 } // namespace
 
-Lens::Lens(const Projection& projection, Extent size) {
-    const double aspect = static_cast<double>(size.width) / size.height;
+Lens::Lens(const Projection& projection, Extent size) : size_(size.width, size.height) {
     matrix_ =
-        std::visit([&](const auto& lens) { return projection_matrix(lens, aspect); }, projection);
+        std::visit([&](const auto& lens) { return projection_matrix(lens, size_); }, projection);
     inverse_ = glm::inverse(matrix_);
-    pixels_per_metre_ = std::hypot(matrix_[0][1], matrix_[1][1]) * size.height * 0.5;
+    const double across = std::hypot(matrix_[0][0], matrix_[1][0]) * size_.x * 0.5;
+    const double down = std::hypot(matrix_[0][1], matrix_[1][1]) * size_.y * 0.5;
+    pixels_per_metre_ = std::max(across, down);
+    metres_per_pixel_ = 1.0 / std::min(across, down);
+}
+
+glm::mat3 Lens::intrinsics() const {
+    const auto in_pixels = [&](const glm::dvec4& clip) {
+        return glm::dvec3(0.5 * (size_ * glm::dvec2(clip.x, -clip.y) + (size_ - 1.0) * clip.w),
+                          clip.w);
+    };
+    const glm::dmat3 scaled{in_pixels(matrix_[0]), in_pixels(-matrix_[1]),
+                            in_pixels(is_perspective() ? -matrix_[2] : matrix_[3])};
+    // The sum turns -0 into 0, for those who print it.
+    return glm::mat3(scaled / scaled[2][2] + 0.0);
 }
 
 glm::mat4 Lens::matrix_for(ClipSpace clip) const {

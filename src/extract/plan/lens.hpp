@@ -20,8 +20,12 @@ public:
     [[nodiscard]] bool is_oblique() const { return matrix_[0][2] != 0.0 || matrix_[1][2] != 0.0; }
     [[nodiscard]] double near_depth() const { return depth_at(1.0); }
     [[nodiscard]] double far_depth() const { return depth_at(0.0); } ///< May be infinite.
-    /// How many pixels a metre covers: at a distance of one metre, if that matters.
+    /// How many pixels a metre covers: at a distance of one metre, if that matters. Where pixels
+    /// are not square, this goes by their shorter side, and the next by their longer.
     [[nodiscard]] double pixels_per_metre() const { return pixels_per_metre_; }
+    [[nodiscard]] double metres_per_pixel() const { return metres_per_pixel_; }
+    /// As in `View`.
+    [[nodiscard]] glm::mat3 intrinsics() const;
 
     /// The view-space point at that depth under a point of the screen, which spans [-1, 1]².
     [[nodiscard]] glm::dvec3 point_at(const glm::dvec2& screen, double depth) const;
@@ -33,7 +37,9 @@ private:
 
     glm::dmat4 matrix_{1.0};
     glm::dmat4 inverse_{1.0};
+    glm::dvec2 size_{1.0};
     double pixels_per_metre_ = 0.0;
+    double metres_per_pixel_ = 0.0;
 };
 
 /// A rigid place to look from.

@@ -33,7 +33,11 @@ Result<> Plan::freeze_cameras(const FrameWork& work, const Components<Camera>& l
                  {.volume = Volume::seen_through(frozen.lens, frozen.viewpoint),
                   .origin = origin_near(frozen.viewpoint.position, sharing_distance),
                   .camera = cameras.count()},
-                 {.size = camera.size, .layers = camera.layers, .style = camera.style},
+                 {.size = camera.size,
+                  .layers = camera.layers,
+                  .intrinsics = frozen.lens.intrinsics(),
+                  .continuity = page.records[lane].continuity,
+                  .style = camera.style},
                  frozen.viewpoint, frozen.lens)
             .camera = frozen.id;
         cameras.push_back(frozen);

@@ -1,6 +1,16 @@
 #include "vulkan/frame/readbacks.hpp"
 
+#include <algorithm>
+
 namespace stillframe::vulkan {
+namespace {
+
+Affine opencv_pose(const View& camera) {
+    const glm::mat3 axes = glm::transpose(glm::mat3(camera.view));
+    return {{axes[0], -axes[1], -axes[2]}, camera.position};
+}
+
+} // namespace
 
 // Normals come first, since a copy's offset must be a multiple of its texel's size.
 ReadbackLayout::ReadbackLayout(Extent size, const Channels& read) {
@@ -10,28 +20,34 @@ ReadbackLayout::ReadbackLayout(Extent size, const Channels& read) {
     color = normals + length(read.normals, sizeof(glm::vec4));
     depth = color + length(read.color, 4);
     objects = depth + length(read.depth, sizeof(float));
-    end = objects + length(read.objects, sizeof(std::uint32_t));
+    end = objects + length(needs_objects(read), sizeof(std::uint32_t));
+    handed_over = end + length(read.objects && read.labels, sizeof(std::uint32_t));
 }
 
 std::size_t byte_size(const Readback& readback) {
     return readback.rgba.size_bytes() + readback.depth.size_bytes() +
-           readback.normals.size_bytes() + readback.objects.size_bytes();
+           readback.normals.size_bytes() + readback.objects.size_bytes() +
+           readback.labels.size_bytes();
 }
 
 const Allocation& Readbacks::add_view(const Snapshot& frame, std::uint32_t view,
                                       const Channels& read) {
     const View& camera = frame.views()[view];
     const ReadbackLayout at(camera.size, read);
-    if (read.objects && !instances_) {
+    if (needs_objects(read) && !instances_) {
         instances_ = std::make_shared<std::vector<Instance>>(frame.instances().begin(),
                                                              frame.instances().end());
     }
     const auto& owner = owners_.emplace_back(std::make_shared<Owner>(
         Owner{device_, device_->memory().allocate(MemoryUse::Readback, at.end),
-              read.objects ? instances_ : nullptr}));
+              needs_objects(read) ? instances_ : nullptr}));
 
     const Allocation& memory = owner->memory;
     const std::size_t pixels = std::size_t{camera.size.width} * camera.size.height;
+    if (read.labels) {
+        owner->labels.resize(pixels);
+        owner->objects = memory.as<const std::uint32_t>(at.objects, pixels);
+    }
     views_.push_back({
         .frame = frame.id(),
         .time = frame.time(),
@@ -44,6 +60,10 @@ const Allocation& Readbacks::add_view(const Snapshot& frame, std::uint32_t view,
         .objects = memory.as<const std::uint32_t>(at.objects, read.objects ? pixels : 0),
         .instances = read.objects ? std::span(*instances_) : std::span<const Instance>(),
         .owner = owner,
+        .labels = owner->labels,
+        .intrinsics = camera.intrinsics,
+        .orthographic = camera.projection[2][3] == 0.0F,
+        .pose = opencv_pose(camera),
     });
     return memory;
 }
@@ -66,6 +86,10 @@ std::size_t Readbacks::byte_size() const {
 void Readbacks::answer(const Reply& reply) const {
     for (const auto& owner : owners_) {
         owner->memory.invalidate();
+        std::ranges::transform(owner->objects, owner->labels.begin(), [&](std::uint32_t index) {
+            return index == no_index ? 0
+                                     : static_cast<std::uint32_t>((*instances_)[index].user_data);
+        });
     }
     for (const Picks& picks : picks_) {
         picks.samples.invalidate();

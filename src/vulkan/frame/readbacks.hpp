@@ -6,6 +6,12 @@
 
 namespace stillframe::vulkan {
 
+/// Whether the device must find each pixel's instance. The host looks labels up by that, so they
+/// take no image of their own.
+[[nodiscard]] inline bool needs_objects(const Channels& read) {
+    return read.objects || read.labels;
+}
+
 /// Where each channel of a read-back starts in its memory. One that is not asked for has no length.
 struct ReadbackLayout {
     ReadbackLayout(Extent size, const Channels& read);
@@ -15,6 +21,7 @@ struct ReadbackLayout {
     std::size_t depth;
     std::size_t objects;
     std::size_t end;
+    std::size_t handed_over; ///< The bytes of all the read-back's channels.
 };
 
 [[nodiscard]] std::size_t byte_size(const Readback& readback);
@@ -49,6 +56,8 @@ private:
         DeviceRef device;
         Allocation memory;
         Instances instances;
+        std::span<const std::uint32_t> objects;
+        std::vector<std::uint32_t> labels;
     };
     struct Picks {
         std::vector<std::uint32_t> indices;
@@ -58,7 +67,7 @@ private:
 
     DeviceRef device_;
     Instances instances_;
-    std::vector<std::shared_ptr<const Owner>> owners_;
+    std::vector<std::shared_ptr<Owner>> owners_;
     std::vector<Readback> views_;
     std::deque<Picks> picks_;
 };

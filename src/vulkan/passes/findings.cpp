@@ -5,7 +5,7 @@
 namespace stillframe::vulkan {
 
 Features Findings::features_for(const Channels& read) {
-    return (read.objects ? feature::findings[Instance] : 0) |
+    return (needs_objects(read) ? feature::findings[Instance] : 0) |
            (read.depth ? feature::findings[Depth] : 0) |
            (read.normals ? feature::findings[Normal] : 0);
 }

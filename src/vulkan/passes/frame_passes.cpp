@@ -38,7 +38,7 @@ FramePasses::FramePasses(FramePlan& plan, const Outputs& outputs, std::span<cons
             .target = images[i] ? &TargetImage::of(*images[i]) : nullptr,
             .sees = sees,
             .painted = images[i] || read.color,
-            .inspected = read.depth || read.normals || read.objects ||
+            .inspected = Findings::features_for(read) != 0 ||
                          !InspectPass::picks_of(plan.frame, index).empty(),
         }));
     }

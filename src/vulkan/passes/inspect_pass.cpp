@@ -37,7 +37,7 @@ InspectPass::InspectPass(FramePlan& plan, std::uint32_t view, const Channels& re
     const ReadbackLayout at(camera.size, read);
     const FrameInstances::Run run = plan.instances.add_view(camera);
     block.entry_offset = run.offset;
-    if (read.objects) {
+    if (needs_objects(read)) {
         // This channel is defined by the flat arrays, and only a frame that reads it pays for them.
         const auto indices = plan.frame.instance_order().subspan(run.first, run.count);
         std::pmr::vector<std::uint32_t>& words = plan.tables.words();
@@ -52,7 +52,7 @@ InspectPass::InspectPass(FramePlan& plan, std::uint32_t view, const Channels& re
     if (read.normals) {
         channels_.copies.push_back({Findings::Normal, viewport_, memory, at.normals});
     }
-    add_picks(plan, view, !read.objects);
+    add_picks(plan, view, !needs_objects(read));
 }
 
 const DeviceImage& InspectPass::own_depth(FramePlan& plan) const {

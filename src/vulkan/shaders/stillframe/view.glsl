@@ -116,7 +116,9 @@ vec2 sample_location(int index) {
 
 // The angle that one pixel spans, or with no perspective its width in metres.
 float pixel_span() {
-    return 2.0 * view.pixel_size.y / length(vec3(view.to_clip[0].y, view.to_clip[1].y, view.to_clip[2].y));
+    // The part of this row that lies along the view's axis only moves the picture's centre.
+    vec3 row = vec3(view.to_clip[0].y, view.to_clip[1].y, view.to_clip[2].y);
+    return 2.0 * view.pixel_size.y / length(cross(row, view.forward));
 }
 
 vec3 unproject(vec2 pixel, float depth) {
