@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(stillframe VERSION 0.1.0 LANGUAGES CXX
+project(stillframe VERSION 0.2.0 LANGUAGES CXX
     DESCRIPTION "Seals a live scene into an immutable frame, and draws it")
 
 # With all three off, only stillframe::core is built, and only its dependencies are asked for.

@@ -23,9 +23,11 @@ foreach(room IN LISTS stillframe_core_rooms installed_components)
             DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/stillframe)
     endif()
 endforeach()
+install(FILES include/stillframe/stillframe.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/stillframe)
 
 configure_file(cmake/stillframe-config.cmake.in stillframe-config.cmake @ONLY)
-write_basic_package_version_file(stillframe-config-version.cmake COMPATIBILITY SameMinorVersion)
+# A project that asks for 0.1 still finds this version. CHANGELOG.md lists what it may need to change.
+write_basic_package_version_file(stillframe-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES
     ${PROJECT_BINARY_DIR}/stillframe-config.cmake
     ${PROJECT_BINARY_DIR}/stillframe-config-version.cmake

@@ -1,8 +1,8 @@
 #include "cli/commands.hpp"
 
-#include "base/fail.hpp"
 #include "cli/model_file.hpp"
 #include "cli/show.hpp"
+#include "common/fail.hpp"
 #include "town/guests.hpp"
 
 #include <algorithm>

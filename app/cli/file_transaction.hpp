@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/fail.hpp"
+#include "common/fail.hpp"
 
 #include <filesystem>
 #include <map>

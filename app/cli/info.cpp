@@ -1,9 +1,9 @@
 #include "cli/commands.hpp"
 
-#include "base/fail.hpp"
 #include "cli/json.hpp"
 #include "cli/model_file.hpp"
 #include "cli/outline.hpp"
+#include "common/fail.hpp"
 #include "stage/studio.hpp"
 
 #include <algorithm>

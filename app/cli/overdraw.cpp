@@ -1,6 +1,6 @@
 #include "cli/overdraw.hpp"
 
-#include "base/fail.hpp"
+#include "common/fail.hpp"
 #include "stage/studio.hpp"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #include "cli/player.hpp"
 
-#include "base/fail.hpp"
 #include "cli/cpu_meter.hpp"
 #include "cli/progress.hpp"
+#include "common/fail.hpp"
 
 #include <stillframe/publish/events.hpp>
 #include <stillframe/tbb/executor.hpp>

@@ -1,6 +1,6 @@
 #include "cli/png.hpp"
 
-#include "base/fail.hpp"
+#include "common/fail.hpp"
 
 #include <spng.h>
 

@@ -1,10 +1,10 @@
 #include "cli/commands.hpp"
 
-#include "base/fail.hpp"
 #include "cli/model_file.hpp"
 #include "cli/overdraw.hpp"
 #include "cli/show.hpp"
 #include "cli/values.hpp"
+#include "common/fail.hpp"
 #include "stage/studio.hpp"
 
 #include <algorithm>

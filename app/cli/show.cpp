@@ -1,11 +1,11 @@
 #include "cli/show.hpp"
 
-#include "base/fail.hpp"
 #include "cli/pick_text.hpp"
 #include "cli/player.hpp"
 #include "cli/png.hpp"
 #include "cli/validation_log.hpp"
 #include "cli/values.hpp"
+#include "common/fail.hpp"
 
 #include <cmath>
 

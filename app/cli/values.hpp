@@ -2,7 +2,7 @@
 
 // Reads the values of options. Each error says what was expected, and quotes what was given.
 
-#include "base/fail.hpp"
+#include "common/fail.hpp"
 
 #include <stillframe/resource/camera.hpp>
 

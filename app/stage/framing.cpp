@@ -1,6 +1,6 @@
 #include "stage/studio.hpp"
 
-#include "base/fail.hpp"
+#include "common/fail.hpp"
 #include "stage/focus.hpp"
 
 #include <glm/gtc/quaternion.hpp>

@@ -1,6 +1,6 @@
 #include "town/crowd.hpp"
 
-#include "base/fail.hpp"
+#include "common/fail.hpp"
 #include "town/workshop.hpp"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "town/guests.hpp"
 
-#include "base/fail.hpp"
+#include "common/fail.hpp"
 #include "town/plan.hpp"
 
 #include <stillframe/animation/animation.hpp>

@@ -1,6 +1,6 @@
 #include "town/town.hpp"
 
-#include "base/fail.hpp"
+#include "common/fail.hpp"
 #include "stage/color.hpp"
 #include "town/finishes.hpp"
 #include "town/grounds.hpp"

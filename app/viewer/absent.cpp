@@ -1,6 +1,6 @@
 // Stands in for the viewer where its dependencies were not found.
 
-#include "base/fail.hpp"
+#include "common/fail.hpp"
 #include "viewer/viewer.hpp"
 
 namespace stillframe::app {

@@ -1,6 +1,6 @@
 #include "viewer/director.hpp"
 
-#include "base/fail.hpp"
+#include "common/fail.hpp"
 
 #include <algorithm>
 #include <chrono>

@@ -1,6 +1,6 @@
 #include "viewer/frozen_view.hpp"
 
-#include "base/fail.hpp"
+#include "common/fail.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "viewer/render_thread.hpp"
 
-#include "base/fail.hpp"
+#include "common/fail.hpp"
 
 namespace stillframe::app {
 namespace {

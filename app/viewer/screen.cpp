@@ -1,6 +1,6 @@
 #include "viewer/screen.hpp"
 
-#include "base/fail.hpp"
+#include "common/fail.hpp"
 #include "viewer/ui_pass.hpp"
 
 #include <SDL.h>

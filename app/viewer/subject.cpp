@@ -1,7 +1,7 @@
 #include "viewer/subject.hpp"
 
-#include "base/fail.hpp"
 #include "cli/model_file.hpp"
+#include "common/fail.hpp"
 #include "stage/studio.hpp"
 
 #include <glm/gtc/quaternion.hpp>

@@ -1,8 +1,8 @@
 #include "viewer/viewer.hpp"
 
-#include "base/fail.hpp"
 #include "cli/pick_text.hpp"
 #include "cli/validation_log.hpp"
+#include "common/fail.hpp"
 #include "viewer/input.hpp"
 #include "viewer/loading.hpp"
 #include "viewer/panels.hpp"

@@ -1,6 +1,6 @@
 #include "viewer/window.hpp"
 
-#include "base/fail.hpp"
+#include "common/fail.hpp"
 
 #include <SDL.h>
 #include <SDL_vulkan.h>

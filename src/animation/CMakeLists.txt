@@ -1,19 +1,7 @@
 target_sources(stillframe_core PRIVATE
-    animated_bounds.cpp
-    animation.cpp
-    blend_kernels.cpp
-    clip_steps.cpp
-    clip_travel.cpp
-    events.cpp
-    host_pose.cpp
-    joint_edits.cpp
-    joint_mask.cpp
-    layer_steps.cpp
-    metering.cpp
-    parameters.cpp
-    pose_checks.cpp
-    pose_evaluator.cpp
-    pose_kernels.cpp
-    pose_ranges.cpp
-    pose_state.cpp
-    root_motion.cpp)
+    playback/clip_steps.cpp playback/clip_travel.cpp playback/joint_edits.cpp
+    playback/joint_mask.cpp playback/layer_steps.cpp playback/parameters.cpp
+    bounds/animated_bounds.cpp bounds/pose_ranges.cpp
+    poses/blend_kernels.cpp poses/host_pose.cpp poses/pose_checks.cpp poses/pose_evaluator.cpp
+    poses/pose_kernels.cpp poses/pose_state.cpp
+    animation.cpp events.cpp metering.cpp root_motion.cpp)

@@ -1,10 +1,10 @@
 #include <stillframe/animation/animation.hpp>
 
-#include "animation/deformed_vertex.hpp"
-#include "animation/parameters.hpp"
-#include "animation/pose_evaluator.hpp"
+#include "animation/playback/parameters.hpp"
+#include "animation/poses/deformed_vertex.hpp"
+#include "animation/poses/pose_evaluator.hpp"
 #include "base/fail.hpp"
-#include "resource/description_checks.hpp"
+#include "resource/models/description_checks.hpp"
 
 #include <algorithm>
 

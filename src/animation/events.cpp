@@ -1,7 +1,7 @@
 #include <stillframe/animation/playback.hpp>
 
-#include "animation/clip_time.hpp"
-#include "animation/pose_state.hpp"
+#include "animation/playback/clip_time.hpp"
+#include "animation/poses/pose_state.hpp"
 #include "base/fail.hpp"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #include <stillframe/animation/playback.hpp>
 
-#include "animation/clip_time.hpp"
-#include "animation/pose_kernels.hpp"
-#include "animation/pose_state.hpp"
+#include "animation/playback/clip_time.hpp"
+#include "animation/poses/pose_kernels.hpp"
+#include "animation/poses/pose_state.hpp"
 #include "base/fail.hpp"
 #include "base/finite.hpp"
 #include "base/rotation.hpp"

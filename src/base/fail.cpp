@@ -1,11 +1,9 @@
 #include "base/fail.hpp"
 
-#include <stdexcept>
-
 namespace stillframe {
 
 void detail::throw_error(const Error& error) {
-    throw std::runtime_error(error.message);
+    throw Exception(error);
 }
 
 std::string in_quotes(std::string_view name) {

@@ -31,11 +31,3 @@ template <class... Args>
 }
 
 } // namespace stillframe
-
-/// Returns the error of a `Result` from the calling function, if it holds one.
-#define STILLFRAME_TRY(...)                                                                        \
-    do {                                                                                           \
-        if (auto&& tried_result = (__VA_ARGS__); !tried_result) [[unlikely]] {                     \
-            return ::stillframe::Failure(tried_result.error());                                    \
-        }                                                                                          \
-    } while (false)

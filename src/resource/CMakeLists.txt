@@ -1,19 +1,7 @@
 target_sources(stillframe_core PRIVATE
-    clip.cpp
-    clip_keys.cpp
-    description_checks.cpp
-    environment.cpp
-    material.cpp
-    material_layout.cpp
-    mesh.cpp
-    mesh_checks.cpp
-    model.cpp
-    parameter_channels.cpp
-    pbr.cpp
-    prefilter.cpp
-    rig.cpp
-    shared_times.cpp
-    simplify.cpp
-    texture.cpp
-    triangle_tree.cpp
-    welded_mesh.cpp)
+    meshes/mesh.cpp meshes/mesh_checks.cpp meshes/simplify.cpp meshes/triangle_tree.cpp
+    meshes/welded_mesh.cpp
+    materials/environment.cpp materials/material.cpp materials/material_layout.cpp materials/pbr.cpp
+    materials/prefilter.cpp materials/texture.cpp
+    clips/clip.cpp clips/clip_keys.cpp clips/parameter_channels.cpp clips/shared_times.cpp
+    models/description_checks.cpp models/model.cpp models/rig.cpp)

@@ -1,6 +1,6 @@
 #include "scene/driven_model.hpp"
 
-#include "resource/rig.hpp"
+#include "resource/models/rig.hpp"
 #include "scene/world.hpp"
 
 namespace stillframe {

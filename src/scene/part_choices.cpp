@@ -1,7 +1,7 @@
 #include "scene/part_choices.hpp"
 
 #include "base/rollback.hpp"
-#include "resource/rig.hpp"
+#include "resource/models/rig.hpp"
 #include "scene/world.hpp"
 
 namespace stillframe {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "animation/parameters.hpp"
+#include "animation/playback/parameters.hpp"
 #include "scene/resources/material_table.hpp"
 
 #include <vector>

@@ -2,7 +2,7 @@
 
 #include "base/prefetch.hpp"
 #include "base/rollback.hpp"
-#include "resource/rig.hpp"
+#include "resource/models/rig.hpp"
 
 #include <stillframe/resource/pbr.hpp>
 

@@ -2,7 +2,7 @@
 
 #include <stillframe/scene/object.hpp>
 
-#include "animation/pose_evaluator.hpp"
+#include "animation/poses/pose_evaluator.hpp"
 #include "scene/driven_model.hpp"
 #include "scene/objects/components.hpp"
 #include "scene/objects/hierarchy.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "animation/pose_evaluator.hpp"
-#include "resource/rig.hpp"
+#include "animation/poses/pose_evaluator.hpp"
+#include "resource/models/rig.hpp"
 #include "support/stage.hpp"
 
 namespace stillframe::test {

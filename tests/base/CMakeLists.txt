@@ -1,4 +1,5 @@
 stillframe_add_tests(base
     SOURCES
         batch_test.cpp
+        error_test.cpp
         geometry_test.cpp)

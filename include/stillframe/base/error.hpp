@@ -3,6 +3,7 @@
 #include <tl/expected.hpp>
 
 #include <cstdint>
+#include <stdexcept>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -47,11 +48,24 @@ struct Error {
 template <class T = void>
 using Result = tl::expected<T, Error>;
 
+/// What `must` throws. `what()` is the error's message.
+class Exception : public std::runtime_error {
+public:
+    /// Copies the error's code and message.
+    explicit Exception(const Error& error) : std::runtime_error(error.message), code_(error.code) {}
+
+    /// The code of the error that it was made from.
+    [[nodiscard]] ErrorCode code() const noexcept { return code_; }
+
+private:
+    ErrorCode code_;
+};
+
 namespace detail {
 [[noreturn]] void throw_error(const Error& error);
 }
 
-/// For a caller that prefers exceptions: the value, or a `std::runtime_error` with the message.
+/// For a caller that prefers exceptions: the value, or else it throws an `Exception`.
 template <class T>
 T must(Result<T> result) {
     if (!result) {
@@ -63,3 +77,12 @@ T must(Result<T> result) {
 }
 
 } // namespace stillframe
+
+/// For a function that returns a `Result`: evaluates another `Result`, and returns its error if it
+/// holds one.
+#define STILLFRAME_TRY(...)                                                                        \
+    do {                                                                                           \
+        if (auto&& tried_result = (__VA_ARGS__); !tried_result) [[unlikely]] {                     \
+            return ::tl::unexpected<::stillframe::Error>(tried_result.error());                    \
+        }                                                                                          \
+    } while (false)

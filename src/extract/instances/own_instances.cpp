@@ -1,6 +1,6 @@
 #include "extract/instances/own_instances.hpp"
 
-#include "resource/rig.hpp"
+#include "resource/models/rig.hpp"
 
 namespace stillframe {
 namespace {

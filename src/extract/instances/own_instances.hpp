@@ -1,6 +1,6 @@
 #pragma once
 
-#include "animation/pose_evaluator.hpp"
+#include "animation/poses/pose_evaluator.hpp"
 #include "extract/frame_work.hpp"
 #include "extract/instances/instance_kernels.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "base/finite.hpp"
 #include "extract/plan/shadows.hpp"
-#include "resource/rig.hpp"
+#include "resource/models/rig.hpp"
 
 namespace stillframe {
 namespace {

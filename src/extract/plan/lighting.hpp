@@ -1,6 +1,6 @@
 #pragma once
 
-#include "animation/pose_evaluator.hpp"
+#include "animation/poses/pose_evaluator.hpp"
 #include "extract/plan/plan.hpp"
 #include "extract/scene_objects.hpp"
 

@@ -1,6 +1,6 @@
 #include "extract/plan/plan.hpp"
 
-#include "resource/description_checks.hpp"
+#include "resource/models/description_checks.hpp"
 #include "scene/edits/checks.hpp"
 
 namespace stillframe {

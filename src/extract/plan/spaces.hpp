@@ -1,6 +1,6 @@
 #pragma once
 
-#include "animation/pose_evaluator.hpp"
+#include "animation/poses/pose_evaluator.hpp"
 #include "base/reused_array.hpp"
 #include "extract/plan/lens.hpp"
 #include "extract/scene_objects.hpp"

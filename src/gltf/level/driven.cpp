@@ -1,6 +1,6 @@
 #include "gltf/level/driven.hpp"
 
-#include "animation/parameters.hpp"
+#include "animation/playback/parameters.hpp"
 #include "base/fail.hpp"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "gltf/scene/clips.hpp"
 
 #include "gltf/scene/resample.hpp"
-#include "resource/parameter_channels.hpp"
+#include "resource/clips/parameter_channels.hpp"
 
 #include <algorithm>
 #include <optional>

@@ -1,7 +1,7 @@
 #include "gltf/scene/pointer_targets.hpp"
 
 #include "gltf/scene/resample.hpp"
-#include "resource/parameter_channels.hpp"
+#include "resource/clips/parameter_channels.hpp"
 
 #include <cstring>
 

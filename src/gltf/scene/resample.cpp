@@ -1,6 +1,6 @@
 #include "gltf/scene/resample.hpp"
 
-#include "resource/parameter_channels.hpp"
+#include "resource/clips/parameter_channels.hpp"
 
 #include <algorithm>
 #include <cmath>

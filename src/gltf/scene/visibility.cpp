@@ -1,7 +1,7 @@
 #include "gltf/scene/visibility.hpp"
 
 #include "gltf/scene/pointer.hpp"
-#include "resource/parameter_channels.hpp"
+#include "resource/clips/parameter_channels.hpp"
 
 #include <algorithm>
 #include <set>

@@ -2,7 +2,7 @@
 
 #include <stillframe/scene/scene.hpp>
 
-#include "resource/description_checks.hpp"
+#include "resource/models/description_checks.hpp"
 #include "scene/edits/checks.hpp"
 
 namespace stillframe {

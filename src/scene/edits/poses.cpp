@@ -2,7 +2,7 @@
 
 #include <stillframe/scene/scene.hpp>
 
-#include "animation/pose_evaluator.hpp"
+#include "animation/poses/pose_evaluator.hpp"
 #include "scene/edits/checks.hpp"
 
 namespace stillframe {

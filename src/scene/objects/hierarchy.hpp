@@ -1,6 +1,6 @@
 #pragma once
 
-#include "animation/animated_bounds.hpp"
+#include "animation/bounds/animated_bounds.hpp"
 #include "base/pool.hpp"
 #include "scene/objects/object_store.hpp"
 

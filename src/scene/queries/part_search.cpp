@@ -1,8 +1,8 @@
 #include "scene/queries/part_search.hpp"
 
-#include "animation/deformed_vertex.hpp"
+#include "animation/poses/deformed_vertex.hpp"
 #include "base/finite.hpp"
-#include "resource/triangle_tree.hpp"
+#include "resource/meshes/triangle_tree.hpp"
 
 namespace stillframe {
 namespace {

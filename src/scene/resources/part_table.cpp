@@ -3,7 +3,7 @@
 #include <stillframe/animation/animation.hpp>
 
 #include "base/round_up.hpp"
-#include "resource/rig.hpp"
+#include "resource/models/rig.hpp"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include <stillframe/scene/object.hpp>
 
-#include "animation/pose_state.hpp"
+#include "animation/poses/pose_state.hpp"
 #include "scene/objects/item.hpp"
 #include "scene/resources/batch_table.hpp"
 #include "scene/resources/part_table.hpp"

@@ -15,7 +15,7 @@ if(REPOSITORY)
     FetchContent_Declare(stillframe GIT_REPOSITORY ${REPOSITORY} GIT_TAG ${COMMIT})
     FetchContent_MakeAvailable(stillframe)
 else()
-    find_package(stillframe 0.1 REQUIRED ${COMPONENTS})
+    find_package(stillframe 0.2 REQUIRED ${COMPONENTS})
 endif()
 
 foreach(setting IN LISTS settings)
