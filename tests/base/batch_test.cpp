@@ -69,6 +69,25 @@ TEST(Batch, WaitsForTheTasksAcceptedBeforeARefusal) {
     EXPECT_GT(entered, 0);
 }
 
+TEST(Batch, CompletesOnAPoolThatIsTooBusyToStartItsJobs) {
+    std::vector<std::function<void()>> queued;
+    std::size_t pieces = 0;
+    {
+        PoolExecutor executor(1, [&](std::function<void()> job) {
+            queued.push_back(std::move(job));
+            return true;
+        });
+        const auto body = [&](std::size_t, Piece) { ++pieces; };
+        EXPECT_EQ(run_batch(executor, task_count, {}, body), BatchOutcome::Completed);
+    }
+    ASSERT_EQ(queued.size(), task_count - 1);
+    const std::size_t done = pieces;
+    for (const std::function<void()>& late : queued) {
+        late();
+    }
+    EXPECT_EQ(pieces, done);
+}
+
 TEST(Batch, StartsNoTaskAfterAStop) {
     SerialExecutor serial;
     std::stop_source stop;

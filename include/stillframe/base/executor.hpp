@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 
 namespace stillframe {
 
@@ -40,8 +41,8 @@ public:
     void run(std::size_t count, Task task) override;
 };
 
-/// Makes an executor of any thread pool that can take a job. The caller of `run` does the first
-/// task itself and then blocks, so it must not be the only thread that the pool has left.
+/// Makes an executor of any thread pool that can take a job. The caller of `run` does every task
+/// that no job has started, so it may itself be a job, even on the pool's only thread.
 class PoolExecutor final : public Executor {
 public:
     /// Queues a job and returns true, or returns false. A job that was queued must run.
@@ -53,8 +54,11 @@ public:
     void run(std::size_t count, Task task) override;
 
 private:
+    class Board;
+
     std::size_t pool_threads_;
     Submit submit_;
+    std::shared_ptr<Board> board_;
 };
 
 } // namespace stillframe
