@@ -209,7 +209,7 @@ timed frame. B/object is heap bytes. With a renderer, it and Allocs include the 
     stillframe::bench::Options options;
     declare_options(app, options);
     stillframe::bench::RaceOptions races;
-    const CLI::App* pictures = declare_pictures(app, races);
+    const CLI::App* pictures = stillframe::bench::declare_pictures(app, races);
     try {
         app.parse(argc, argv);
         if (pictures->parsed()) {

@@ -17,8 +17,9 @@ public:
     std::size_t build_scene() override {
         std::vector<ObjectId> objects;
         for (const Actor& actor : script_.actors) {
+            const Appearance look{script_.assets[actor.asset].model};
             objects.push_back(must(scene_.create(
-                {.appearance = {script_.assets[actor.asset].model},
+                {.appearance = look,
                  .transform = script_.place(actor, 0),
                  .mobility = actor.role == Role::Still ? Mobility::Still : Mobility::Moving,
                  .settings = {.casts_shadows = actor.casts_shadows}})));
