@@ -27,6 +27,7 @@ stillframe_add_library(vulkan
     resources/device_mesh.cpp
     resources/device_texture.cpp
     resources/mesh_packing.cpp
+    resources/motion_history.cpp
     resources/resources.cpp
     resources/samplers.cpp
     resources/staging.cpp
@@ -54,6 +55,7 @@ stillframe_add_library(vulkan
     passes/effects.cpp
     passes/findings.cpp
     passes/finish_pass.cpp
+    passes/flow_pass.cpp
     passes/frame_passes.cpp
     passes/inspect_pass.cpp
     passes/light_grid.cpp
@@ -88,6 +90,6 @@ include(${PROJECT_SOURCE_DIR}/cmake/Shaders.cmake)
 set(shaders
     bloom_down.frag bloom_up.frag debug.frag debug.vert decal.vert deliver.frag depth.vert
     expand.comp finish.frag finish_multisampled.frag fxaa.frag gate.comp layered_pbr.glsl pbr.glsl
-    resolve.frag resolve_multisampled.frag screen.vert sky.frag)
+    resolve.frag resolve_multisampled.frag screen.vert sky.frag sky_flow.frag)
 list(TRANSFORM shaders PREPEND shaders/)
 stillframe_add_shaders(stillframe_vulkan ${shaders})

@@ -96,7 +96,11 @@ Result<std::vector<Readback>> Backend::consume(const Snapshot& frame, const Outp
         release_unwanted();
         device()->memory().age_spares();
         std::unique_ptr<Submission> submission = begin_submission();
-        ring_.set_policy(policy_);
+        // Flow is worked out from the snapshot's poses, so the picture must show those.
+        const bool is_remembered = resources_.motion.stage(frame, outputs);
+        const UploadPolicy policy = policy_;
+        ring_.set_policy(is_remembered && policy == UploadPolicy::Reuse ? UploadPolicy::Grow
+                                                                        : policy);
         FrameUpload upload(ring_, palettes_, {.value = submission->id.fence}, device()->limits());
         PlanSettings settings{.drops_triangles = may_drop_triangles_ && dropping_pays_,
                               .reuses_palettes = ring_.settings().policy == UploadPolicy::Reuse};
@@ -110,6 +114,7 @@ Result<std::vector<Readback>> Backend::consume(const Snapshot& frame, const Outp
         // comes first, so that a frame that has been submitted is never reported as failed.
         collect();
         submit(std::move(submission), semaphores);
+        resources_.motion.commit();
         upload.submit();
         for (const ImageRef& image : images) {
             if (image) {

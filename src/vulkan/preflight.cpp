@@ -2,6 +2,7 @@
 
 #include "vulkan/device/errors.hpp"
 #include "vulkan/frame/readbacks.hpp"
+#include "vulkan/passes/findings.hpp"
 #include "vulkan/passes/output_order.hpp"
 #include "vulkan/pipelines/material_program.hpp"
 #include "vulkan/resources/device_mesh.hpp"
@@ -46,8 +47,8 @@ Result<> check_camera(const Output& output, Extent size, const Limits& limits,
     if (fits && (has_target || read.color)) {
         fits = check_image({.size = size, .format = scene_format, .samples = samples}, limits);
     }
-    if (fits && (read.depth || read.normals || needs_objects(read))) {
-        fits = check_image({size, inspection_formats.back()}, limits);
+    if (fits && Findings::features_for(read) != 0) {
+        fits = check_image({size, inspection_formats[Findings::Normal]}, limits);
     }
     if (!fits) {
         return fail(fits.error().code, "its camera {}", fits.error().message);

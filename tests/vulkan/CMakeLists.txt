@@ -8,6 +8,7 @@ stillframe_add_tests(vulkan
         failure_test.cpp
         finish_test.cpp
         fixture.cpp
+        flow_test.cpp
         free_ranges_test.cpp
         geometry_test.cpp
         in_flight_test.cpp

@@ -10,12 +10,6 @@ namespace {
 /// Its pixels are not square, and its centre is far from the picture's.
 constexpr Pinhole askew{.fx = 70, .fy = 50, .cx = 12.25F, .cy = 30.5F};
 
-glm::dvec3 point_under(const vulkan::Readback& seen, glm::uvec2 pixel) {
-    const double depth = seen.depth[pixel.y * seen.size.width + pixel.x];
-    const glm::dvec3 ray = glm::inverse(glm::dmat3(seen.intrinsics)) * glm::dvec3(pixel, 1);
-    return seen.pose.apply(seen.orthographic ? glm::dvec3(ray.x, ray.y, depth) : ray * depth);
-}
-
 TEST(Cameras, APinholeSeesAPointWhereOpenCvWould) {
     Studio studio;
     studio.lens.projection = askew;

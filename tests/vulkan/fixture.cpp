@@ -119,6 +119,12 @@ glm::dvec2 screen_point(const View& view, const glm::dvec3& point) {
            glm::dvec2(view.size.width, view.size.height);
 }
 
+glm::dvec3 point_under(const vulkan::Readback& seen, glm::uvec2 pixel) {
+    const double depth = seen.depth[pixel.y * seen.size.width + pixel.x];
+    const glm::dvec3 ray = glm::inverse(glm::dmat3(seen.intrinsics)) * glm::dvec3(pixel, 1);
+    return seen.pose.apply(seen.orthographic ? glm::dvec3(ray.x, ray.y, depth) : ray * depth);
+}
+
 std::size_t differing_pixels(const vulkan::Picture& a, const vulkan::Picture& b) {
     if (a.size != b.size) {
         throw std::invalid_argument("the pictures differ in size");

@@ -62,6 +62,8 @@ inline constexpr glm::vec4 blue{0, 0, 1, 1};
 [[nodiscard]] glm::vec4 color_at(const vulkan::Picture& picture, glm::uvec2 pixel);
 /// Where a camera sees a point, in pixels from its top left corner.
 [[nodiscard]] glm::dvec2 screen_point(const View& view, const glm::dvec3& point);
+/// The point of the world that a pixel shows, by the read-back's depth, intrinsics and pose.
+[[nodiscard]] glm::dvec3 point_under(const vulkan::Readback& seen, glm::uvec2 pixel);
 [[nodiscard]] std::size_t differing_pixels(const vulkan::Picture& a, const vulkan::Picture& b);
 /// In any byte.
 [[nodiscard]] int greatest_difference(const vulkan::Picture& a, const vulkan::Picture& b);

@@ -10,9 +10,10 @@ inline constexpr vk::Format scene_format = vk::Format::eR16G16B16A16Sfloat;
 inline constexpr vk::Format marks_format = vk::Format::eR8Unorm;
 /// It holds sRGB, but the shader does the encoding, so that every device gives the same bytes.
 inline constexpr vk::Format picture_format = vk::Format::eR8G8B8A8Unorm;
-/// Instance, depth in metres and normal, as inspect.frag writes them.
+/// Instance, depth in metres, normal and flow, as inspect.frag writes them.
 inline constexpr std::array inspection_formats{vk::Format::eR32Uint, vk::Format::eR32Sfloat,
-                                               vk::Format::eR32G32B32A32Sfloat};
+                                               vk::Format::eR32G32B32A32Sfloat,
+                                               vk::Format::eR32G32Sfloat};
 
 inline constexpr vk::ImageUsageFlags copied_attachment =
     vk::ImageUsageFlagBits::eColorAttachment | vk::ImageUsageFlagBits::eTransferSrc;

@@ -18,6 +18,10 @@ public:
         Slot& slot = slots_[place_of(key)];
         return slot.key == key ? &slot.value : nullptr;
     }
+    [[nodiscard]] const Value* find(std::uint64_t key) const {
+        const Slot& slot = slots_[place_of(key)];
+        return slot.key == key ? &slot.value : nullptr;
+    }
 
     void reserve(std::size_t count) {
         if (2 * count > slots_.size()) {
@@ -58,6 +62,7 @@ public:
     }
 
     [[nodiscard]] std::size_t size() const { return count_; }
+    [[nodiscard]] std::size_t byte_size() const { return slots_.size() * sizeof(Slot); }
 
 private:
     struct Slot {

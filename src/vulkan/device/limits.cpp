@@ -46,6 +46,7 @@ void tighten(Limits& limits) {
     limits.image_bytes = std::min(limits.image_bytes, std::size_t{1} << 30);
     limits.buffer_bytes = std::min(limits.buffer_bytes, std::size_t{1} << 30);
     limits.image_side = 4096;
+    limits.color_attachments = 4;
     limits.index_value = (1U << 24) - 1;
     limits.indirect_draws = std::min(limits.indirect_draws, 2U);
 }
@@ -92,6 +93,7 @@ Limits limits_of(vk::PhysicalDevice device, std::uint32_t queue_family, const Pr
         .texel_elements = of.maxTexelBufferElements,
         .image_side =
             std::min({of.maxImageDimension2D, of.maxFramebufferWidth, of.maxFramebufferHeight}),
+        .color_attachments = std::min(of.maxColorAttachments, of.maxFragmentOutputAttachments),
         .index_value = of.maxDrawIndexedIndexValue,
         .indirect_draws = features.multiDrawIndirect != VK_FALSE ? of.maxDrawIndirectCount : 1,
         .samples = of.framebufferColorSampleCounts & of.framebufferDepthSampleCounts &

@@ -23,6 +23,7 @@ struct Limits {
     std::size_t image_bytes = 0; ///< The most that one image can have.
     std::size_t buffer_bytes = 0;
     std::uint32_t image_side = 0;
+    std::uint32_t color_attachments = 0;
     std::uint32_t index_value = 0;
     std::uint32_t indirect_draws = 0;
     vk::SampleCountFlags samples;

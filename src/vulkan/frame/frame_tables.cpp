@@ -12,10 +12,28 @@ FrameTables::FrameTables(const Snapshot& frame, const Limits& limits,
                          std::pmr::memory_resource& arena)
     : frame_(frame), view_stride_(round_up(sizeof(ViewBlock), limits.binding_alignment)),
       views_(&arena), vectors_(sizeof(ShadowRecord) / sizeof(glm::vec4), glm::vec4(0.0F), &arena),
-      words_(frame.morph_weights().size(), &arena), markers_(&arena) {
+      words_(&arena), markers_(&arena), palettes_(&arena) {
     markers_.reserve(frame.occlusion_tests().size());
-    std::ranges::transform(frame.morph_weights(), words_.begin(),
+    add_morph_weights(frame.morph_weights());
+}
+
+std::uint32_t FrameTables::add_palette(std::span<const Matrix3x4> palette) {
+    if (palette.empty()) {
+        return no_index;
+    }
+    const auto [place, is_new] = palettes_.try_emplace(palette.data(), vector_count());
+    if (is_new) {
+        add_records(palette);
+    }
+    return place->second;
+}
+
+std::uint32_t FrameTables::add_morph_weights(std::span<const float> weights) {
+    const std::uint32_t first = count_of(words_);
+    words_.resize(first + weights.size());
+    std::ranges::transform(weights, words_.begin() + first,
                            [](float weight) { return std::bit_cast<std::uint32_t>(weight); });
+    return weights.empty() ? no_index : first;
 }
 
 std::uint32_t FrameTables::add_view(const ViewBlock& block) {
@@ -31,8 +49,9 @@ std::uint32_t FrameTables::add_marker(const InstanceRecord& record) {
 void FrameTables::upload_rounded(FrameUpload& upload, UploadedTables& sent) const {
     // Records name each other in floats, which count exactly up to here.
     if (vectors_.size() > std::size_t{1} << 24) {
-        raise(fail(ErrorCode::LimitExceeded,
-                   "the frame's cameras see too many lights: draw fewer of them at once"));
+        raise(
+            fail(ErrorCode::LimitExceeded, "the frame's cameras see too many lights, or follow too "
+                                           "many instances for flow: draw fewer of them at once"));
     }
     const FrameUpload::Room views = upload.table(views_.size() * view_stride_, "views");
     for (std::size_t i = 0; i < views_.size(); ++i) {
@@ -40,7 +59,7 @@ void FrameTables::upload_rounded(FrameUpload& upload, UploadedTables& sent) cons
     }
     sent.view_block = views.range;
     sent.view_block.size = sizeof(ViewBlock);
-    sent.vectors = upload.table(std::as_bytes(std::span(vectors_)), "lights");
+    sent.vectors = upload.table(std::as_bytes(std::span(vectors_)), "lights and records for flow");
     sent.words =
         upload.table(std::as_bytes(std::span(words_)), "lists of lights and morph weights");
 }

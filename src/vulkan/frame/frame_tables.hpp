@@ -3,7 +3,9 @@
 #include "vulkan/frame/frame_upload.hpp"
 #include "vulkan/pipelines/shader_data.hpp"
 
+#include <algorithm>
 #include <cstring>
+#include <map>
 #include <memory_resource>
 #include <vector>
 
@@ -29,12 +31,21 @@ public:
     std::uint32_t add_marker(const InstanceRecord& record);
     template <class Record>
     std::uint32_t add_record(const Record& record) {
-        static_assert(sizeof record % sizeof(glm::vec4) == 0);
+        return add_records(std::span(&record, 1));
+    }
+    template <class Record>
+    std::uint32_t add_records(std::span<const Record> records) {
+        static_assert(sizeof(Record) % sizeof(glm::vec4) == 0);
         const std::uint32_t first = vector_count();
-        vectors_.resize(first + sizeof record / sizeof(glm::vec4));
-        std::memcpy(static_cast<void*>(&vectors_[first]), &record, sizeof record);
+        vectors_.resize(first + records.size_bytes() / sizeof(glm::vec4));
+        std::ranges::copy(std::as_bytes(records),
+                          std::as_writable_bytes(std::span(vectors_).subspan(first)).begin());
         return first;
     }
+    /// Among the vectors, and only once however often it is given. For none this gives `no_index`,
+    /// as does the next, which adds to the words.
+    [[nodiscard]] std::uint32_t add_palette(std::span<const Matrix3x4> palette);
+    std::uint32_t add_morph_weights(std::span<const float> weights);
 
     [[nodiscard]] std::uint32_t vector_count() const { return count_of(vectors_); }
     /// They start with the snapshot's morph weights.
@@ -51,6 +62,7 @@ private:
     std::pmr::vector<glm::vec4> vectors_; ///< A blank shadow record comes first.
     std::pmr::vector<std::uint32_t> words_;
     std::pmr::vector<InstanceRecord> markers_;
+    std::pmr::map<const Matrix3x4*, std::uint32_t> palettes_;
 };
 
 } // namespace stillframe::vulkan

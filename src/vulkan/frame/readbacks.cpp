@@ -12,12 +12,13 @@ Affine opencv_pose(const View& camera) {
 
 } // namespace
 
-// Normals come first, since a copy's offset must be a multiple of its texel's size.
+// The widest come first, since a copy's offset must be a multiple of its texel's size.
 ReadbackLayout::ReadbackLayout(Extent size, const Channels& read) {
     const auto length = [&](bool wanted, std::size_t texel) {
         return wanted ? texel * size.width * size.height : 0;
     };
-    color = normals + length(read.normals, sizeof(glm::vec4));
+    flow = normals + length(read.normals, sizeof(glm::vec4));
+    color = flow + length(read.flow, sizeof(glm::vec2));
     depth = color + length(read.color, 4);
     objects = depth + length(read.depth, sizeof(float));
     end = objects + length(needs_objects(read), sizeof(std::uint32_t));
@@ -27,11 +28,11 @@ ReadbackLayout::ReadbackLayout(Extent size, const Channels& read) {
 std::size_t byte_size(const Readback& readback) {
     return readback.rgba.size_bytes() + readback.depth.size_bytes() +
            readback.normals.size_bytes() + readback.objects.size_bytes() +
-           readback.labels.size_bytes();
+           readback.labels.size_bytes() + readback.flow.size_bytes();
 }
 
 const Allocation& Readbacks::add_view(const Snapshot& frame, std::uint32_t view,
-                                      const Channels& read) {
+                                      const Channels& read, std::optional<double> flow_since) {
     const View& camera = frame.views()[view];
     const ReadbackLayout at(camera.size, read);
     if (needs_objects(read) && !instances_) {
@@ -61,6 +62,8 @@ const Allocation& Readbacks::add_view(const Snapshot& frame, std::uint32_t view,
         .instances = read.objects ? std::span(*instances_) : std::span<const Instance>(),
         .owner = owner,
         .labels = owner->labels,
+        .flow = memory.as<const glm::vec2>(at.flow, read.flow ? pixels : 0),
+        .flow_since = flow_since,
         .intrinsics = camera.intrinsics,
         .orthographic = camera.projection[2][3] == 0.0F,
         .pose = opencv_pose(camera),

@@ -17,6 +17,7 @@ struct ReadbackLayout {
     ReadbackLayout(Extent size, const Channels& read);
 
     std::size_t normals = 0;
+    std::size_t flow;
     std::size_t color;
     std::size_t depth;
     std::size_t objects;
@@ -38,7 +39,8 @@ public:
 
     /// Memory laid out by `ReadbackLayout`. Its address holds until `clear`, as does the next's.
     [[nodiscard]] const Allocation& add_view(const Snapshot& frame, std::uint32_t view,
-                                             const Channels& read);
+                                             const Channels& read,
+                                             std::optional<double> flow_since);
     /// Memory for a `PickedPixel` for each of those picks.
     [[nodiscard]] const Allocation& add_picks(std::vector<std::uint32_t> picks, bool by_entry);
 

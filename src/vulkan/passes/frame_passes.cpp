@@ -149,14 +149,21 @@ void FramePasses::plan_camera(FramePlan& plan, const Request& request, Group& gr
     const View& view = *request.view;
     const Channels& read = request.output->read;
     const ReadbackLayout layout(view.size, read);
+    const ShownFrame* earlier =
+        read.flow ? plan.resources.motion.before(plan.frame, view) : nullptr;
+    const auto since = earlier != nullptr ? std::optional(earlier->time) : std::nullopt;
     const Allocation* readback =
-        layout.end > 0 ? &plan.submission.readbacks.add_view(plan.frame, request.view_index, read)
-                       : nullptr;
+        layout.end > 0
+            ? &plan.submission.readbacks.add_view(plan.frame, request.view_index, read, since)
+            : nullptr;
 
     Camera& camera = group.cameras.emplace_back();
     ViewBlock block = view_block(view, plan.frame);
     if (request.inspected) {
-        camera.findings.emplace(plan, inspected_room_);
+        camera.findings.emplace(plan, inspected_room_, read.flow);
+        if (read.flow) {
+            camera.flow.emplace(plan, view, earlier, *camera.findings, block);
+        }
     }
     if (request.painted) {
         const ViewQueries queries = plan.submission.queries.add(
@@ -183,6 +190,10 @@ void FramePasses::plan_camera(FramePlan& plan, const Request& request, Group& gr
     }
     if (plan.settings.warms_up) {
         warm_draws(plan, {Destination::Inspection, view_facts(plan, view)});
+        if (read.flow) {
+            warm_draws(plan,
+                       {Destination::Inspection, view_facts(plan, view), feature::finds_flow});
+        }
     }
     camera.block = plan.tables.add_view(block);
 }
@@ -215,6 +226,10 @@ void FramePasses::record(Recorder& recorder) {
 void FramePasses::record_camera(Recorder& recorder, Camera& camera) {
     recorder.charge(camera.timed);
     recorder.bind_view(camera.block);
+    if (camera.flow) {
+        camera.flow->record(recorder);
+        recorder.lap(&DeviceTimes::inspect);
+    }
     if (std::optional<Painting>& painting = camera.painting) {
         painting->scene.record(recorder, painting->canvas);
         painting->finish.record(recorder, painting->canvas);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "vulkan/passes/finish_pass.hpp"
+#include "vulkan/passes/flow_pass.hpp"
 #include "vulkan/passes/inspect_pass.hpp"
 #include "vulkan/passes/output_order.hpp"
 #include "vulkan/passes/scene_pass.hpp"
@@ -44,6 +45,7 @@ private:
         std::uint32_t block = 0;
         PassTimer::Cameras timed; ///< Itself, if it is painted.
         std::optional<Findings> findings;
+        std::optional<FlowPass> flow;
         std::optional<Painting> painting;
         std::optional<InspectPass> inspect;
     };

@@ -23,7 +23,9 @@ InspectPass::InspectPass(FramePlan& plan, std::uint32_t view, const Channels& re
     : findings_(findings) {
     const View& camera = plan.frame.views()[view];
     viewport_ = area_of(camera.size);
-    const DrawPurpose purpose{Destination::Inspection, view_facts(plan, camera)};
+    const DrawPurpose purpose{Destination::Inspection, view_facts(plan, camera),
+                              read.flow ? feature::finds_flow : 0};
+    channels_.finds_flow = read.flow;
     if (scene != nullptr && scene->findings != nullptr) {
         channels_.follows_scene = true;
         channels_.draws = plan_draws(plan, camera, {camera.blended}, purpose);
@@ -51,6 +53,9 @@ InspectPass::InspectPass(FramePlan& plan, std::uint32_t view, const Channels& re
     }
     if (read.normals) {
         channels_.copies.push_back({Findings::Normal, viewport_, memory, at.normals});
+    }
+    if (read.flow) {
+        channels_.copies.push_back({Findings::Flow, viewport_, memory, at.flow});
     }
     add_picks(plan, view, !needs_objects(read));
 }
@@ -108,6 +113,9 @@ void InspectPass::record(Recorder& recorder, const Look& look) const {
         draw(recorder, look);
     }
     findings_.transition(commands, use::color_attachment, use::copy_source);
+    if (look.finds_flow) {
+        findings_[Findings::Flow].transition(commands, use::color_attachment, use::copy_source);
+    }
     for (const Copy& copy : look.copies) {
         findings_[copy.finding].copy_out(commands, copy.area, *copy.to, copy.offset);
     }
@@ -127,12 +135,19 @@ void InspectPass::draw(Recorder& recorder, const Look& look) const {
         return findings_.attachment(kind, starts,
                                     std::ranges::count(look.copies, kind, &Copy::finding) > 0);
     };
+    Attachment flow;
+    if (look.finds_flow) {
+        findings_[Findings::Flow].transition(commands, use::color_attachment,
+                                             use::color_attachment);
+        flow = attachment(Findings::Flow);
+    }
     recorder.begin_pass(
         area,
         {attachment(Findings::Instance), attachment(Findings::Depth), attachment(Findings::Normal)},
         {.view = look.depth->view(),
          .clear = starts ? std::optional(empty_value) : std::nullopt,
-         .stored = false});
+         .stored = false},
+        std::span(&flow, look.finds_flow ? 1 : 0));
     recorder.set_viewport(viewport_, area);
     look.draws.record(recorder);
     recorder.end_pass();

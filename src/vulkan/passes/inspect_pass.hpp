@@ -5,9 +5,9 @@
 
 namespace stillframe::vulkan {
 
-/// Brings back the instance, depth and normal under a camera's pixels, for read-backs and picks.
-/// What the scene's pass has not found it draws again, with one sample, and with the picture's own
-/// vertex shader and alpha test, so the two agree.
+/// Brings back the instance, depth, normal and flow under a camera's pixels, for read-backs and
+/// picks. What the scene's pass has not found it draws again, with one sample, and with the
+/// picture's own vertex shader and alpha test, so the two agree.
 class InspectPass {
 public:
     /// The indices of that view's picks.
@@ -36,6 +36,7 @@ private:
         std::vector<Copy> copies;
         const DeviceImage* depth = nullptr; ///< Null if it has nothing to draw.
         bool follows_scene = false; ///< It goes on from the findings and the depth of that pass.
+        bool finds_flow = false;
 
         [[nodiscard]] vk::Rect2D area_copied() const;
     };

@@ -127,7 +127,7 @@ std::optional<Technique> technique_of(FramePlan& plan, std::uint32_t index, cons
         key.blend = surface.alpha >= AlphaMode::Blend ? AlphaMode::Premultiplied : key.blend;
     } else {
         key.features &= ~(feature::premultiplied | feature::fogless);
-        key.features |= is_shadow ? 0 : feature::all_findings;
+        key.features |= is_shadow ? 0 : feature::usual_findings | purpose.writes;
         if (!is_shadow || surface.alpha != AlphaMode::Opaque || surface.transmits) {
             key.fragment = (is_shadow ? program.code.cutout : program.code.inspect).words;
         }

@@ -9,6 +9,7 @@ struct DrawPurpose {
     Destination destination = Destination::Scene; ///< Or `UnlitMarks`, `Inspection` or `Shadow`.
     Features shading = 0; ///< The view's facts, and for the scene its lights.
     /// For the scene's opaque draws: what they find, and how they finish their pixels, if they do.
+    /// For inspection: whether it finds flow.
     Features writes = 0;
     const ViewQueries* queries = nullptr; ///< For the scene: what counts its triangles.
     bool gated = false;                   ///< Whether the tests of the view decide them.

@@ -155,7 +155,8 @@ void ScenePass::record_marks(Recorder& recorder) const {
 void ScenePass::begin(Recorder& recorder, Part part, bool clears, bool stores_depth) const {
     std::array<Attachment, feature::findings.size()> found;
     std::size_t count = 0;
-    for (const auto kind : {Findings::Instance, Findings::Depth, Findings::Normal}) {
+    for (const auto kind :
+         {Findings::Instance, Findings::Depth, Findings::Normal, Findings::Flow}) {
         if (part == Part::Opaque && (images_.writes & feature::findings[kind]) != 0) {
             found[count++] = images_.findings->attachment(kind, clears);
         }

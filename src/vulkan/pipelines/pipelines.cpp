@@ -12,16 +12,17 @@ namespace {
 struct AttachmentFormats {
     std::vector<vk::Format> colors;
     vk::Format depth = vk::Format::eUndefined;
-    std::uint32_t outputs = 1; ///< Those of shade.frag that they take, one bit for each location.
+    std::uint32_t outputs = 1; ///< Those of a material that they take, one bit for each location.
 };
 
-AttachmentFormats scene_formats(Features features) {
-    const bool is_finished = (features & feature::encodes_srgb) != 0;
-    AttachmentFormats formats{{is_finished ? picture_format : scene_format}, depth_format};
+/// Those colours, and then the findings that the features name.
+AttachmentFormats with_findings(std::vector<vk::Format> colors, Features features) {
+    const std::uint32_t first = 1U << colors.size();
+    AttachmentFormats formats{std::move(colors), depth_format, first - 1};
     for (std::size_t i = 0; i < feature::findings.size(); ++i) {
         if ((features & feature::findings[i]) != 0) {
             formats.colors.push_back(inspection_formats[i]);
-            formats.outputs |= 2U << i;
+            formats.outputs |= first << i;
         }
     }
     return formats;
@@ -30,7 +31,9 @@ AttachmentFormats scene_formats(Features features) {
 AttachmentFormats formats_of(const PipelineKey& key) {
     switch (key.destination) {
     case Destination::Scene:
-        return scene_formats(key.features);
+        return with_findings(
+            {(key.features & feature::encodes_srgb) != 0 ? picture_format : scene_format},
+            key.features);
     case Destination::SceneColor:
         return {{scene_format}};
     case Destination::UnlitMarks:
@@ -38,7 +41,7 @@ AttachmentFormats formats_of(const PipelineKey& key) {
     case Destination::Shadow:
         return {{}, depth_format};
     case Destination::Inspection:
-        return {{inspection_formats.begin(), inspection_formats.end()}, depth_format};
+        return with_findings({}, key.features);
     default:
         return {{key.format}};
     }
@@ -196,8 +199,7 @@ vk::raii::Pipeline Pipelines::compile(const PipelineKey& key) const {
     const VertexInput input = vertex_input_of(key);
     stages.add(vk::ShaderStageFlagBits::eVertex, key.vertex);
     // Validation warns of an output that has no attachment, even if it is never written.
-    if (key.vertices != Vertices::None && key.destination != Destination::Inspection &&
-        !key.fragment.empty()) {
+    if (key.vertices != Vertices::None && !key.fragment.empty()) {
         stages.add(vk::ShaderStageFlagBits::eFragment, with_outputs(key.fragment, formats.outputs));
     } else {
         stages.add(vk::ShaderStageFlagBits::eFragment, key.fragment);

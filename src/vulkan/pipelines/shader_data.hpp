@@ -27,9 +27,11 @@ constexpr Features known(Features facts) {
 }
 
 /// As in `inspection_formats`.
-inline constexpr std::array findings{known(finds_instance), known(finds_depth),
-                                     known(finds_normal)};
-inline constexpr Features all_findings = findings[0] | findings[1] | findings[2];
+inline constexpr std::array findings{known(finds_instance), known(finds_depth), known(finds_normal),
+                                     finds_flow};
+/// What a pass of its own always finds.
+inline constexpr Features usual_findings = findings[0] | findings[1] | findings[2];
+inline constexpr Features all_findings = usual_findings | finds_flow;
 } // namespace feature
 
 /// As in compute.glsl. Every device can run 65,535 groups at once.
@@ -101,7 +103,8 @@ struct ViewBlock {
     float vignette;
     glm::vec3 eye; ///< In the world, and so not exact.
     float time;
-    glm::vec4 right;
+    glm::vec3 right;
+    std::uint32_t earlier_view; ///< For flow, among the table's vectors.
     glm::vec3 up;
     float environment_scale; ///< Zero with no environment.
     glm::mat3x4 to_sky;
@@ -129,6 +132,25 @@ struct ShadowRecord {
     float texel;    ///< In metres, where w is 1.
     float cascade_end;
     std::array<float, 2> padding;
+};
+
+/// A camera in the frame that its flow is measured from. motion.glsl reads this and the next.
+struct EarlierView {
+    glm::mat3x4 to_screen; ///< The rows that gave clip x, y and w.
+    glm::mat3x4 change;    ///< What they are now, less that.
+    glm::mat3x4 axes;      ///< Right, up and back, in `xyz`.
+    glm::vec3 eye;
+    float time;
+    glm::vec4 first_instance; ///< In the stream. An `EarlierInstance` for each follows this record.
+};
+
+struct EarlierInstance {
+    Matrix3x4 rows; ///< Its translation is how far the instance has moved since, seen from the eye.
+    float first_joint = 0.0F;        ///< Among the vectors.
+    float first_morph_weight = 0.0F; ///< Among the words.
+    float has_path = 0.0F;           ///< Without one, its flow is zero.
+    float padding = 0.0F;
+    glm::vec4 values{0.0F};
 };
 
 struct LocalRecord {

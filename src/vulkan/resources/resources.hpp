@@ -4,6 +4,7 @@
 #include "vulkan/resources/attachments.hpp"
 #include "vulkan/resources/device_mesh.hpp"
 #include "vulkan/resources/kept_shadows.hpp"
+#include "vulkan/resources/motion_history.hpp"
 #include "vulkan/resources/residency.hpp"
 #include "vulkan/resources/samplers.hpp"
 #include "vulkan/resources/version_store.hpp"
@@ -44,6 +45,7 @@ struct Resources {
     Samplers samplers;
     Attachments attachments;
     KeptShadows shadows;
+    MotionHistory motion;
     Store scene; ///< The copies of what snapshots hold.
     Store stock; ///< The copies of the three below.
     VersionStore blocks;

@@ -9,9 +9,9 @@ void main() {
     vec3 position = vertex_position;
     vec3 normal = vec3(0.0);
     vec3 tangent = vec3(0.0);
-    morph(position, normal, tangent);
+    morph(instance_pose.y, position, normal, tangent);
     if (HAS(skinned)) {
-        position = vec4(position, 1.0) * skin_matrix();
+        position = vec4(position, 1.0) * skin_matrix(instance_pose.x);
     }
     project(place(position));
 }

@@ -34,6 +34,7 @@ const uint environment = 1U << 30U;
 // What else a material is drawn for.
 const uint marks_unlit = 1U << 31U;
 const uint solid_only = 1U << 7U;
+const uint finds_flow = 1U << 5U; // No material has `depth_in_metres`, whose bit this is too.
 
 // The passes that finish a picture. With `encodes_srgb`, a material finishes its own pixels.
 const uint sky_behind = 1U << 0U;

@@ -17,8 +17,10 @@ vec2 uv() {
     return vertex_uv;
 }
 
+vec4 earlier_frame_values = vec4(0.0);
+
 vec4 values() {
-    return instance_values;
+    return mix(instance_values, earlier_frame_values, bvec4(in_earlier_frame));
 }
 
 vec3 mesh_position() {
@@ -58,12 +60,37 @@ void turn_frame(mat3 rows, inout vec3 normal, inout vec4 tangent) {
     tangent = vec4(direction_of_any(tangent.xyz * rows), tangent.w * handedness);
 }
 
-// The same scale and handedness, along the view's own axes.
-mat3 facing_view(mat3 rows) {
+// The same scale and handedness, along a view's own axes: right, up and back.
+mat3 facing_view(mat3 rows, mat3 axes) {
     vec3 scale = sqrt(rows[0] * rows[0] + rows[1] * rows[1] + rows[2] * rows[2]);
     scale.x *= determinant(rows) < 0.0 ? -1.0 : 1.0;
-    return transpose(mat3(view.right * scale.x, view.up * scale.y, -view.forward * scale.z));
+    return transpose(mat3(axes[0] * scale.x, axes[1] * scale.y, axes[2] * scale.z));
 }
+
+// The vertex in its mesh's space: morphed, skinned and displaced. `turn` is what its normal and
+// tangent have yet to be turned by.
+Vertex deformed_vertex(uvec2 pose, mat3 rows, vec3 origin, out vec4 tangent, out mat3 turn) {
+    vec4 color = KNOWN(without_colors) ? vec4(1.0) : vertex_color;
+    Vertex vertex = Vertex(vertex_position, vertex_normal, color, origin, transpose(rows));
+    tangent = vertex_tangent;
+    turn = rows;
+    morph(pose.y, vertex.position, vertex.normal, tangent.xyz);
+    if (HAS(skinned)) {
+        mat3x4 skin = skin_matrix(pose.x);
+        vertex.position = vec4(vertex.position, 1.0) * skin;
+        if (HAS(displaced)) {
+            turn_frame(mat3(skin), vertex.normal, tangent);
+        } else {
+            turn = mat3(skin) * rows;
+        }
+    }
+    if (HAS(displaced)) {
+        displace_within_bound(vertex);
+    }
+    return vertex;
+}
+
+#include "motion.glsl"
 
 // It is a stage of its own, since a driver takes time even over code that it then leaves out.
 #ifdef LIGHTS_VERTICES
@@ -120,36 +147,20 @@ void write_varyings(vec3 position, vec3 normal, vec4 tangent, vec4 tint) {
 }
 
 void main() {
-    vec3 position = vertex_position;
-    vec3 normal = vertex_normal;
-    vec4 tangent = vertex_tangent;
-    vec4 color = KNOWN(without_colors) ? vec4(1.0) : vertex_color;
-    morph(position, normal, tangent.xyz);
-
     mat3 rows = placement_rows();
     if (HAS(billboard)) {
-        rows = facing_view(rows);
+        rows = facing_view(rows, mat3(view.right, view.up, -view.forward));
     }
-    mat3 turn = rows;
-    if (HAS(skinned)) {
-        mat3x4 skin = skin_matrix();
-        position = vec4(position, 1.0) * skin;
-        if (HAS(displaced)) {
-            turn_frame(mat3(skin), normal, tangent);
-        } else {
-            turn = mat3(skin) * rows;
-        }
-    }
-    if (HAS(displaced)) {
-        Vertex vertex =
-            Vertex(position, normal, color, placement_origin() + view.eye, transpose(rows));
-        displace_within_bound(vertex);
-        position = vertex.position;
-        normal = vertex.normal;
-        color = vertex.color;
-    }
-    position = position * rows + placement_origin();
+    vec4 tangent;
+    mat3 turn;
+    Vertex vertex = deformed_vertex(instance_pose, rows, placement_origin() + view.eye, tangent, turn);
+    vec3 position = vertex.position * rows + placement_origin();
+    vec3 normal = vertex.normal;
+    vec4 color = vertex.color;
     project(position);
+    if (HAS(finds_flow)) {
+        write_clip_change(vertex.position, rows, position);
+    }
 
     if (LAYERED(transmission_layer)) {
         varying_scale = sqrt((dot(turn[0], turn[0]) + dot(turn[1], turn[1]) + dot(turn[2], turn[2])) / 3.0);

@@ -9,6 +9,9 @@ layout(location = 5) flat VARYING vec4 varying_values;
 layout(location = 6) VARYING vec2 varying_uv;
 layout(location = 7) VARYING vec3 varying_mesh_position;
 layout(location = 7, component = 3) VARYING float varying_scale;
+// For flow: how much its clip x, y and w have grown. No whole location is left for them.
+layout(location = 6, component = 2) VARYING vec2 varying_change_xy;
+layout(location = 1, component = 3) VARYING float varying_change_w;
 
 // Under `lit_per_vertex`, the light that leaves is the base colour times a gain, plus a gloss. A sun
 // with shadows is kept apart, in the fourth numbers, as a share of its own light.

@@ -47,6 +47,7 @@ layout(set = 0, binding = 0) uniform View {
     vec3 eye;
     float time;
     vec3 right;
+    int earlier_view;
     vec3 up;
     float environment_scale;
     mat3 to_sky;
@@ -81,9 +82,13 @@ uint table_word(int index) {
     return texel_tables ? texelFetch(word_texels, index).x : stored_words[index];
 }
 
+// For flow, motion.glsl deforms a vertex a second time, as it was in an earlier frame.
+bool in_earlier_frame = false;
+float earlier_frame_time = 0.0;
+
 // The frame's simulation time, in seconds.
 float time() {
-    return view.time;
+    return mix(view.time, earlier_frame_time, in_earlier_frame);
 }
 
 float largest(vec3 v) {
