@@ -23,8 +23,8 @@ add_subdirectory(viewer)
 
 stillframe_add_program(stillframe
     cli/demo.cpp cli/file_transaction.cpp cli/info.cpp cli/main.cpp cli/overdraw.cpp
-    cli/player.cpp cli/png.cpp cli/render.cpp cli/report.cpp cli/run_outputs.cpp cli/show.cpp cli/signals.cpp
-    cli/spool.cpp cli/values.cpp)
+    cli/player.cpp cli/png.cpp cli/render.cpp cli/report.cpp cli/run_outputs.cpp
+    cli/sensor_files.cpp cli/show.cpp cli/signals.cpp cli/spool.cpp cli/values.cpp)
 target_compile_definitions(stillframe PRIVATE STILLFRAME_VERSION="${PROJECT_VERSION}")
 target_link_libraries(stillframe PRIVATE
     stillframe_model_file stillframe::view_command stillframe::tbb stillframe::vulkan

@@ -229,6 +229,13 @@ CLI::App& declare_render(CLI::App& program, RenderOptions& options) {
     declare_lighting(command, options.model.lighting);
     declare_picture(command, options.play);
     declare_engine(command, options.play);
+    OptionGroup sensors(command, "Sensors");
+    sensors.text("--depth", "PATH", options.play.depth,
+                 "Metres along the camera's axis: a .npy file, or with --frames a folder");
+    sensors.text("--objects", "PATH", options.play.objects,
+                 "The part under each pixel: a .npy file, or with --frames a folder");
+    sensors.text("--matrices", "FILE", options.play.matrices,
+                 "Each frame's intrinsics and pose, as JSON");
     model.text("--camera", "NAME|INDEX", options.camera, "One of the file's own cameras")
         ->excludes("--eye", "--target");
     return command;

@@ -16,13 +16,17 @@ namespace stillframe::app {
 
 /// What `render` and `demo` have in common.
 struct PlayOptions {
-    std::filesystem::path output; ///< Empty for a timing run.
+    // Each of these five is empty unless it is to be written.
+    std::filesystem::path output;
+    std::filesystem::path depth;
+    std::filesystem::path objects;
+    std::filesystem::path matrices;
     std::filesystem::path stats;
     std::vector<std::filesystem::path> inputs; ///< No output may replace one of these.
     Extent size{1280, 720};
 
     double time = 0;
-    std::optional<std::uint32_t> frames; ///< Without it, the output is one file and not a folder.
+    std::optional<std::uint32_t> frames; ///< With it, images go in folders, a file to a frame.
     double fps = 30;
 
     std::optional<glm::dvec3> eye;
@@ -36,6 +40,10 @@ struct PlayOptions {
     std::optional<QueuePolicy> pipeline;
     vulkan::RendererSettings renderer;
 
+    /// Otherwise this is a timing run, or the command has yet to name its picture.
+    [[nodiscard]] bool reads_back() const {
+        return !(output.empty() && depth.empty() && objects.empty() && matrices.empty());
+    }
     [[nodiscard]] double time_of(std::int64_t frame) const {
         return time + static_cast<double>(frame) / fps;
     }

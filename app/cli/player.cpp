@@ -76,7 +76,12 @@ public:
 private:
     Result<> choose_outputs() {
         if (sink_) {
-            outputs_ = {{.camera = show_.camera, .read = {.color = true}}};
+            // The camera's matrices come with any channel, and depth is the cheapest.
+            const bool has_color = !options_.output.empty();
+            outputs_ = {{.camera = show_.camera,
+                         .read = {.color = has_color,
+                                  .depth = !options_.depth.empty() || !has_color,
+                                  .objects = !options_.objects.empty()}}};
             return {};
         }
         return renderer_.create_image(options_.size).map([&](const vulkan::ImageRef& image) {

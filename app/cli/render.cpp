@@ -141,7 +141,7 @@ private:
 Result<> run_render(RenderOptions options) {
     PlayOptions& play = options.play;
     const std::filesystem::path& path = options.model.file;
-    const bool unnamed = play.output.empty() && !play.frames;
+    const bool unnamed = !play.reads_back() && !play.frames;
     if (unnamed) {
         // Not plain "model.png", which is often the model's own texture.
         play.output = path.stem() += "-render.png";
@@ -159,7 +159,7 @@ Result<> run_render(RenderOptions options) {
                    file->asset.info.scenes.size() > 1 ? "; --scene chooses another" : "");
     }
 
-    Show show{.prints_figures = play.output.empty()};
+    Show show{.prints_figures = !play.reads_back()};
     Photographer photographer(*file, options);
     show.name_of = [&](const Pick& pick) {
         return file->asset.model->desc().parts[pick.part].name;

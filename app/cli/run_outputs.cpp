@@ -12,21 +12,13 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <utility>
 
 namespace stillframe::app {
 
 namespace fs = std::filesystem;
 
 namespace {
-
-std::string frame_file_name(std::uint64_t frame) {
-    return fmt::format("{:04}.png", frame);
-}
-
-bool names_a_frame(const fs::path& name, std::uint32_t frames) {
-    const auto frame = parse_number(name.stem().string(), 0U, frames - 1);
-    return frame && name == frame_file_name(*frame);
-}
 
 /// Where a write to `path` would land: through every link, even one that leads to nothing yet.
 fs::path resolved(const fs::path& path) {
@@ -74,30 +66,6 @@ std::optional<fs::path> step_towards(const fs::path& path, const fs::path& folde
     return way.empty() || *way.begin() == ".." ? std::nullopt : std::optional(*way.begin());
 }
 
-Result<> check_apart(const PlayOptions& options) {
-    if (options.output.empty() || options.stats.empty()) {
-        return {};
-    }
-    const fs::path pictures = resolved(options.output);
-    const fs::path stats = resolved(options.stats);
-    if (stats == pictures) {
-        return fail(ErrorCode::InvalidArgument, "-o and --stats both name {}",
-                    options.stats.string());
-    }
-    const auto takes_a_pictures_place = [&](const fs::path& file) {
-        const auto step = step_towards(file, pictures);
-        return step && (!options.frames || names_a_frame(*step, *options.frames));
-    };
-    // A frame replaces a link of its name, so the last link of `--stats` counts both ways.
-    if (step_towards(pictures, stats) || takes_a_pictures_place(stats) ||
-        takes_a_pictures_place(resolved(options.stats.parent_path() / ".") /
-                               options.stats.filename())) {
-        return fail(ErrorCode::InvalidArgument, "-o {} and --stats {} need the same place",
-                    options.output.string(), options.stats.string());
-    }
-    return {};
-}
-
 Result<> check_replaceable(const fs::path& file, const std::vector<fs::path>& inputs) {
     std::error_code error;
     if (fs::is_directory(file, error)) {
@@ -114,89 +82,120 @@ Result<> check_replaceable(const fs::path& file, const std::vector<fs::path>& in
 
 } // namespace
 
-Result<> RunOutputs::Output::open_file(const fs::path& file, const PlayOptions& options) {
-    if (file.filename().empty() || file.filename() == "." || file.filename() == "..") {
-        return cannot_write(file, std::make_error_code(std::errc::is_a_directory));
+std::string RunOutputs::Output::frame_name(std::uint64_t frame) const {
+    return fmt::format("{:04}{}", frame, extension);
+}
+
+bool RunOutputs::Output::names_a_frame(const fs::path& name) const {
+    const auto frame = parse_number(name.stem().string(), 0U, frames.value_or(1) - 1);
+    return frame && name == frame_name(*frame);
+}
+
+bool RunOutputs::Output::covers(const fs::path& other) const {
+    const auto step = step_towards(other, resolved(path));
+    return step && (!frames || names_a_frame(*step));
+}
+
+Result<> RunOutputs::Output::check_apart(const Output& other) const {
+    const bool can_share_a_folder = frames && other.frames && extension != other.extension;
+    if (resolved(path) == resolved(other.path) && !can_share_a_folder) {
+        return fail(ErrorCode::InvalidArgument, "{} and {} both name {}", option, other.option,
+                    other.path.string());
     }
-    if (is_stream(file)) {
-        path = file;
+    // A frame replaces a link of its name, so the last link of a path counts both ways.
+    const auto lies_in = [](const Output& inner, const Output& outer) {
+        return outer.covers(resolved(inner.path)) ||
+               outer.covers(resolved(inner.path.parent_path() / ".") / inner.path.filename());
+    };
+    if (lies_in(*this, other) || lies_in(other, *this)) {
+        return fail(ErrorCode::InvalidArgument, "{} {} and {} {} need the same place", option,
+                    path.string(), other.option, other.path.string());
+    }
+    return {};
+}
+
+Result<> RunOutputs::Output::open_file(const PlayOptions& options) {
+    if (!extension.empty() && path.has_extension() &&
+        strcasecmp(path.extension().c_str(), extension.c_str()) != 0) {
+        return fail(ErrorCode::InvalidArgument,
+                    "{} is not named as a {} file, which is what is written", path.string(),
+                    extension == ".png" ? "PNG" : "NumPy .npy");
+    }
+    if (path.filename().empty() || path.filename() == "." || path.filename() == "..") {
+        return cannot_write(path, std::make_error_code(std::errc::is_a_directory));
+    }
+    if (is_stream(path)) {
         return check_replaceable(path, options.inputs);
     }
-    path = resolved(file);
+    path = resolved(path);
     STILLFRAME_TRY(check_replaceable(path, options.inputs));
     return Spool::open_for(path).map([&](Spool&& opened) { spool = std::move(opened); });
 }
 
-Result<> RunOutputs::Output::open_folder(const fs::path& folder, const PlayOptions& options) {
-    path = resolved(folder);
+Result<> RunOutputs::Output::open_folder(const PlayOptions& options) {
+    const fs::path given = std::exchange(path, resolved(path));
     std::error_code error;
     for (const fs::directory_entry& entry : fs::directory_iterator(path, error)) {
-        if (names_a_frame(entry.path().filename(), *options.frames)) {
+        if (names_a_frame(entry.path().filename())) {
             STILLFRAME_TRY(check_replaceable(entry.path(), options.inputs));
         }
     }
     if (error && error != std::errc::no_such_file_or_directory) {
-        return cannot_write(folder, error);
+        return cannot_write(given, error);
     }
-    return Spool::open_for(path / frame_file_name(0)).map([&](Spool&& opened) {
+    return Spool::open_for(path / frame_name(0)).map([&](Spool&& opened) {
         spool = std::move(opened);
     });
 }
 
-Result<> RunOutputs::Output::add(const fs::path& file, std::string_view bytes) {
-    if (spool) {
-        return spool->push(file, bytes);
+Result<RunOutputs> RunOutputs::open(const PlayOptions& options) {
+    RunOutputs run;
+    run.outputs_ = {{{"-o", options.output, ".png", options.frames},
+                     {"--depth", options.depth, ".npy", options.frames},
+                     {"--objects", options.objects, ".npy", options.frames},
+                     {"--matrices", options.matrices},
+                     {"--stats", options.stats}}};
+    std::vector<Output*> asked;
+    for (Output& output : run.outputs_) {
+        if (!output.path.empty()) {
+            for (const Output* earlier : asked) {
+                STILLFRAME_TRY(earlier->check_apart(output));
+            }
+            asked.push_back(&output);
+        }
     }
-    stream_bytes = bytes;
+    for (Output* output : asked) {
+        const Result<> opened =
+            output->frames ? output->open_folder(options) : output->open_file(options);
+        if (!opened) {
+            return fail_in(opened.error(), "{}", output->option);
+        }
+    }
+    return run;
+}
+
+Result<> RunOutputs::add(Product product, std::string_view bytes, std::uint64_t frame) {
+    Output& output = outputs_.at(static_cast<std::size_t>(product));
+    if (output.spool) {
+        return output.spool->push(
+            output.frames ? output.path / output.frame_name(frame) : output.path, bytes);
+    }
+    output.stream_bytes = bytes;
     return {};
 }
 
-Result<RunOutputs> RunOutputs::open(const PlayOptions& options) {
-    const std::string extension = options.output.extension().string();
-    if (!options.frames && !extension.empty() && strcasecmp(extension.c_str(), ".png") != 0) {
-        return fail(ErrorCode::InvalidArgument,
-                    "-o: {} is not named as a PNG file, which is what is written",
-                    options.output.string());
-    }
-    STILLFRAME_TRY(check_apart(options));
-
-    RunOutputs outputs;
-    outputs.is_sequence_ = options.frames.has_value();
-    const auto named = [](const char* option, const Result<>& opened) {
-        return opened ? opened : fail_in(opened.error(), "{}", option);
-    };
-    if (!options.output.empty()) {
-        STILLFRAME_TRY(named("-o", options.frames
-                                       ? outputs.pictures_.open_folder(options.output, options)
-                                       : outputs.pictures_.open_file(options.output, options)));
-    }
-    if (!options.stats.empty()) {
-        STILLFRAME_TRY(named("--stats", outputs.stats_.open_file(options.stats, options)));
-    }
-    return outputs;
-}
-
-Result<> RunOutputs::add_picture(std::uint64_t frame, std::string_view png) {
-    const fs::path& path = pictures_.path;
-    return pictures_.add(is_sequence_ ? path / frame_file_name(frame) : path, png);
-}
-
-Result<> RunOutputs::add_stats(std::string_view json) {
-    return stats_.add(stats_.path, json);
-}
-
 Result<> RunOutputs::write_streams(std::string_view text) const {
-    for (const Output* output : {&pictures_, &stats_}) {
-        if (!output->stream_bytes.empty()) {
-            std::ofstream stream(output->path, std::ios::binary | std::ios::app);
-            stream << output->stream_bytes;
+    for (const Output& output : outputs_) {
+        if (!output.stream_bytes.empty()) {
+            std::ofstream stream(output.path, std::ios::binary | std::ios::app);
+            stream << output.stream_bytes;
             stream.close();
             if (!stream) {
-                return cannot_write(output->path);
+                return cannot_write(output.path);
             }
         }
     }
-    const bool is_taken = is_standard_output(pictures_.path) || is_standard_output(stats_.path);
+    const bool is_taken = std::ranges::any_of(outputs_, is_standard_output, &Output::path);
     std::FILE* const console = is_taken ? stderr : stdout;
     if (!text.empty() && (std::fwrite(text.data(), 1, text.size(), console) != text.size() ||
                           std::fflush(console) != 0)) {
@@ -210,12 +209,12 @@ Result<> RunOutputs::commit(std::string_view text) {
 
     const SignalDelay delay;
     FileTransaction transaction;
-    for (Output* output : {&pictures_, &stats_}) {
-        while (output->spool && !output->spool->empty()) {
+    for (Output& output : outputs_) {
+        while (output.spool && !output.spool->empty()) {
             if (delay.is_holding_one()) {
                 return fail(ErrorCode::Cancelled, "interrupted");
             }
-            STILLFRAME_TRY(output->spool->pop().and_then([&](const Spool::File& file) {
+            STILLFRAME_TRY(output.spool->pop().and_then([&](const Spool::File& file) {
                 return transaction.stage(file.destination, file.bytes);
             }));
         }

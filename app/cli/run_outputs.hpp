@@ -3,6 +3,7 @@
 #include "cli/options.hpp"
 #include "cli/spool.hpp"
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -10,7 +11,10 @@
 
 namespace stillframe::app {
 
-/// All that a run writes: its pictures, its figures and its text. None of it appears before
+/// What an option may ask a run to write. The first three have a file for each frame.
+enum class Product : std::uint8_t { Picture, Depth, Objects, Matrices, Stats };
+
+/// All that a run writes: its images, its figures and its text. None of it appears before
 /// `commit`, so a run that fails or is stopped leaves nothing new and changes nothing old.
 class RunOutputs {
 public:
@@ -19,8 +23,7 @@ public:
     [[nodiscard]] static Result<RunOutputs> open(const PlayOptions& options);
 
     /// Frames count from 0. It may be called on any one thread at a time.
-    [[nodiscard]] Result<> add_picture(std::uint64_t frame, std::string_view png);
-    [[nodiscard]] Result<> add_stats(std::string_view json);
+    [[nodiscard]] Result<> add(Product product, std::string_view bytes, std::uint64_t frame = 0);
 
     /// Prints `text` and writes to pipes and devices first, since those cannot be taken back. Then
     /// it puts every file in place, or none.
@@ -28,22 +31,25 @@ public:
 
 private:
     struct Output {
+        const char* option = "";
         std::filesystem::path path;
-        std::optional<Spool> spool; ///< A pipe or a device has none.
+        std::string extension;               ///< That its files must have, if any.
+        std::optional<std::uint32_t> frames; ///< If so, the path is a folder.
+        std::optional<Spool> spool;          ///< A pipe or a device has none.
         std::string stream_bytes;
 
-        [[nodiscard]] Result<> open_file(const std::filesystem::path& file,
-                                         const PlayOptions& options);
-        [[nodiscard]] Result<> open_folder(const std::filesystem::path& folder,
-                                           const PlayOptions& options);
-        [[nodiscard]] Result<> add(const std::filesystem::path& file, std::string_view bytes);
+        [[nodiscard]] std::string frame_name(std::uint64_t frame) const;
+        [[nodiscard]] bool names_a_frame(const std::filesystem::path& name) const;
+        /// Whether that resolved path is one of its files, or lies under one's name.
+        [[nodiscard]] bool covers(const std::filesystem::path& other) const;
+        [[nodiscard]] Result<> check_apart(const Output& other) const;
+        [[nodiscard]] Result<> open_file(const PlayOptions& options);
+        [[nodiscard]] Result<> open_folder(const PlayOptions& options);
     };
 
     [[nodiscard]] Result<> write_streams(std::string_view text) const;
 
-    Output pictures_;
-    Output stats_;
-    bool is_sequence_ = false;
+    std::array<Output, 5> outputs_; ///< By `Product`.
 };
 
 /// Says where a committed run put a file that the user did not name. The run has succeeded, whether

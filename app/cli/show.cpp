@@ -3,6 +3,7 @@
 #include "cli/pick_text.hpp"
 #include "cli/player.hpp"
 #include "cli/png.hpp"
+#include "cli/sensor_files.hpp"
 #include "cli/validation_log.hpp"
 #include "cli/values.hpp"
 #include "common/fail.hpp"
@@ -19,6 +20,21 @@ std::string describe_pick(const Show& show, const std::optional<Pick>& pick) {
     const std::string found = describe(*pick, pick->object ? show.name_of(*pick) : "");
     // If the first frame is never drawn, a later one answers.
     return pick->frame == 1 ? found : fmt::format("{} (in frame {})", found, pick->frame - 1);
+}
+
+Result<> add_images(RunOutputs& outputs, const vulkan::Readback& view, const PlayOptions& options) {
+    const std::uint64_t frame = view.frame.sequence - 1;
+    if (!options.output.empty()) {
+        STILLFRAME_TRY(encode_png(view).and_then(
+            [&](const std::string& png) { return outputs.add(Product::Picture, png, frame); }));
+    }
+    if (!options.depth.empty()) {
+        STILLFRAME_TRY(outputs.add(Product::Depth, encode_depth(view), frame));
+    }
+    if (!options.objects.empty()) {
+        STILLFRAME_TRY(outputs.add(Product::Objects, encode_parts(view), frame));
+    }
+    return {};
 }
 
 } // namespace
@@ -62,12 +78,14 @@ Result<> check_options(const PlayOptions& options) {
 }
 
 Result<> perform(Show& show, const PlayOptions& options, RunOutputs& outputs) {
+    Json cameras = Json::array();
     PictureSink save;
-    if (!options.output.empty()) {
-        save = [&](const vulkan::Readback& picture) {
-            return encode_png(picture).and_then([&](const std::string& png) {
-                return outputs.add_picture(picture.frame.sequence - 1, png);
-            });
+    if (options.reads_back()) {
+        save = [&](const vulkan::Readback& view) {
+            if (!options.matrices.empty()) {
+                cameras.push_back(camera_as_json(view));
+            }
+            return add_images(outputs, view, options);
         };
     }
 
@@ -79,7 +97,10 @@ Result<> perform(Show& show, const PlayOptions& options, RunOutputs& outputs) {
     STILLFRAME_TRY(validation.verdict());
 
     if (!options.stats.empty()) {
-        STILLFRAME_TRY(outputs.add_stats(report_as_json(*report)));
+        STILLFRAME_TRY(outputs.add(Product::Stats, report_as_json(*report)));
+    }
+    if (!options.matrices.empty()) {
+        STILLFRAME_TRY(outputs.add(Product::Matrices, json_text({{"frames", cameras}})));
     }
     std::string text;
     // Times taken under the validation layer mean nothing, and a clean run should be silent.
