@@ -29,6 +29,11 @@ stillframe_add_program(stillframe-bench-queries queries.cpp ordinary/assets.cpp 
 target_include_directories(stillframe-bench-queries PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(stillframe-bench-queries PRIVATE stillframe::gltf fmt::fmt)
 
+if(TARGET stillframe_python)
+    stillframe_add_program(stillframe-bench-step python/step.cpp)
+    target_link_libraries(stillframe-bench-step PRIVATE stillframe::vulkan)
+endif()
+
 # Each peer is optional. scripts/bench installs them.
 
 function(link_conda_library library)

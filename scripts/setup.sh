@@ -14,10 +14,12 @@ packages=(
     nlohmann-json3-dev libdraco-dev libspng-dev libjpeg-dev libwebp-dev
     # The program and its viewer
     libcli11-dev libstb-dev libsdl2-dev libimgui-dev libfreetype-dev libfontconfig-dev
+    # The Python module and its examples
+    python3-dev pybind11-dev python3-numpy python3-pil python3-distributed
     # The OpenGL example
     libegl-dev libgl-dev libopengl-dev libegl-mesa0 libgl1-mesa-dri
     # The tests
-    libgtest-dev libgmock-dev librapidcheck-dev libx11-dev xvfb xauth xdotool
+    libgtest-dev libgmock-dev librapidcheck-dev libx11-dev xvfb xauth xdotool python3-pytest
 )
 
 # Installs those of the list above, and of the arguments, that are missing.
@@ -66,8 +68,10 @@ install_peers() {
     fi
 }
 
+configure() { cmake --preset "$1" --log-level=WARNING >/dev/null; }
+
 # build PRESET [TARGET...]
 build() {
-    cmake --preset "$1" --log-level=WARNING >/dev/null
+    configure "$1"
     cmake --build --preset "$1" --parallel "$(nproc)" --target "${2:-all}" "${@:3}" -- -k 0
 }
