@@ -18,6 +18,9 @@ if(TARGET OpenGL::OpenGL AND TARGET OpenGL::EGL)
 endif()
 
 if(TARGET stillframe::vulkan)
+    stillframe_add_example(sensors SOURCES sensors.cpp LIBRARIES stillframe::vulkan)
+    set_tests_properties(example_sensors PROPERTIES
+        PASS_REGULAR_EXPRESSION "is 1.9[0-9]+ m high, and moves at (2|2.000[0-9]+|1.999[0-9]+) m/s")
     add_subdirectory(shaders)
     add_subdirectory(vulkan_host)
 endif()

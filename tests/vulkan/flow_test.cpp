@@ -1,7 +1,7 @@
 // Optical flow. Most of these take each pixel's point of the world back along a known motion, and
 // project it through the earlier camera.
 
-#include "fixture.hpp"
+#include "slow_device.hpp"
 
 #include <shove.glsl.hpp>
 
@@ -138,6 +138,21 @@ TEST(Flow, FollowsACameraThatMovesTurnsAndZoomsFarFromTheOrigin) {
     EXPECT_TRUE(is_still(studio.step()));
 }
 
+TEST(Flow, OfTheBackgroundIsThatOfTheSky) {
+    FlowStudio studio;
+    studio.lens.projection = Pinhole{80, 80, 32, 32};
+    studio.step();
+    studio.move(studio.camera, {1, 2, 3});
+    EXPECT_TRUE(is_still(studio.step()));
+    ok(studio.scene.set_sky({.rotation = turned(5, {0, 1, 0})}));
+    const float to_the_left = 80 * std::tan(glm::radians(5.0F));
+    EXPECT_TRUE(near({studio.step().flow[32 * 64 + 32], 0, 0}, {-to_the_left, 0, 0, 0}));
+
+    // What it sees now was behind it.
+    ok(studio.scene.set_transform(studio.camera, {.rotation = turned(180, {0, 1, 0})}));
+    EXPECT_TRUE(is_still(studio.step()));
+}
+
 TEST(Flow, FollowsWhatTurnsGrowsAndComesNearer) {
     FlowStudio studio;
     const Transform from{{0.3, 0, -1}, turned(20, {0, 1, 0}), glm::vec3(1.5F)};
@@ -150,15 +165,54 @@ TEST(Flow, FollowsWhatTurnsGrowsAndComesNearer) {
               pixel_tolerance);
 }
 
-TEST(Flow, FollowsSkinsAndMorphTargets) {
-    // Its top edge goes with the second joint, and the target pulls its right edge to the right.
+/// Its top edge goes with the second joint, and the target pulls its right edge to the right.
+MeshDesc pliant_quad() {
     MeshDesc mesh = quad();
     mesh.influences = 1;
     mesh.joints = {0, 0, 1, 1};
     mesh.weights.assign(4, 1.0F);
     mesh.morph_targets = {{.positions = {{0, 0, 0}, {1, 0, 0}, {1, 0, 0}, {0, 0, 0}}}};
+    return mesh;
+}
+
+/// Its clip moves one joint 1 m a second to the right. A skinned part follows that at y = 1, and a
+/// rigid one at y = -1. A third stays at the origin.
+ModelRef sliding_model() {
+    const Material paint = ok(make_material(unlit(red)));
+    const MeshRef rigid = ok(Mesh::create(quad()));
+    const Matrix3x4 raised = Matrix3x4::from(Affine(Transform{{0, 1, 0}}));
+    return ok(Model::create(
+        {.parts = {{.mesh = ok(Mesh::create(pliant_quad())), .material = paint, .skin = 0},
+                   {.mesh = rigid, .material = paint, .mount = {0, Affine(Transform{{0, -1, 0}})}},
+                   {.mesh = rigid, .material = paint}},
+         .joints = {{}},
+         .skins = {{{0, 0}, {raised, raised}}},
+         .clips = {
+             ok(Clip::create({"slide", {{.times = {0, 2}, .values = {0, 0, 0, 2, 0, 0}}}}))}}));
+}
+
+TEST(Flow, FollowsEachPartOfEachCharacterWhileTheDeviceIsBehind) {
+    SlowDevice device({.samples = 1, .upload = UploadPolicy::Reuse});
     FlowStudio studio;
-    const ObjectId object = studio.add(mesh, unlit(red));
+    const ModelRef model = sliding_model();
+    const ObjectId slow = ok(studio.scene.spawn(model, {{-1.5, 0, 0}}));
+    const ObjectId fast = ok(studio.scene.spawn(model));
+    for (int step = 0; step < 6; ++step) {
+        ok(studio.scene.set_animation(slow, {.playing = {0, step / 16.0}}));
+        ok(studio.scene.set_animation(fast, {.playing = {0, step / 4.0}}));
+        ok(device->draw(studio.frame(), {{.camera = studio.camera, .read = studio.channels}}));
+    }
+    const vulkan::Readback last = device.finish().at(5);
+    for (const double y : {-1.0, 1.0}) {
+        EXPECT_TRUE(flows(last, {-1.2, y, 0}, 1, 0));
+        EXPECT_TRUE(flows(last, {1.25, y, 0}, 4, 0));
+    }
+    EXPECT_EQ(flow_at(last, {0, 0, 0}), glm::vec4(0.0F));
+}
+
+TEST(Flow, FollowsSkinsAndMorphTargets) {
+    FlowStudio studio;
+    const ObjectId object = studio.add(pliant_quad(), unlit(red));
     const auto pose = [&](float lean, float weight) {
         std::array<Matrix3x4, 2> palette;
         palette[1].rows[0].w = lean;
