@@ -2,6 +2,7 @@
 // project it through the earlier camera.
 
 #include "slow_device.hpp"
+#include "vulkan/resources/motion_history.hpp"
 
 #include <shove.glsl.hpp>
 
@@ -277,13 +278,18 @@ TEST(Flow, IsZeroAcrossATeleportAReusedSlotAndACut) {
     studio.move(heir, {0.5, -1, 0});
     EXPECT_TRUE(flows(studio.step(), {0.5, -1, 0}, -8, 0));
 
-    studio.move(heir, {0, -1, 0});
+    ok(studio.scene.set_mobility(heir, Mobility::Still));
+    studio.step();
+    studio.move(heir, {1, -1, 0});
+    EXPECT_TRUE(is_still(studio.step()));
+
+    studio.move(rider, {-1, 0, 0});
     ok(studio.scene.teleport(studio.camera, look_at({1, 0, 5}, {0, 0, 0})));
     const vulkan::Readback cut = studio.step();
     EXPECT_TRUE(is_still(cut));
     EXPECT_EQ(cut.flow_since, std::nullopt);
 
-    studio.move(heir, {1, -1, 0});
+    studio.move(rider, {-1, 1, 0});
     studio.lens.size = {48, 64};
     EXPECT_TRUE(is_still(studio.step()));
 }
@@ -316,6 +322,28 @@ TEST(Flow, EachCameraHasItsOwnPast) {
     const std::vector<vulkan::Readback> seen = draw_both();
     EXPECT_TRUE(flows(seen.at(0), {0.75, 0, 0}, 4, 0));
     EXPECT_TRUE(flows(seen.at(1), {0.75, 0, 0}, 12, 0));
+}
+
+TEST(Flow, RemembersOnlyCamerasThatHaveAskedAndForgetsTheIdleOnesWhenFull) {
+    std::array<Studio, 2> studios;
+    vulkan::MotionHistory history(1);
+    const auto show = [&](Studio& studio, bool flow) {
+        const bool staged =
+            history.stage(studio.frame(), {{.camera = studio.camera, .read = {.flow = flow}}});
+        history.commit();
+        return staged;
+    };
+    const auto is_remembered = [&](Studio& studio) {
+        const Snapshot next = studio.frame();
+        return history.before(next, next.cameras()[0]) != nullptr;
+    };
+    EXPECT_FALSE(show(studios[0], false));
+    EXPECT_TRUE(show(studios[0], true));
+    EXPECT_TRUE(is_remembered(studios[0]));
+    EXPECT_FALSE(is_remembered(studios[1])) << "its camera has the same handle, in another scene";
+    show(studios[1], true);
+    EXPECT_FALSE(is_remembered(studios[0]));
+    EXPECT_TRUE(is_remembered(studios[1]));
 }
 
 TEST(Flow, HasNoPerspectiveInAnOrthographicView) {

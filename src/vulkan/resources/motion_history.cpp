@@ -6,10 +6,6 @@
 namespace stillframe::vulkan {
 namespace {
 
-/// A renderer is not told when a scene or a camera ends. So past this, it forgets the cameras that
-/// it has not drawn for longest.
-constexpr std::size_t most_history_bytes = std::size_t{256} << 20;
-
 /// It is never zero, since no object has the index `no_index`.
 std::uint64_t instance_key(ObjectId object, std::uint32_t part) {
     return std::uint64_t{object.index + 1} << 32 | part;
@@ -141,7 +137,7 @@ void MotionHistory::commit() {
             sizeof(Track) + share_of(track->latest) + share_of(track->previous);
         bytes_ += bytes - std::exchange(track->bytes, bytes);
     }
-    while (bytes_ > most_history_bytes && tracks_.size() > staged_.size()) {
+    while (bytes_ > most_bytes_ && tracks_.size() > staged_.size()) {
         bytes_ -= tracks_.front().bytes;
         by_camera_.erase(tracks_.front().key);
         tracks_.pop_front();

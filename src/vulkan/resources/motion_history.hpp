@@ -61,6 +61,11 @@ struct ShownFrame {
 /// way here, so only the renderer can know.
 class MotionHistory {
 public:
+    /// A renderer is not told when a scene or a camera ends. So past that many bytes, this forgets
+    /// the cameras that have not been drawn for longest, but never those of the latest frame.
+    explicit MotionHistory(std::size_t most_bytes = std::size_t{256} << 20)
+        : most_bytes_(most_bytes) {}
+
     /// Copies what will be remembered of a frame, and says whether there is any.
     bool stage(const Snapshot& frame, const Outputs& outputs);
     /// Once the device has that frame. It cannot fail.
@@ -80,6 +85,7 @@ private:
     };
     using Tracks = std::list<Track>;
 
+    std::size_t most_bytes_;
     Tracks tracks_; ///< The most recently drawn is last.
     std::map<Key, Tracks::iterator> by_camera_;
     std::vector<std::pair<Tracks::iterator, ShownFrame>> staged_;
