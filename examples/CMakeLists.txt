@@ -61,5 +61,29 @@ if(TARGET stillframe::vulkan AND TARGET stillframe::gltf AND TARGET SDL2::SDL2)
     target_link_libraries(window PRIVATE stillframe::gltf stillframe::vulkan SDL2::SDL2)
 endif()
 
-add_test(NAME example_readme
-    COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/check_readme.cmake)
+# The tutorial's other programs. Its own CMakeLists.txt is for readers, and tests/packaging runs it.
+if(TARGET hello AND TARGET window AND TARGET arena_game AND TARGET check_pictures)
+    set(knight ${CMAKE_CURRENT_BINARY_DIR}/arena/knight.gltf)
+    stillframe_add_example(cube SOURCES tutorial/cube.cpp LIBRARIES stillframe::vulkan)
+    stillframe_add_example(stripes SOURCES tutorial/stripes.cpp ARGUMENTS ${knight}
+        LIBRARIES stillframe::gltf stillframe::vulkan)
+    stillframe_add_shaders(stripes tutorial/stripes.glsl)
+    stillframe_add_program(character tutorial/character.cpp)
+    target_link_libraries(character PRIVATE stillframe::gltf stillframe::vulkan SDL2::SDL2)
+    add_dependencies(stripes arena_game) # That writes the knight.
+    add_dependencies(character arena_game)
+    add_test(NAME example_tutorial_pictures COMMAND check_pictures tutorial)
+    set_tests_properties(example_cube example_stripes PROPERTIES FIXTURES_SETUP tutorial)
+    set_tests_properties(example_tutorial_pictures PROPERTIES FIXTURES_REQUIRED tutorial)
+
+    add_library(listings OBJECT listings.cpp)
+    stillframe_configure(listings)
+    target_link_libraries(listings PRIVATE stillframe::gltf stillframe::vulkan)
+    foreach(target cube stripes character listings)
+        # Their time is spent in the libraries, so optimising them would only slow the build.
+        target_compile_options(${target} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+    endforeach()
+endif()
+
+add_test(NAME example_listings
+    COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/check_listings.cmake)

@@ -1,6 +1,4 @@
-#include <stillframe/extract/preparer.hpp>
-#include <stillframe/gltf/load.hpp>
-#include <stillframe/vulkan/renderer.hpp>
+#include <stillframe/stillframe.hpp>
 
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #include <stb/stb_image_write.h>

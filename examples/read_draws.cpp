@@ -1,7 +1,6 @@
 // Builds a small scene, seals it, and reads the draws that a renderer would issue.
 
-#include <stillframe/extract/preparer.hpp>
-#include <stillframe/resource/pbr.hpp>
+#include <stillframe/stillframe.hpp>
 
 #include <iostream>
 #include <sstream>

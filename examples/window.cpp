@@ -1,5 +1,4 @@
-#include <stillframe/extract/preparer.hpp>
-#include <stillframe/gltf/load.hpp>
+#include <stillframe/stillframe.hpp>
 #include <stillframe/vulkan/swapchain.hpp>
 
 #include <SDL.h>

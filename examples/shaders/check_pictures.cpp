@@ -1,10 +1,12 @@
-// Not an example: it checks that the others' pictures show what they are meant to.
+// Not an example: it checks that the others' pictures show what they are meant to. With an argument
+// it checks the tutorial's.
 
 #include <stb_image.h>
 
 #include <array>
 #include <iostream>
 #include <memory>
+#include <vector>
 
 namespace {
 
@@ -49,16 +51,25 @@ bool is_shaded_floor(Color c) {
     return c[0] < 130 && c[2] >= c[1] && c[1] >= c[0] && !is_blue(c);
 }
 
-} // namespace
+using Claims = std::vector<std::pair<const char*, bool>>;
 
-int main() {
+Claims tutorial_claims() {
+    return {
+        {"the cube is in the middle", find("cube.png", 1, 3, is_red).pixels > 12'000},
+        {"it casts a shadow", find("cube.png", 0, 1, is_shaded_floor).pixels > 1000},
+        {"the knight has stripes", find("stripes.png", 1, 3, is_green).pixels > 1000},
+        {"nothing else has", find("stripes.png", 0, 4, is_green).pixels == 0},
+    };
+}
+
+Claims shader_claims() {
     const auto burnt = [](int ball, bool (*color)(Color)) {
         return find("dissolve.png", ball, 3, color).pixels;
     };
     const auto swing = [](bool (*color)(Color)) {
         return find("wind.png", 1, 2, color).middle - find("wind.png", 0, 2, color).middle;
     };
-    const std::array<std::pair<const char*, bool>, 7> claims{{
+    return {
         {"each ball has less left",
          burnt(0, is_blue) > burnt(1, is_blue) && burnt(1, is_blue) > 2 * burnt(2, is_blue)},
         {"only burning balls glow", burnt(0, is_orange) == 0 && burnt(2, is_orange) > 200},
@@ -67,9 +78,14 @@ int main() {
         {"the chosen ball has a line", find("outline.png", 1, 2, is_orange).pixels > 600},
         {"the other has none", find("outline.png", 0, 3, is_orange).pixels == 0},
         {"the monitor shows the red ball", find("monitor.png", 1, 2, is_red).pixels > 3000},
-    }};
+    };
+}
+
+} // namespace
+
+int main(int argc, char** /*argv*/) {
     int status = 0;
-    for (const auto& [claim, holds] : claims) {
+    for (const auto& [claim, holds] : argc > 1 ? tutorial_claims() : shader_claims()) {
         std::cout << (holds ? "yes: " : "NO: ") << claim << '\n';
         status |= holds ? 0 : 1;
     }

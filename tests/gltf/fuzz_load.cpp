@@ -1,4 +1,4 @@
-// A libFuzzer target for the loader. docs/gltf.md says how to run it.
+// A libFuzzer target for the loader. CONTRIBUTING.md says how to run it.
 
 #include "gltf/file_builder.hpp"
 #include "gltf/io/container.hpp"

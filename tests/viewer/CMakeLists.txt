@@ -24,8 +24,12 @@ add_test(NAME viewer
 set_tests_properties(viewer_units viewer PROPERTIES TIMEOUT 900 RESOURCE_LOCK display
     ENVIRONMENT SDL_AUDIODRIVER=dummy ENVIRONMENT_MODIFICATION WAYLAND_DISPLAY=unset:)
 
-if(TARGET window)
-    add_test(NAME example_window
-        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-example $<TARGET_FILE:window>)
-    set_tests_properties(example_window PROPERTIES TIMEOUT 900 RESOURCE_LOCK display)
-endif()
+set(model_of_window ${PROJECT_SOURCE_DIR}/tests/packaging/magenta.gltf)
+set(model_of_character ${PROJECT_BINARY_DIR}/examples/arena/knight.gltf)
+foreach(example window character)
+    if(TARGET ${example})
+        add_test(NAME example_${example} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-example
+            $<TARGET_FILE:${example}> ${model_of_${example}})
+        set_tests_properties(example_${example} PROPERTIES TIMEOUT 900 RESOURCE_LOCK display)
+    endif()
+endforeach()
