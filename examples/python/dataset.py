@@ -20,7 +20,7 @@ Sample = dict[str, NDArray[Any]]
 CAMERAS = 64
 SIDE = 128
 SAMPLES = 4
-BODIES = 60
+BODIES = 32
 FLOOR, BOX, BALL = 1, 2, 3
 UP = (0, 0, 1)
 
@@ -62,7 +62,7 @@ def studio() -> tuple[sf.Renderer, dict[int, sf.Model]]:
 
 def add_cameras(scene: sf.Scene, random: np.random.Generator) -> None:
     angles = np.linspace(0, 2 * np.pi, CAMERAS, endpoint=False)
-    eyes = np.column_stack([9 * np.cos(angles), 9 * np.sin(angles), random.uniform(2, 8, CAMERAS)])
+    eyes = np.column_stack([11 * np.cos(angles), 11 * np.sin(angles), random.uniform(3, 9, CAMERAS)])
     middle = (SIDE - 1) / 2
     for transform in sf.look_at(eyes, (0, 0, 0), UP):
         scene.add_camera(
@@ -92,8 +92,9 @@ def render_sample(number: int) -> Sample:
         [scene.spawn_many(models[label], BODIES // 2, label=label) for label in (BOX, BALL)]
     )
     scene.set_tint(bodies, random.uniform(0.1, 1, (BODIES, 3)) ** 2)
-    start = random.uniform((-6, -6, 0.5), (6, 6, 0.5), (BODIES, 3))
-    velocity = random.uniform((-3, -3, 0), (3, 3, 0), (BODIES, 3))
+    places = np.array([(x, y, 0.5) for x in range(-6, 7, 2) for y in range(-6, 7, 2)])
+    start = random.permutation(places)[:BODIES]
+    velocity = random.uniform((-2.5, -2.5, 0), (2.5, 2.5, 0), (BODIES, 3))
     heading, spin = random.uniform(-3, 3, (2, BODIES))
 
     # Flow is the motion since the camera's last picture, so the first only starts it off.

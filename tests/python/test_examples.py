@@ -1,5 +1,6 @@
 import re
 import runpy
+import sys
 
 import numpy as np
 import pytest
@@ -45,8 +46,17 @@ def test_a_dask_cluster_makes_the_same_dataset_as_one_process(tmp_path, monkeypa
     monkeypatch.setattr(dataset, "SAMPLES", 3)
     dataset.main()
     alone = (tmp_path / "dataset").rename("alone")
+    spread, renderers_made = dataset_dask.spread, []
+
+    def spread_and_count(client, folder):
+        spread(client, folder)
+        counts = client.run(lambda: sys.modules["dataset"].studio.cache_info().misses)
+        renderers_made.extend(counts.values())
+
+    monkeypatch.setattr(dataset_dask, "spread", spread_and_count)
     dataset_dask.main()
 
+    assert sorted(renderers_made) in ([1, 1], [0, 1])
     names = sorted(path.name for path in alone.iterdir())
     assert len(names) == 2 * 3
     for name in names:
