@@ -9,27 +9,28 @@
 
 namespace stillframe {
 
+/// What a clip does outside its own length: repeat, or hold its first or last pose.
 enum class Ending : std::uint8_t { Loop, Clamp };
 
-/// A moment of one of a model's clips. With no clip, the model is at rest.
+/// One of a model's clips, at one time. With no clip, the model is in its rest pose.
 struct Playback {
-    std::uint32_t clip = no_index;
-    double time = 0.0; ///< In seconds. It may be negative, or past the end.
+    std::uint32_t clip = no_index; ///< From `Model::find_clip`.
+    double time = 0.0;             ///< In seconds. It may be negative, or past the end.
     Ending ending = Ending::Loop;
 };
 
-/// A clip laid over the pose beneath it. What the clip does not drive is left as it is, and with no
-/// clip the layer does nothing.
+/// A clip that is applied over the pose beneath it. Whatever the clip does not animate is left as
+/// it is, and a layer with no clip does nothing.
 struct ClipLayer {
     Playback playback;
     float weight = 1.0F; ///< From 0 to 1.
     JointMask mask{};    ///< Multiplies the weight, for joints only.
-    /// It adds how far the clip has come from its own time zero, and does not blend toward it.
+    /// If so, it adds the difference between the clip's present pose and its pose at time zero.
+    /// Otherwise it blends toward the clip's pose.
     bool additive = false;
 };
 
-/// The host's own values for one joint, in the space of its parent. Those left out stay as they
-/// are.
+/// Your own values for one joint, relative to its parent. Those that you leave out are not changed.
 struct JointOverride {
     std::uint32_t joint = no_index;
     std::optional<glm::vec3> translation{};
@@ -41,17 +42,17 @@ struct JointOverride {
     bool additive = false;
 };
 
-/// All that decides a pose, in the order that it acts. The host advances the times; nothing here
-/// runs by itself.
+/// Everything that decides a pose. The fields are applied in this order. You advance the times:
+/// nothing here runs by itself.
 struct Animation {
     Playback playing;
     Playback fading_in;
     float fade = 0.0F; ///< From 0, which is all `playing`, to 1, which is all `fading_in`.
     std::vector<ClipLayer> layers{};
-    /// This joint rises and falls as the clips have it, but does not travel over the ground.
-    /// `root_motion` gives that travel, for the host to move the object by.
+    /// This joint rises and falls as the clips say, but does not travel along X and Z.
+    /// `root_motion` gives that travel, for you to move the object by.
     std::uint32_t root_joint = no_index;
-    bool root_turns = false; ///< The same goes for its turning about the vertical.
+    bool root_turns = false; ///< Also removes the root joint's turning about Y.
     std::vector<JointOverride> overrides{};
 };
 
@@ -59,26 +60,27 @@ struct Animation {
 struct Pose {
     std::vector<Matrix3x4> joints; ///< From each joint's space to the model's.
     std::vector<float> morph_weights;
-    std::vector<std::uint32_t> hidden_parts; ///< Rising.
+    std::vector<std::uint32_t> hidden_parts; ///< Their indices, in rising order.
 
-    /// From the mounted thing's space to the model's.
+    /// The transform from the space of something on that mount to the model's, in this pose.
     [[nodiscard]] Affine place(const Mount& mount) const;
 };
 
-// These are safe on any thread. They fail on a clip or a joint that the model lacks, a mask for
-// another skeleton, a number that is not finite, or a fade or a weight outside [0, 1].
-
+/// Works out the model's pose under that animation. It fails on a clip or a joint that the model
+/// lacks, a mask for another skeleton, a number that is not finite, or a fade or a weight outside
+/// [0, 1]. It is safe on any thread, as are the three functions below, which fail in the same ways.
 [[nodiscard]] Result<Pose> evaluate_pose(const Model& model, const Animation& animation = {});
 
 /// One of the model's cameras, with its lens as the clips have it. It also fails if there is no
-/// such camera, or if they leave it with no view.
+/// such camera, or if the clips make its projection degenerate.
 [[nodiscard]] Result<ModelCamera> evaluate_camera(const Model& model, std::uint32_t camera,
                                                   const Animation& animation = {});
 
-/// The exact box around the posed triangles, lines and points that show. It visits every vertex.
+/// The exact box around the visible triangles, lines and points in that pose, in the model's space.
+/// It visits every vertex.
 [[nodiscard]] Result<Box> posed_bounds(const Model& model, const Animation& animation = {});
 
-/// What selection tests: a sphere that holds every moment of the clips, at any weights.
+/// The sphere that culling tests. It contains every pose of the animation's clips, at any weights.
 [[nodiscard]] Result<Sphere> culling_bounds(const Model& model, const Animation& animation = {});
 
 } // namespace stillframe

@@ -18,18 +18,20 @@ struct MaskWeights;
 /// every model whose joints have the same names and parents.
 class JointMask {
 public:
-    /// Every joint of any skeleton, at full weight.
+    /// The mask that gives every joint of any skeleton full weight.
     JointMask() = default;
 
-    /// The joint of that name and all below it. The mask takes the joint's name.
+    /// A mask of the joint with that name and all its descendants. It takes the joint's name as its
+    /// own. Fails with `UnknownName` if there is no such joint.
     [[nodiscard]] static Result<JointMask> below(const Model& model, std::string_view joint);
-    /// Fails unless there is one weight from 0 to 1 for each joint. Errors quote the name.
+    /// A mask with a weight for each of the model's joints. Fails unless there is exactly one for
+    /// each, from 0 to 1. Error messages call the mask by `name`.
     [[nodiscard]] static Result<JointMask>
     create(const Model& model, std::span<const float> weights, std::string name = {});
 
-    /// It is zero for a joint that the skeleton lacks.
+    /// That joint's weight. It is zero for a joint that the skeleton lacks.
     [[nodiscard]] float weight(std::uint32_t joint) const;
-    /// In the library's own layout, or null for the default mask.
+    /// For the library's own use. It is null for the default mask.
     [[nodiscard]] const detail::MaskWeights* weights() const { return weights_.get(); }
 
 private:

@@ -13,7 +13,7 @@ namespace stillframe {
 /// samples every figure is zero.
 class Distribution {
 public:
-    /// A sample that is negative or not finite is ignored.
+    /// Adds one sample. One that is negative or not finite is ignored.
     void add(double sample) {
         if (!std::isfinite(sample) || sample < 0.0) {
             return;
@@ -39,13 +39,18 @@ public:
         }
     }
 
+    /// How many samples have been added.
     [[nodiscard]] std::uint64_t count() const { return count_; }
+    /// The sum of the samples.
     [[nodiscard]] double sum() const { return sum_; }
+    /// The mean of the samples.
     [[nodiscard]] double mean() const { return sum_ / std::max(1.0, static_cast<double>(count_)); }
+    /// The smallest sample.
     [[nodiscard]] double min() const { return min_; }
+    /// The largest sample.
     [[nodiscard]] double max() const { return max_; }
 
-    /// The least sample that `percent` in a hundred of all samples do not exceed.
+    /// The smallest sample that `percent` in a hundred of all samples do not exceed.
     [[nodiscard]] double percentile(double percent) const {
         const double rank = std::ceil(percent * static_cast<double>(count_) / 100.0);
         if (rank >= static_cast<double>(count_)) {
@@ -57,8 +62,11 @@ public:
         }
         return bucket == 0 ? min_ : std::clamp(middle_of(bucket), min_, max_);
     }
+    /// The median.
     [[nodiscard]] double p50() const { return percentile(50.0); }
+    /// The 95th percentile.
     [[nodiscard]] double p95() const { return percentile(95.0); }
+    /// The 99th percentile.
     [[nodiscard]] double p99() const { return percentile(99.0); }
 
 private:

@@ -39,6 +39,7 @@ enum class ErrorCode : std::uint8_t {
     DeviceFailure,    ///< Any other error from the graphics driver.
 };
 
+/// Why a call failed.
 struct Error {
     ErrorCode code{};
     std::string message; ///< What was wrong, where, and what to do about it.
@@ -65,7 +66,7 @@ namespace detail {
 [[noreturn]] void throw_error(const Error& error);
 }
 
-/// For a caller that prefers exceptions: the value, or else it throws an `Exception`.
+/// Returns the result's value, or throws its error as an `Exception`.
 template <class T>
 T must(Result<T> result) {
     if (!result) {

@@ -12,7 +12,9 @@ class Task {
 public:
     using Function = void (*)(void* context, std::size_t index) noexcept;
 
+    /// A task that calls `function(context, index)`. Only the library needs to make one.
     Task(Function function, void* context) : function_(function), context_(context) {}
+    /// Does the part of the work that has that index.
     void operator()(std::size_t index) const noexcept { function_(context_, index); }
 
 private:
@@ -20,7 +22,7 @@ private:
     void* context_;
 };
 
-/// How the library borrows the host's threads. It starts none of its own.
+/// The interface through which the library uses your worker threads. It starts none of its own.
 class Executor {
 public:
     virtual ~Executor() = default;
@@ -37,7 +39,9 @@ public:
 /// Runs everything on the calling thread.
 class SerialExecutor final : public Executor {
 public:
+    /// Always 1.
     [[nodiscard]] std::size_t concurrency() const override { return 1; }
+    /// Calls the tasks in order.
     void run(std::size_t count, Task task) override;
 };
 
@@ -48,9 +52,14 @@ public:
     /// Queues a job and returns true, or returns false. A job that was queued must run.
     using Submit = std::function<bool(std::function<void()>)>;
 
+    /// `pool_threads` is how many threads the pool has. `submit` is called on whichever thread
+    /// calls `run`.
     PoolExecutor(std::size_t pool_threads, Submit submit);
 
+    /// The pool's threads, and the caller of `run`.
     [[nodiscard]] std::size_t concurrency() const override { return pool_threads_ + 1; }
+    /// Queues a job for each task but one, and joins in. If `submit` refuses a job, the remaining
+    /// tasks are left out.
     void run(std::size_t count, Task task) override;
 
 private:

@@ -8,46 +8,56 @@ namespace stillframe {
 /// The index that refers to nothing.
 inline constexpr std::uint32_t no_index = 0xffffffff;
 
-/// Names something in a scene. Its slot may be used again but its generation will not, so a handle
-/// that outlives its object is recognised as stale. The default handle names nothing.
+/// Names something in a scene. An index may be reused, but never with the same generation, so a
+/// handle that outlives its object is recognised as stale. The default handle names nothing.
 template <class Tag>
 struct Handle {
     std::uint32_t index = no_index;
     std::uint32_t generation = 0;
 
+    /// Whether it is not the default handle. To ask if its object still exists, use
+    /// `Scene::contains`.
     explicit constexpr operator bool() const { return index != no_index; }
     /// The whole handle as one number, for a key or a ticket.
     [[nodiscard]] constexpr std::uint64_t bits() const {
         return std::uint64_t{index} << 32 | generation;
     }
+    /// The handle whose `bits` are that number.
     [[nodiscard]] static constexpr Handle from_bits(std::uint64_t bits) {
         return {static_cast<std::uint32_t>(bits >> 32), static_cast<std::uint32_t>(bits)};
     }
     friend constexpr auto operator<=>(const Handle&, const Handle&) = default;
 };
 
+/// Names an object in a scene.
 using ObjectId = Handle<struct ObjectTag>;
+/// Names a mesh that has been added to a scene.
 using MeshId = Handle<struct MeshTag>;
+/// Names a material that has been added to a scene.
 using MaterialId = Handle<struct MaterialTag>;
 
-/// Cameras, lights and decals are objects: they are moved, parented and destroyed like any other.
+/// Names a camera. Cameras, lights and decals are objects, so their handles can be passed to any
+/// call that moves, parents or destroys one.
 struct CameraId : ObjectId {};
+/// Names a light.
 struct LightId : ObjectId {};
+/// Names a decal.
 struct DecalId : ObjectId {};
 
 namespace detail {
 [[nodiscard]] std::uint64_t next_identity();
 }
 
-/// A number that no other thing in this process has had or will have, which an address cannot
-/// promise. Later ones compare greater. The default identity names nothing.
+/// A number that nothing else in this process has had or will have. Later ones compare greater. The
+/// default identity names nothing.
 template <class Tag>
 struct Identity {
     std::uint64_t value = 0;
 
-    /// Safe on any thread.
+    /// A new identity. Safe on any thread.
     [[nodiscard]] static Identity fresh() { return {detail::next_identity()}; }
 
+    /// Whether it is not the default identity.
     explicit constexpr operator bool() const { return value != 0; }
     friend constexpr auto operator<=>(const Identity&, const Identity&) = default;
 };

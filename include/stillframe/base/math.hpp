@@ -1,6 +1,7 @@
 #pragma once
 
-// Conventions are glTF's: right-handed, +Y up, metres. Cameras, lights and decals face along -Z.
+/// \file
+/// Conventions are glTF's: right-handed, +Y up, metres. Cameras, lights and decals face along -Z.
 
 #include <stillframe/base/error.hpp>
 
@@ -27,7 +28,7 @@ static_assert(sizeof(glm::vec3) == 12 && alignof(glm::vec4) == 4 && offsetof(glm
 /// rotation of the `Sky` and of an upright glTF model.
 inline const glm::quat z_up{0.70710678F, 0.70710678F, 0.0F, 0.0F};
 
-/// Scale, then rotation, then position. The rotation need not be normalised.
+/// A placement: scale, then rotation, then position. The rotation need not be normalised.
 struct Transform {
     glm::dvec3 position{0.0};
     glm::quat rotation{1.0F, 0.0F, 0.0F, 0.0F};
@@ -39,18 +40,23 @@ struct Affine {
     glm::dvec3 position;
     glm::mat3 linear;
 
+    /// The identity.
     Affine() : position(0.0), linear(1.0F) {}
+    /// From a matrix whose columns are the axes, and a position.
     Affine(const glm::mat3& basis, const glm::dvec3& origin) : position(origin), linear(basis) {}
+    /// The same placement as the transform.
     explicit Affine(const Transform& transform);
-    /// The matrix's last row is ignored.
+    /// From a 4 × 4 matrix, whose last row is ignored.
     explicit Affine(const glm::dmat4& matrix) : position(matrix[3]), linear(matrix) {}
 
+    /// Transforms a point.
     [[nodiscard]] glm::dvec3 apply(const glm::dvec3& point) const {
         return glm::dmat3(linear) * point + position;
     }
-    /// It fails for a placement that flattens space, or is not finite.
+    /// The placement that undoes this one. It fails if this one flattens space, or is not finite.
     [[nodiscard]] Result<Affine> inverse() const;
-    /// The same placement, but for any shear. A mirror becomes a negative scale along X.
+    /// The same placement as a `Transform`, without any shear. A mirror becomes a negative scale
+    /// along X.
     [[nodiscard]] Transform decomposed() const;
     /// `inner` first, then `outer`.
     friend Affine operator*(const Affine& outer, const Affine& inner) {
@@ -63,11 +69,14 @@ struct Matrix3x4 {
     std::array<glm::vec4, 3> rows{glm::vec4{1, 0, 0, 0}, glm::vec4{0, 1, 0, 0},
                                   glm::vec4{0, 0, 1, 0}};
 
-    /// Subtracts `origin` in double precision, before anything is rounded.
+    /// Converts to floats. `origin` is first subtracted from the position, in double precision.
     [[nodiscard]] static Matrix3x4 from(const Affine& affine, const glm::dvec3& origin = {0, 0, 0});
 
+    /// The same placement as an `Affine`.
     [[nodiscard]] Affine affine() const;
+    /// The last column.
     [[nodiscard]] glm::vec3 translation() const { return {rows[0].w, rows[1].w, rows[2].w}; }
+    /// Transforms a point.
     [[nodiscard]] glm::vec3 apply(const glm::vec3& point) const {
         const glm::vec4 p{point, 1.0F};
         return {glm::dot(rows[0], p), glm::dot(rows[1], p), glm::dot(rows[2], p)};
@@ -83,8 +92,9 @@ struct Extent {
     friend constexpr bool operator==(const Extent&, const Extent&) = default;
 };
 
-/// Stands at `eye` and faces `target`, as upright as it can: looking straight along `up` is fine.
-/// If the two points are the same the rotation is not finite, and a scene refuses it.
+/// A transform at `eye` whose -Z faces `target`, and whose +Y is as near to `up` as it can be.
+/// Looking straight along `up` is allowed. If the two points are the same, the rotation is not
+/// finite, and a scene refuses it.
 [[nodiscard]] Transform look_at(const glm::dvec3& eye, const glm::dvec3& target,
                                 const glm::dvec3& up = {0, 1, 0});
 

@@ -9,22 +9,24 @@
 
 namespace stillframe {
 
-/// The host's word on what exists now.
+/// Implement this to tell a coordinator which objects and views exist now, and their revisions.
 class Revisions {
 public:
     virtual ~Revisions() = default;
 
-    /// The current revision, or nothing if the thing is gone.
+    /// The object's current revision, or nothing if it is gone.
     [[nodiscard]] virtual std::optional<std::uint64_t> of_object(std::uint64_t id) const = 0;
+    /// The view's current revision, or nothing if it is gone.
     [[nodiscard]] virtual std::optional<std::uint64_t> of_view(std::uint64_t id) const = 0;
 };
 
+/// The size of a coordinator's pool of tickets, and how much evidence it needs.
 struct OcclusionLimits {
     /// A result is good for this many frames after the one that asked for it.
     std::uint32_t window = 3;
     /// The pool holds this many tickets for each frame of the window, and one frame more.
     std::uint32_t queries_per_frame = 256;
-    /// How many valid results of no samples, one after another, hide an object.
+    /// How many valid results in a row must count no samples before an object is hidden.
     std::uint32_t zeros_to_hide = 2;
 };
 
@@ -32,6 +34,7 @@ struct OcclusionLimits {
 /// numbers, so it serves any graphics API. Use it from one thread at a time.
 class OcclusionCoordinator {
 public:
+    /// Starts with every object visible.
     explicit OcclusionCoordinator(const OcclusionLimits& limits = {});
     OcclusionCoordinator(OcclusionCoordinator&&) noexcept;
     OcclusionCoordinator& operator=(OcclusionCoordinator&&) noexcept;
@@ -40,15 +43,17 @@ public:
     /// Changes the limits. Tickets in flight stay good. Allocates only if the pool must grow.
     void set_limits(const OcclusionLimits& limits);
 
-    /// Moves time on to `frame`, and forgets evidence that has aged out. Fails if time goes back.
+    /// Call this at the start of each frame. It forgets results that are now too old, and fails if
+    /// `frame` is less than before.
     [[nodiscard]] Result<> begin_frame(std::uint64_t frame);
 
-    /// A ticket for a query in this frame. Fails if the view or the object is gone. A full pool
-    /// takes the slot of the oldest ticket in flight.
+    /// Makes a ticket for a query in this frame. Fails if the view or the object is gone. If the
+    /// pool is full, the oldest ticket in flight becomes stale.
     [[nodiscard]] Result<OcclusionTicket> issue(std::uint64_t view, std::uint64_t object,
                                                 const Revisions& now);
 
-    /// Passes a result through the gate, and applies it if it is still about the same things.
+    /// Reports how many samples a query counted. The result is applied only if its object and view
+    /// still have the ticket's revisions, and it is not too old.
     OcclusionOutcome complete(const OcclusionTicket& ticket, std::uint64_t samples,
                               const Revisions& now);
 
@@ -58,10 +63,13 @@ public:
     /// Voids every ticket and all evidence: for a lost device, or a replaced scene.
     void invalidate();
 
-    /// True only on current evidence about these very revisions. Doubt means visible.
+    /// Whether recent results show that revision of the object to be hidden from that revision of
+    /// the view. In any doubt, it is false.
     [[nodiscard]] bool hidden(Revised view, Revised object) const;
 
+    /// What has become of all the tickets so far.
     [[nodiscard]] const OcclusionCounts& counts() const;
+    /// How many tickets have been issued, and not yet completed or given back.
     [[nodiscard]] std::size_t tickets_in_flight() const;
 
 private:

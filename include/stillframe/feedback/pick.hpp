@@ -7,8 +7,10 @@
 
 namespace stillframe {
 
+/// Names one request for a pick.
 using PickId = Identity<struct PickTag>;
 
+/// How a pick ended.
 enum class PickOutcome : std::uint8_t {
     Hit,
     Miss,       ///< Nothing was drawn under the pixel.
@@ -17,7 +19,7 @@ enum class PickOutcome : std::uint8_t {
     Cancelled,  ///< The device, the camera or the scene went, or no renderer drew the view.
 };
 
-/// How a request ended. Each ends exactly once.
+/// The answer to `Preparer::request_pick`. Each request gets exactly one.
 struct Pick {
     PickId id;
     CameraId camera;

@@ -23,24 +23,26 @@ struct PickSample {
     std::uint32_t entry = no_index;
 };
 
-/// The way back from one frame to the preparer that made it. A renderer keeps a copy for as long as
-/// the device has the frame, which may be longer than the snapshot or the preparer lives.
+/// How a renderer sends a frame's results back to the preparer that made it. Keep a copy for as
+/// long as the device has the frame, which may be longer than the snapshot or the preparer lives.
 ///
-/// Answers are only posted here. The preparer puts them through the identity gates when it next
-/// looks. When the last copy goes, whatever was not answered is given back, so a frame that is
-/// dropped leaks nothing. Every call is safe on any thread. A repeated answer, or an index that the
-/// frame does not have, is ignored.
+/// Results wait here until the preparer next looks, and it then checks that they still apply. When
+/// the last copy is destroyed, whatever was not answered is released, so a dropped frame leaks
+/// nothing. Every call is safe on any thread. A repeated answer, or an index that the frame does
+/// not have, is ignored.
 class Reply {
 public:
-    /// Leads nowhere.
+    /// A reply that ignores every answer.
     Reply() = default;
+    /// For the library's own use. Get a reply from `Snapshot::reply`.
     explicit Reply(detail::Shared state) : state_(std::move(state)) {}
 
-    /// The samples that passed, for the frame's occlusion tests from `first_test` on.
+    /// Reports how many samples passed in each of the frame's occlusion tests, from `first_test`
+    /// on.
     void occlusion(std::uint32_t first_test, std::span<const std::uint64_t> samples) const;
-    /// For the frame's pick of that index.
+    /// Answers the element of `Snapshot::picks` that has that index.
     void pick(std::uint32_t index, const PickSample& sample) const;
-    /// For the frame's view of that index.
+    /// Reports what the device counted for the view that has that index.
     void figures(std::uint32_t view, const DeviceFigures& figures) const;
     /// The device died with this frame: its picks end as cancelled, and every ticket is void.
     void device_lost() const;

@@ -4,8 +4,8 @@
 
 namespace stillframe {
 
-/// Something at one moment of its life. The id must never be given to another thing: pack a
-/// handle's generation into it.
+/// An object or a view, with its revision. Never give the id to another thing: if your handles are
+/// reused, pack their generation into it.
 struct Revised {
     std::uint64_t id = 0;
     std::uint64_t revision = 0;
@@ -20,10 +20,15 @@ public:
     /// A ticket that no coordinator knows.
     OcclusionTicket() = default;
 
+    /// Its place in the coordinator's pool. It can index your own pool of queries.
     [[nodiscard]] std::uint32_t slot() const { return slot_; }
+    /// Tells this ticket from the others that have had its slot.
     [[nodiscard]] std::uint64_t slot_generation() const { return slot_generation_; }
+    /// The frame in which it was issued.
     [[nodiscard]] std::uint64_t frame() const { return frame_; }
+    /// The view, with the revision that it had then.
     [[nodiscard]] Revised view() const { return view_; }
+    /// The object, with the revision that it had then.
     [[nodiscard]] Revised object() const { return object_; }
 
 private:

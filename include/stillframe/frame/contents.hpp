@@ -1,6 +1,7 @@
 #pragma once
 
-// The records that a snapshot is made of. They refer to each other by index.
+/// \file
+/// The records that a snapshot is made of. They refer to each other by index.
 
 #include <stillframe/base/ids.hpp>
 #include <stillframe/base/math.hpp>
@@ -14,7 +15,7 @@
 
 namespace stillframe {
 
-/// A run of one of a snapshot's arrays. `snapshot[slice]` gives the elements.
+/// A range of one of a snapshot's arrays. `snapshot[slice]` gives the elements.
 template <class T>
 struct Slice {
     std::uint32_t first = 0;
@@ -23,7 +24,8 @@ struct Slice {
     friend constexpr bool operator==(const Slice&, const Slice&) = default;
 };
 
-/// One character's joints for one skin, in `Snapshot::palettes`. They hold no world position.
+/// Where one character's skinning matrices for one skin are, in `Snapshot::palettes`. They are in
+/// the model's space.
 struct Palette {
     ObjectId object;
     Version model; ///< What the object was made of: with `object` and `skin`, this names a palette.
@@ -38,8 +40,9 @@ struct Palette {
 struct Draw {
     std::uint32_t mesh = 0;     ///< In `Snapshot::meshes`. The detail level is already chosen.
     std::uint32_t material = 0; ///< In `Snapshot::materials`.
-    std::uint32_t first = 0;    ///< Where its instances start in `Snapshot::entries`, and in
-    std::uint32_t count = 0;    ///< `Snapshot::instance_order`; and how many there are.
+    /// Where its instances start, in both `Snapshot::entries` and `Snapshot::instance_order`.
+    std::uint32_t first = 0;
+    std::uint32_t count = 0; ///< How many instances it has.
     std::uint32_t test =
         no_index;          ///< For a deferred draw, its test in `Snapshot::occlusion_tests`.
     bool mirrored = false; ///< Its front faces are clockwise.
@@ -47,6 +50,7 @@ struct Draw {
     friend constexpr bool operator==(const Draw&, const Draw&) = default;
 };
 
+/// A texture that a material has in one of its slots.
 struct FrameTexture {
     std::uint32_t slot = 0;
     std::uint32_t texture = 0; ///< In `Snapshot::textures`.
@@ -62,13 +66,15 @@ struct FrameMaterial {
     Surface surface;
 };
 
-/// The blocks of one layout lie one after another in `Snapshot::material_bytes`.
+/// A material layout that the frame uses. Its materials' parameter blocks lie one after another in
+/// `Snapshot::material_bytes`.
 struct FrameLayout {
     MaterialLayoutRef layout;
     std::uint32_t byte_offset = 0;
     std::uint32_t block_count = 0;
 };
 
+/// A light that reaches at least one camera, placed in the world.
 struct FrameLight {
     ObjectId object;
     Light light;
@@ -93,12 +99,14 @@ struct OcclusionTest {
     glm::vec3 max{0.0F};
 };
 
+/// A pixel that a renderer should answer for, through `Reply::pick`.
 struct PickRequest {
     std::uint32_t view = 0;
     glm::uvec2 pixel{0}; ///< From the view's top left corner.
 };
 
-/// Debug draws are unlit, cast no shadow and are never picked. Colours are linear.
+/// A line that is drawn for one frame, in world space. Debug draws are unlit, cast no shadow and
+/// are never picked. Their colours are linear.
 struct DebugLine {
     glm::dvec3 from{0.0};
     glm::dvec3 to{0.0};
@@ -107,6 +115,7 @@ struct DebugLine {
     bool on_top = false; ///< Whether it shows through the scene.
 };
 
+/// A mesh that is drawn for one frame, in the way that a `DebugLine` is.
 struct DebugMesh {
     MeshRef mesh;
     Transform transform;

@@ -15,6 +15,7 @@ struct PayloadBytes {
     std::size_t materials = 0;  ///< Parameter blocks.
     std::size_t other = 0;      ///< Views, lights, decals, tests, debug draws and tables.
 
+    /// The sum of them all.
     [[nodiscard]] std::size_t total() const {
         return transforms + instances + draws + palettes + materials + other;
     }
@@ -26,7 +27,7 @@ struct Fallbacks {
     std::uint32_t exceptions = 0; ///< Batches in which a task or the executor threw.
 };
 
-/// What one frame holds and what it took. All of it is counted along the way.
+/// Statistics of one frame: what it holds, and what it took to prepare.
 struct FrameFigures {
     std::size_t source_objects = 0;   ///< Objects in the scene that have something to draw.
     std::size_t retained_objects = 0; ///< Those that at least one view selected.

@@ -1,6 +1,7 @@
 #pragma once
 
-// What a snapshot's draws name: instances, in blocks.
+/// \file
+/// The instances that a snapshot's draws refer to, and the blocks that hold them.
 
 #include <stillframe/base/ids.hpp>
 #include <stillframe/base/math.hpp>
@@ -29,11 +30,11 @@ struct Instance {
 struct alignas(64) InstancePlacement {
     glm::dvec3 position;
     glm::mat3 linear;
-    /// Changes when the object teleports or gets a new appearance. Between two frames that give
-    /// an instance the same number, it moved along a path.
+    /// Changes when the object teleports or gets a new appearance. If it is the same in two frames,
+    /// the instance moved smoothly between them.
     std::uint16_t continuity;
-    bool pickable; ///< These two are its object's `ObjectSettings`.
-    bool receives_decals;
+    bool pickable;        ///< From its object's `ObjectSettings`.
+    bool receives_decals; ///< Likewise.
 };
 
 /// Up to `capacity` instances, as columns of equal length. It may hold some that no view draws.

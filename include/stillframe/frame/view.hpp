@@ -7,6 +7,7 @@
 
 namespace stillframe {
 
+/// What a view is for.
 enum class ViewKind : std::uint8_t {
     Camera,
     /// One slice of a camera's view, from a directional light. It keeps the casters that lie
@@ -20,6 +21,7 @@ enum class ViewKind : std::uint8_t {
     WholeScene,
 };
 
+/// How occlusion culling treats objects that were hidden in recent frames.
 enum class OcclusionMode : std::uint8_t {
     Off,
     /// Draw `opaque`, run `tests`, then draw each of `deferred` whose test passed. The picture is
@@ -41,13 +43,14 @@ struct ViewLight {
     Slice<View> shadows;
 };
 
-/// A cascade serves view depths from this share of the previous one's `cascade_end` to its own, so
-/// that a renderer can fade from one to the next.
+/// Each cascade covers view depths from this fraction of the previous one's `cascade_end` to its
+/// own, so that a renderer can fade from one to the next.
 inline constexpr float cascade_overlap = 0.85F;
-/// How many texels around a receiver a shadow view keeps good, for filtering and normal offset.
+/// A shadow view has all its casters for this many texels around each receiver, to allow for
+/// filtering and normal offset.
 inline constexpr float shadow_margin_texels = 6.0F;
 
-/// One frozen viewpoint, and what to draw from it.
+/// One viewpoint, of a camera or a shadow map, and what to draw from it.
 struct View {
     ViewKind kind = ViewKind::Camera;
     CameraId camera; ///< The camera that it is, or that it serves.

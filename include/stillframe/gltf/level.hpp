@@ -14,39 +14,44 @@ namespace stillframe::gltf {
 class Level;
 struct LevelPlan;
 
-/// Makes an object for each of the asset's nodes, with their hierarchy, under a new root that
-/// stands at `transform`. They look as the spawned model does at rest. A node with a light is that
-/// light, so `LightId{object}` names it. As with `Scene::spawn`, no camera is made.
+/// Makes an object for each of the asset's nodes, with their hierarchy, under a new root object at
+/// `transform`. They look as the spawned model does in its rest pose. A node with a light becomes
+/// that light, so `LightId{object}` names it. As with `Scene::spawn`, no camera is made.
 ///
-/// Every object gets `settings` and `mobility`, but a hidden node starts hidden, and what a clip
-/// can move is `Moving`. `asset.model` may have been replaced by a model with the same parts and
-/// joints, such as one with detail levels. If it fails, the scene is as it was.
+/// Every object gets `settings` and `mobility`, except that a hidden node starts hidden, and a node
+/// that a clip can move is `Moving`. You may have replaced `asset.model` by a model with the same
+/// parts and joints, such as one with levels of detail. If the call fails, the scene is as it was.
 [[nodiscard]] Result<Level> instantiate(Scene& scene, const Asset& asset,
                                         const Transform& transform = {},
                                         Mobility mobility = Mobility::Still,
                                         const ObjectSettings& settings = {});
 
-/// Which object `instantiate` made of which node. The objects are the scene's, to move, hide or
-/// destroy as any others, and they outlive this. It does not hear of that, so it goes on giving
-/// the handles of those that are gone. It needs the asset no longer, and any thread may read it.
+/// A table of which object `instantiate` made of which node. The objects belong to the scene, where
+/// you can move, hide or destroy them like any others, and they outlive this table. It goes on
+/// returning the handles of objects that have been destroyed. It does not need the asset, and any
+/// thread may read it.
 class Level {
 public:
-    /// Destroy it to remove them all.
+    /// The ancestor of all the level's objects. Destroy it to remove them all.
     [[nodiscard]] ObjectId root() const { return root_; }
+    /// The file's nodes, as `Asset::nodes` gives them.
     [[nodiscard]] std::span<const Node> nodes() const;
-    /// One for each of the nodes.
+    /// The object of each of `nodes`.
     [[nodiscard]] std::span<const ObjectId> objects() const { return objects_; }
 
-    /// The object of the first node of that name, depth first: of all, or of those that the file
-    /// has below `within`.
+    /// The object of the first node with that name, searching depth first. With `within`, only that
+    /// node's descendants are searched. Fails with `UnknownName` if there is none.
     [[nodiscard]] Result<ObjectId> find(std::string_view name, ObjectId within = {}) const;
-    /// Null for the root, and for an object of anything else.
+    /// The node that an object was made of. It is null for the root, and for objects that are not
+    /// of this level.
     [[nodiscard]] const Node* node_of(ObjectId object) const;
 
-    /// Plays the model's clips on this level alone. It sets all that any of them drives, which is
-    /// at rest unless a playing one does, and passes over objects that are gone. The pose is
-    /// evaluated in this call, seen or not. A bad animation changes nothing. Since this is many
-    /// edits, a scene that refuses one keeps those before it.
+    /// Plays the model's clips on this level alone. It sets everything that any of the model's
+    /// clips animates, and what no playing clip animates returns to rest. Destroyed objects are
+    /// skipped. The pose is evaluated in this call, whether or not the level is in view.
+    ///
+    /// A bad animation changes nothing. If the scene refuses one of the edits part way, as when
+    /// memory runs out, the earlier ones stay until the next call.
     [[nodiscard]] Result<> set_animation(Scene& scene, const Animation& animation) const;
 
 private:

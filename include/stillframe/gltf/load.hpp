@@ -20,8 +20,9 @@ namespace stillframe::gltf {
 class CacheStore;
 struct Tree;
 
-/// A file that asks for more fails with `LimitExceeded`, before its meshes, images and clips are
-/// decoded. The defaults are far above real use: lower them for files from strangers.
+/// The most that a file may ask for. One that asks for more fails with `LimitExceeded`, before its
+/// meshes, images and clips are decoded. The defaults are far above real use: lower them for
+/// untrusted files.
 struct Limits {
     /// All that a load reads and makes, added up: files, JSON, vertices, pixels, keys and parts.
     std::uint64_t decoded_bytes = std::uint64_t{8} << 30;
@@ -43,18 +44,20 @@ using SceneChoice = std::variant<std::monostate, std::uint32_t, std::string>;
 /// texture or mesh alive, and what was loaded may outlive it.
 class Cache {
 public:
+    /// An empty cache.
     Cache();
     Cache(const Cache&) = delete;
     Cache& operator=(const Cache&) = delete;
     ~Cache();
 
-    /// What it knows, in the library's own layout.
+    /// For the library's own use.
     [[nodiscard]] CacheStore& store() { return *store_; }
 
 private:
     std::unique_ptr<CacheStore> store_;
 };
 
+/// What to load from a file, and how.
 struct Options {
     SceneChoice scene;
     Limits limits;
@@ -120,6 +123,8 @@ struct Node {
     bool visible = true;             ///< At rest. It is false below a hidden node too.
 };
 
+/// A loaded file.
+///
 /// Names in `model`, `info` and the nodes are UTF-8 as the file has them, control codes included.
 /// Notes and error messages have been through `printable`.
 struct Asset {
@@ -128,10 +133,11 @@ struct Asset {
     FileInfo info;
     /// One line for each kind of thing that was ignored, such as an unsupported optional extension.
     std::vector<std::string> notes;
-    /// The nodes, in the library's own layout. Copies of the asset share it.
+    /// For the library's own use. Copies of the asset share it.
     std::shared_ptr<const Tree> tree;
 
-    /// Depth first, with groups and empties. They last as long as `tree` does.
+    /// The loaded scene's nodes, depth first, including groups and empties. They are valid as long
+    /// as any copy of the asset is.
     [[nodiscard]] std::span<const Node> nodes() const;
 };
 
@@ -141,13 +147,14 @@ struct Asset {
 /// with the path in front, and anything that it throws passes through.
 using Resolver = std::function<Result<std::vector<std::byte>>(const std::string& path)>;
 
-// Any number of threads may load at once. The bytes decide whether a file is glTF or GLB. An error
-// names the file and the place in it.
-
+/// Loads a glTF or GLB file, whatever its name ends in. Any number of threads may load at once. It
+/// fails on a file that cannot be read, is malformed, requires an unsupported extension or passes
+/// `Options::limits`. The error names the file and the place in it.
 [[nodiscard]] Result<Asset> load(const std::filesystem::path& file, const Options& options = {});
 
-/// `name` stands for the file in messages. Without a resolver, the model must be self-contained.
-/// Nothing refers to `bytes` or `resolver` after the call.
+/// As `load`, from bytes that you already have. `name` stands for the file in messages. Without a
+/// resolver, the model must be self-contained. Nothing refers to `bytes` or `resolver` after the
+/// call.
 [[nodiscard]] Result<Asset> load_from_memory(std::span<const std::byte> bytes,
                                              std::string_view name, const Resolver& resolver = {},
                                              const Options& options = {});

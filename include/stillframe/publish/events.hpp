@@ -32,8 +32,8 @@ namespace detail {
 /// A consumer that hands events to a handler in order, once each, whatever becomes of the frames.
 ///
 /// Events wait here, and a frame carries only a mark that says how far to deliver. So those of a
-/// frame that was replaced, dropped, cancelled or failed first ride with the next. The handler runs
-/// on the publishing thread, with no lock held. All other calls are safe on any thread.
+/// frame that was replaced, dropped, cancelled or failed first arrive with the next. The handler
+/// runs on the publishing thread, with no lock held. All other calls are safe on any thread.
 template <class T>
 class OrderedEvents {
 public:
@@ -49,11 +49,12 @@ public:
     /// delivered again, and the rest wait for the next frame.
     using Handler = std::function<Result<>(const Event<T>&)>;
 
+    /// At most `backlog_limit` events may be waiting at once.
     explicit OrderedEvents(Handler handler, std::size_t backlog_limit = 65'536)
         : handler_(std::move(handler)), limit_(backlog_limit) {}
 
-    /// Gives the event's sequence number. Fails with `BacklogFull` at the limit, and with
-    /// `QueueClosed` after a shutdown; `value` is then left as it was.
+    /// Adds an event to the backlog, and returns its sequence number. Fails with `BacklogFull` at
+    /// the limit, and with `QueueClosed` after a shutdown; `value` is then left as it was.
     [[nodiscard]] Result<std::uint64_t> post(SceneGeneration scene, T&& value) {
         const std::lock_guard lock(mutex_);
         return detail::check_backlog(closed_, backlog_.size(), limit_).map([&] {
@@ -61,6 +62,7 @@ public:
             return ++posted_;
         });
     }
+    /// The same, with a copy of `value`.
     [[nodiscard]] Result<std::uint64_t> post(SceneGeneration scene, const T& value) {
         return post(scene, T(value));
     }
@@ -71,6 +73,7 @@ public:
         return Mark(posted_);
     }
 
+    /// How many events have been posted and not yet delivered.
     [[nodiscard]] std::size_t backlog_size() const {
         const std::lock_guard lock(mutex_);
         return backlog_.size();
@@ -78,15 +81,18 @@ public:
 
     // The rest is for the publisher to call.
 
+    /// Always passes.
     [[nodiscard]] Result<> preflight(const Snapshot& /*frame*/, const Mark& /*mark*/) const {
         return {};
     }
 
+    /// Delivers the events up to the mark, and stops at the first whose handler fails.
     [[nodiscard]] Result<> consume(const Snapshot& /*frame*/, const Mark& mark) {
         return deliver_through(mark.last_);
     }
 
-    /// No later frame will bring the rest, so this goes on past an error, and tells of them all.
+    /// Takes no more events, and delivers all that are left. It goes on past a failure, and its
+    /// error names them all.
     [[nodiscard]] Result<> deliver_backlog() {
         close();
         Result<> all;
@@ -96,6 +102,7 @@ public:
         return all;
     }
 
+    /// Takes no more events, and returns those that are left without delivering them.
     [[nodiscard]] std::vector<Event<T>> take_backlog() {
         const std::lock_guard lock(mutex_);
         closed_ = true;

@@ -23,12 +23,15 @@ enum class QueuePolicy : std::uint8_t {
     Drop,    ///< The new frame is thrown away.
 };
 
+/// How many frames a `FrameQueue` holds, and what happens when it is full.
 struct QueueSettings {
     /// How many frames may wait, at least 1. One more is being built, and one consumed.
     std::uint32_t capacity = 1;
     QueuePolicy policy = QueuePolicy::Wait;
 };
 
+/// What `FrameQueue::push` did: queued the frame, queued it in place of an older one, or threw it
+/// away.
 enum class Pushed : std::uint8_t { Queued, Replaced, Dropped };
 
 namespace detail {
@@ -50,12 +53,14 @@ namespace detail {
 template <Consumer... Consumers>
 class FrameQueue {
 public:
+    /// The publisher must outlive the queue.
     explicit FrameQueue(Publisher<Consumers...>& publisher, const QueueSettings& settings = {})
         : publisher_(publisher), capacity_(std::max(settings.capacity, 1U)),
           policy_(settings.policy) {}
 
-    /// Fails with `QueueClosed` after a shutdown, and with `StaleFrame` for another producer's
-    /// frame or a sequence that repeats or goes back.
+    /// Queues a frame, with one payload for each consumer. Under `QueuePolicy::Wait`, it blocks
+    /// while the queue is full. Fails with `QueueClosed` after a shutdown, and with `StaleFrame`
+    /// for another producer's frame, or for one that is not newer than the last.
     [[nodiscard]] Result<Pushed> push(Snapshot snapshot, typename Consumers::Payload... payloads,
                                       InputTime input = {}) {
         // Declared before the lock, so that no payload is destroyed under it.
@@ -131,7 +136,7 @@ public:
         return outcome;
     }
 
-    /// For every push from now on, and for one that is waiting.
+    /// Changes the policy for every later push, and for one that is waiting.
     void set_policy(QueuePolicy policy) {
         const std::lock_guard lock(mutex_);
         policy_ = policy;
@@ -157,12 +162,13 @@ public:
         return publisher_.abort();
     }
 
+    /// How many frames are waiting, not counting one that is being consumed.
     [[nodiscard]] std::size_t waiting() const {
         const std::lock_guard lock(mutex_);
         return waiting_.size();
     }
 
-    /// Adds the frames that are waiting or being consumed.
+    /// Adds the frames that are waiting or being consumed to the meter.
     void measure(MemoryMeter& meter) const {
         const std::lock_guard lock(mutex_);
         for (std::size_t index = 0; index < waiting_.size(); ++index) {

@@ -15,18 +15,20 @@ struct MemoryTerms {
     std::size_t resources = 0; ///< Mesh and texture versions still referenced, each counted once.
     std::size_t scratch = 0;
 
+    /// The sum of the four terms.
     [[nodiscard]] std::size_t total() const { return payloads + upload + resources + scratch; }
     friend constexpr bool operator==(const MemoryTerms&, const MemoryTerms&) = default;
 };
 
-/// Adds up the memory terms, and remembers their high water. Show it what is alive, then `sample`.
-/// It keeps nothing alive itself. Use it from one thread at a time.
+/// Adds up the memory that frames are holding, and remembers the peak. `add` everything that is
+/// alive, and then call `sample`. It keeps nothing alive itself. Use it from one thread at a time.
 class MemoryMeter {
 public:
-    /// With its meshes and textures. Whatever is shown twice counts once.
+    /// Counts a snapshot, with its meshes and textures. Whatever is added twice counts once.
     void add(const Snapshot& snapshot);
-    /// A version that something other than a snapshot holds, such as a submission.
+    /// Counts a mesh that something other than a snapshot holds, such as a submission.
     void add(const Mesh& mesh);
+    /// Counts a texture likewise.
     void add(const Texture& texture);
 
     /// The terms of all that was added since the last sample. The other two come from

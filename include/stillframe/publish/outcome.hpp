@@ -13,6 +13,7 @@ namespace stillframe {
 /// When the input that a frame answers was read. A frame that has none gives no latency sample.
 using InputTime = std::optional<std::chrono::steady_clock::time_point>;
 
+/// The three ways in which publishing a frame can end.
 enum class FrameEnd : std::uint8_t {
     Completed, ///< Every consumer ran, and the frame was still wanted afterwards.
     Cancelled, ///< It failed a preflight, or was no longer eligible.
@@ -27,6 +28,7 @@ struct [[nodiscard]] Outcome {
     std::uint32_t consumer = no_index; ///< The position of the consumer whose error that is.
     std::uint32_t consumers_run = 0;   ///< One that failed included.
 
+    /// Whether `end` is `Completed`.
     [[nodiscard]] bool completed() const { return end == FrameEnd::Completed; }
 };
 

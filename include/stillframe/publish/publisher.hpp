@@ -18,8 +18,7 @@ class FrameQueue;
 ///
 /// Every payload is preflighted first, and one failure cancels the frame for all. Then the
 /// consumers run in the order given here, with the frame's eligibility checked before each and
-/// after the last. This is no transaction: a consumer that ran is not undone, and no frame is tried
-/// twice.
+/// after the last. A consumer that has run is not undone, and no frame is tried twice.
 ///
 /// The consumers are borrowed. `publish` and `close` belong to one thread at a time. The other
 /// calls are safe on any thread, and from inside a consumer.
@@ -28,6 +27,8 @@ class Publisher {
     static_assert(sizeof...(Consumers) > 0, "a publisher needs a consumer");
 
 public:
+    /// Publishes the frames of `producer`, which is a `Preparer::id`. The consumers must outlive
+    /// it.
     explicit Publisher(ProducerId producer, Consumers&... consumers)
         : gate_(producer), consumers_(consumers...) {}
 
@@ -42,17 +43,17 @@ public:
         return deliver(snapshot, payloads..., detail::Eligible::CurrentFrame, input);
     }
 
-    /// Tells of a frame that has been sealed but not yet published, which overtakes those before
-    /// it.
+    /// Announces a frame that has been prepared but not yet published. Older frames are then
+    /// cancelled.
     void set_current(const FrameId& frame) { gate_.set_current(frame); }
-    /// Frames of any other scene go no further. A frame of a newer scene does this by itself, so
-    /// call it to stop the old frames at once, or to go back to an earlier scene.
+    /// Cancels the frames of every other scene. Publishing a frame of a newer scene does this by
+    /// itself, so call it only to stop the old frames at once, or to go back to an earlier scene.
     void set_scene(SceneGeneration scene) { gate_.set_scene(scene); }
-    /// No consumer that has yet to start will see that frame.
+    /// Cancels a frame. No consumer that has yet to start will see it.
     void cancel(const FrameId& frame) { gate_.cancel(frame); }
 
-    /// Ends publication, and delivers the events that no frame has. An error tells of each that
-    /// failed.
+    /// Ends publication, and delivers the events that are still waiting. An error names each whose
+    /// handler failed.
     [[nodiscard]] Result<> close() {
         gate_.close();
         Result<> all;
@@ -81,6 +82,7 @@ public:
                           consumers_);
     }
 
+    /// How its frames have ended so far, and how long they took.
     [[nodiscard]] RunFigures figures() const { return gate_.figures(); }
 
 private:

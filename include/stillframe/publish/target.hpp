@@ -21,13 +21,14 @@ struct TargetBinding {
 /// Fails with `StaleTarget` unless `bound` is still `current`, and has pixels.
 [[nodiscard]] Result<> check_target(const TargetBinding& bound, const TargetBinding& current);
 
-/// The place of something that is drawn into and now and then replaced: a window's images, or a
-/// read-back buffer. Each occupant has an identity of its own, whatever its size or address. Every
-/// call is safe on any thread.
+/// Holds something that is drawn into and sometimes replaced, such as a window's images or a
+/// read-back buffer. Each target that it holds gets its own identity, whatever its size or address.
+/// Every call is safe on any thread.
 template <class Target>
 class TargetSlot {
 public:
-    /// Frames bound to the old occupant now fail preflight. One that has passed keeps it alive.
+    /// Puts in a new target, or null. Frames that are bound to the old one now fail preflight, but
+    /// one that has already passed keeps it alive.
     TargetBinding replace(std::shared_ptr<Target> target, Extent size) {
         const std::lock_guard lock(mutex_);
         binding_ = target ? TargetBinding{TargetId::fresh(), size} : TargetBinding{};
@@ -35,13 +36,14 @@ public:
         return binding_;
     }
 
-    /// For the producer to put in a payload.
+    /// Names the present target, for the producer to put in a payload.
     [[nodiscard]] TargetBinding binding() const {
         const std::lock_guard lock(mutex_);
         return binding_;
     }
 
-    /// For a preflight to return, so that the target is held until consumption ends.
+    /// Returns the target, or fails with `StaleTarget` if it is no longer the bound one. Return
+    /// this from a preflight, to keep the target alive until the consumers have finished.
     [[nodiscard]] Result<std::shared_ptr<Target>> hold(const TargetBinding& bound) const {
         const std::lock_guard lock(mutex_);
         return check_target(bound, binding_).map([&] { return target_; });

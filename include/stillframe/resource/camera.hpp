@@ -8,8 +8,10 @@
 
 namespace stillframe {
 
+/// The mask of all 32 layers.
 inline constexpr std::uint32_t all_layers = 0xffffffff;
 
+/// The depths that a projection gives to its near and far planes.
 enum class DepthRange : std::uint8_t {
     Reversed,      ///< 1 at the near plane and 0 at the far one.
     ZeroToOne,     ///< Direct3D's and Vulkan's usual range.
@@ -24,8 +26,7 @@ struct ClipSpace {
     friend constexpr bool operator==(const ClipSpace&, const ClipSpace&) = default;
 };
 
-// The aspect ratio of both of these is that of the camera's `size`.
-
+/// An ordinary lens. Its aspect ratio is that of the camera's `size`.
 struct Perspective {
     float vertical_fov = 1.0471976F; ///< In radians.
     float near_plane = 0.1F;
@@ -34,6 +35,7 @@ struct Perspective {
     friend constexpr bool operator==(const Perspective&, const Perspective&) = default;
 };
 
+/// A parallel projection. Its aspect ratio is that of the camera's `size`.
 struct Orthographic {
     float height = 10.0F;    ///< In metres.
     float near_plane = 0.0F; ///< May be negative.
@@ -65,8 +67,10 @@ struct Pinhole {
     friend constexpr bool operator==(const Pinhole&, const Pinhole&) = default;
 };
 
+/// Any kind of lens.
 using Projection = std::variant<Perspective, Orthographic, CustomProjection, Pinhole>;
 
+/// What a camera's picture shows of each surface.
 enum class Shading : std::uint8_t {
     Lit,
     BaseColor, ///< Factor × texture × vertex colour, with no lighting or post-processing.
@@ -76,18 +80,22 @@ enum class Shading : std::uint8_t {
     LitPerVertex,
 };
 
+/// Whether lights and shadows affect the picture.
 [[nodiscard]] constexpr bool is_lit(Shading shading) {
     return shading == Shading::Lit || shading == Shading::LitPerVertex;
 }
 
+/// What shows where nothing is drawn. The sky lights the scene in every case.
 enum class Background : std::uint8_t { Sky, Color, Transparent };
 
+/// How brightness is fitted into the range of a display.
 enum class ToneMapping : std::uint8_t {
     Neutral, ///< Keeps hues, and compresses only the highlights.
     Filmic,  ///< More contrast, with a long shoulder.
     None,    ///< Clips at white.
 };
 
+/// The steps from a scene's light to a picture's colours.
 struct PostProcess {
     float exposure = 1.0F; ///< 1 / exposure cd/m² comes out as white. Real daylight wants 3e-5.
     ToneMapping tone_mapping = ToneMapping::Neutral;
@@ -106,7 +114,7 @@ struct PictureStyle {
     PostProcess post;
 };
 
-/// How a camera divides the shadows of directional lights.
+/// How a camera divides the shadows of directional lights into cascaded shadow maps.
 struct Cascades {
     std::uint32_t count = 4; ///< Up to 8. With 0, those lights cast no shadows in this view.
     float distance = 150.0F; ///< How far ahead shadows reach. It must be finite.
@@ -115,14 +123,18 @@ struct Cascades {
     float first_distance = std::numeric_limits<float>::infinity();
 };
 
+/// Which eye a camera stands for. It moves nothing, but occlusion results for one eye are not
+/// applied to the other.
 enum class StereoEye : std::uint8_t { Mono, Left, Right };
 
-/// A camera's lens and settings. Its place comes from its object, whose scale is ignored.
+/// A camera's lens and settings. Its position and rotation come from its object, whose scale is
+/// ignored.
 struct Camera {
     Projection projection = Perspective{};
     Extent size{1280, 720};
-    std::uint32_t layers = all_layers; ///< It sees the objects and decals that share one with it.
-    StereoEye eye = StereoEye::Mono;   ///< For one camera that serves both eyes in turn.
+    /// It sees the objects and decals that are on any of these layers.
+    std::uint32_t layers = all_layers;
+    StereoEye eye = StereoEye::Mono; ///< For one camera that serves both eyes in turn.
     Cascades cascades;
     PictureStyle style;
     bool enabled = true; ///< A camera that is not enabled has no view in a frame.

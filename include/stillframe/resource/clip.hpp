@@ -10,7 +10,8 @@
 
 namespace stillframe {
 
-/// Those up to `MorphWeights` make a pose. Beside each of the others is what its target is.
+/// What a channel animates. Those up to `MorphWeights` make up a pose. For each of the others, the
+/// comment says what `Channel::target` is the index of.
 enum class Property : std::uint8_t {
     Translation,
     Rotation,
@@ -21,6 +22,7 @@ enum class Property : std::uint8_t {
     Light,      ///< One of the model's lights.
     Camera,     ///< One of its cameras.
 };
+/// How values are found between keys, as in glTF.
 enum class Interpolation : std::uint8_t { Linear, Step, CubicSpline };
 
 /// The keys of one property, laid out as in glTF.
@@ -39,6 +41,7 @@ struct Channel {
     std::string parameter;
 };
 
+/// What `Clip::create` takes.
 struct ClipDesc {
     std::string name;
     std::vector<Channel> channels; ///< Where two drive the same thing, the first wins.
@@ -49,6 +52,7 @@ struct ClipKeys;
 }
 
 class Clip;
+/// Shared ownership of a clip.
 using ClipRef = std::shared_ptr<const Clip>;
 
 /// An immutable animation. Models with the same joints in the same order can share it.
@@ -56,21 +60,24 @@ class Clip {
     struct Key {};
 
 public:
-    /// Fails on a channel with no keys, falling times, the wrong number of values, a rotation of
-    /// length zero, or a number that is not finite.
+    /// Makes a clip, in a form that is fast to sample. Fails on a channel with no keys, falling
+    /// times, the wrong number of values, a rotation of length zero, or a number that is not
+    /// finite.
     [[nodiscard]] static Result<ClipRef> create(const ClipDesc& desc);
 
+    /// Only `create` can call this.
     Clip(Key /*key*/, const ClipDesc& desc);
     ~Clip();
 
+    /// The name that `Model::find_clip` looks for.
     [[nodiscard]] const std::string& name() const { return name_; }
-    /// From time zero to the last key.
+    /// The time of its last key, in seconds.
     [[nodiscard]] float duration() const { return duration_; }
     /// The channels that are not of the pose, as they were given.
     [[nodiscard]] std::span<const Channel> parameter_channels() const {
         return parameter_channels_;
     }
-    /// The keys of the pose, in the library's own layout.
+    /// For the library's own use.
     [[nodiscard]] const detail::ClipKeys& keys() const { return *keys_; }
 
 private:

@@ -17,6 +17,7 @@ struct EnvironmentDesc {
 };
 
 class Environment;
+/// Shared ownership of an environment.
 using EnvironmentRef = std::shared_ptr<const Environment>;
 
 /// What surrounds a scene, as its light and its background. Give it to a `Sky`. It is prefiltered
@@ -25,13 +26,14 @@ class Environment {
     struct Key {};
 
 public:
-    /// Fails if the size is zero or does not match the pixels, or on a number that is negative or
-    /// not finite.
+    /// Copies the image and prefilters it, on the calling thread. Fails if the size is zero or does
+    /// not match the pixels, or on a number that is negative or not finite.
     [[nodiscard]] static Result<EnvironmentRef> create(const EnvironmentDesc& desc);
 
+    /// Only `create` can call this.
     explicit Environment(Key /*key*/) {}
 
-    // For renderers. Both textures are in half floats, and their texels times `scale` are cd/m².
+    // For renderers. Both textures are in half floats.
 
     /// The image as it was given.
     [[nodiscard]] const TextureRef& background() const { return background_; }
@@ -40,6 +42,7 @@ public:
     /// greater of 512 / 2^i and 32. The first is at the origin, and the others are at (512 + 32
     /// max(i − 4, 0), 512 − 2 × their side).
     [[nodiscard]] const TextureRef& reflections() const { return reflections_; }
+    /// The texels of both textures, multiplied by this, are in cd/m².
     [[nodiscard]] float scale() const { return scale_; }
 
 private:

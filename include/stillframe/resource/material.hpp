@@ -18,14 +18,17 @@
 
 namespace stillframe {
 
+/// A value of any type that a material's parameter can have.
 using ParameterValue =
     std::variant<float, std::int32_t, glm::vec2, glm::vec3, glm::vec4, glm::mat4>;
 
+/// One parameter of a layout.
 struct Parameter {
     std::string name;
     ParameterValue initial; ///< Its type is the parameter's type.
 };
 
+/// What `MaterialLayout::create` takes.
 struct MaterialLayoutDesc {
     std::string name;
     /// Packed in this order by std140's rules, into a block that is a multiple of 16 bytes.
@@ -46,6 +49,7 @@ struct ParameterId {
 };
 
 class MaterialLayout;
+/// Shared ownership of a layout.
 using MaterialLayoutRef = std::shared_ptr<const MaterialLayout>;
 
 /// Names and types the parameters of a family of materials. Immutable, and safe on any thread.
@@ -53,21 +57,28 @@ class MaterialLayout {
     struct Key {};
 
 public:
-    /// Fails on a repeated name, a number that is not finite, or a negative displacement.
+    /// Makes a layout for your own renderer. For the Vulkan one, use `vulkan::make_layout`. Fails
+    /// on a repeated name, a number that is not finite, or a negative displacement.
     [[nodiscard]] static Result<MaterialLayoutRef> create(MaterialLayoutDesc desc);
 
+    /// Only `create` can call this.
     MaterialLayout(Key /*key*/, MaterialLayoutDesc desc);
 
+    /// Tells this layout from every other.
     [[nodiscard]] Version version() const { return version_; }
+    /// What it was made from.
     [[nodiscard]] const MaterialLayoutDesc& desc() const { return desc_; }
+    /// How many bytes a material's parameters take.
     [[nodiscard]] std::uint32_t block_size() const { return block_size_; }
     /// Where each parameter lies in the block.
     [[nodiscard]] std::span<const std::uint32_t> offsets() const { return offsets_; }
 
+    /// Looks up a parameter. Fails with `UnknownName` if there is none of that name.
     [[nodiscard]] Result<ParameterId> parameter(std::string_view name) const;
+    /// Looks up a texture's slot. Fails with `UnknownName` if there is none of that name.
     [[nodiscard]] Result<std::uint32_t> texture_slot(std::string_view name) const;
 
-    /// Whether a material of this layout would accept the value.
+    /// Fails if `Material::set` would refuse the value.
     [[nodiscard]] Result<> check(ParameterId id, const ParameterValue& value) const;
 
 private:
@@ -77,8 +88,8 @@ private:
     std::uint32_t block_size_ = 0;
 };
 
-/// From `Blend` on, surfaces are blended: they are drawn last, from back to front, and hide
-/// nothing.
+/// What a surface's alpha does. From `Blend` on, surfaces are blended: they are drawn last, from
+/// back to front, and hide nothing.
 enum class AlphaMode : std::uint8_t {
     Opaque,
     Mask,
@@ -105,15 +116,17 @@ struct Surface {
     friend constexpr auto operator<=>(const Surface&, const Surface&) = default;
 };
 
+/// A texture in one of a material's slots.
 struct TextureBinding {
     std::uint32_t slot = 0;
     TextureRef texture;
     Sampler sampler;
 };
 
-/// Refers to one version of a layout's values. Copies are cheap and share that version. An edit
-/// gives this material a new version and leaves every copy and every sealed frame as it was;
-/// writing what is already there makes none. Different copies may be used on different threads.
+/// A value for each parameter and texture of a layout. Copies are cheap, and share one version of
+/// those values. An edit gives this material a new version, and leaves every copy and every
+/// snapshot as it was. Setting a value that it already has makes no new version. Different copies
+/// may be used on different threads.
 class Material {
 public:
     /// A white, rough, non-metallic material of the built-in layout (see pbr.hpp).
@@ -126,19 +139,29 @@ public:
     Material& operator=(const Material&) = default;
     ~Material() = default;
 
+    /// Names its present values. Two materials with the same version are equal.
     [[nodiscard]] Version version() const { return values().version; }
+    /// The names and types of its parameters and textures.
     [[nodiscard]] const MaterialLayoutRef& layout() const { return values().layout; }
+    /// How it is blended and which sides are drawn.
     [[nodiscard]] Surface surface() const { return values().surface; }
+    /// Its parameters, packed as the layout says. The span is valid until the next edit.
     [[nodiscard]] std::span<const std::byte> bytes() const { return values().bytes; }
     /// The slots that have a texture, in rising order.
     [[nodiscard]] std::span<const TextureBinding> textures() const { return values().textures; }
+    /// A parameter's value. Fails with `UnknownName` if the layout has no such parameter.
     [[nodiscard]] Result<ParameterValue> get(std::string_view name) const;
 
+    /// Sets a parameter. Fails on an unknown name, a value of another type, or a number that is not
+    /// finite.
     [[nodiscard]] Result<> set(std::string_view name, const ParameterValue& value);
+    /// The same, for a parameter that has been looked up in this material's layout.
     [[nodiscard]] Result<> set(ParameterId id, const ParameterValue& value);
-    /// A null texture empties the slot.
+    /// Puts a texture in the slot of that name, or empties the slot if it is null. Fails on an
+    /// unknown name.
     [[nodiscard]] Result<> set_texture(std::string_view name, TextureRef texture,
                                        Sampler sampler = {});
+    /// Changes how it is blended and which sides are drawn.
     void set_surface(Surface surface);
 
 private:

@@ -19,8 +19,10 @@ struct TriangleTree;
 }
 
 class Mesh;
+/// Shared ownership of a mesh.
 using MeshRef = std::shared_ptr<const Mesh>;
 
+/// Whether a mesh's indices are taken three, two or one at a time.
 enum class Topology : std::uint8_t { Triangles, Lines, Points };
 
 /// Displacements, one for each vertex. Any of the arrays may be empty.
@@ -30,13 +32,15 @@ struct MorphTarget {
     std::vector<glm::vec3> tangents;
 };
 
-/// A cheaper stand-in for a mesh. It deforms with the same palette and the same morph weights.
+/// A level of detail (LOD): a cheaper mesh that is drawn in place of another. It is deformed by the
+/// same palette and the same morph weights.
 struct DetailLevel {
     MeshRef mesh;
     float below_pixels = 0.0F; ///< Drawn while the mesh's bounding sphere is fewer pixels across.
 };
 
-/// Every attribute may be left empty. A mesh with no positions draws nothing.
+/// What `Mesh::create` takes. Every attribute may be left empty. A mesh with no positions draws
+/// nothing.
 struct MeshDesc {
     std::string name;
     Topology topology = Topology::Triangles;
@@ -70,30 +74,39 @@ class Mesh {
     struct Key {};
 
 public:
-    /// Fails on arrays of unequal length, a number that is not finite or an index past the
-    /// vertices. Afterwards `desc().indices` is filled in, and a joint with no weight is joint 0.
+    /// Makes a mesh. Fails on arrays of unequal length, a number that is not finite or an index
+    /// past the vertices. Afterwards `desc().indices` is filled in, and a joint with no weight is
+    /// joint 0.
     [[nodiscard]] static Result<MeshRef> create(MeshDesc desc);
+    /// Makes a mesh with no vertices, which stands for one in your own renderer. It is culled by
+    /// the bounds that you give. The Vulkan renderer cannot draw it.
     [[nodiscard]] static Result<MeshRef> from_host(HostMeshDesc desc);
 
+    /// Only `create` and `from_host` can call this.
     explicit Mesh(Key /*key*/);
     ~Mesh();
 
+    /// Tells this mesh from every other. Use it as the key of a copy on a device.
     [[nodiscard]] Version version() const { return version_; }
+    /// Its vertices and indices.
     [[nodiscard]] const MeshDesc& desc() const { return desc_; }
+    /// The handle that `from_host` was given, or nothing for a mesh from `create`.
     [[nodiscard]] std::optional<std::uint64_t> host_handle() const { return host_handle_; }
+    /// How many triangles its finest level has.
     [[nodiscard]] std::uint32_t triangle_count() const { return triangle_count_; }
+    /// The memory that its arrays take.
     [[nodiscard]] std::size_t byte_size() const { return byte_size_; }
 
-    // All of these bounds hold the coarser levels too.
-
-    /// Around the vertices before any deformation, or around the origin if there are none.
+    /// A box around the vertices before any deformation, or around the origin if there are none.
+    /// Like the bounds below, it contains the coarser levels too.
     [[nodiscard]] const Box& bounds() const { return bounds_; }
+    /// A sphere around the same vertices.
     [[nodiscard]] const Sphere& sphere() const { return sphere_; }
     /// For each palette entry that the mesh reads, around the vertices that it moves.
     [[nodiscard]] std::span<const Box> joint_bounds() const { return joint_bounds_; }
     /// For each morph target, around its displacements.
     [[nodiscard]] std::span<const Box> morph_bounds() const { return morph_bounds_; }
-    /// What queries search, in the library's own layout. It is made when it is first asked for.
+    /// For the library's own use. It is built when a query first needs it.
     [[nodiscard]] const detail::TriangleTree& triangle_tree() const;
 
 private:
@@ -112,14 +125,17 @@ private:
     mutable std::atomic<const detail::TriangleTree*> triangle_tree_{nullptr};
 };
 
+/// How `with_detail_levels` simplifies.
 struct DetailOptions {
     std::uint32_t max_levels = 3; ///< Besides the mesh itself.
-    float error_pixels = 1.0F;    ///< How far a level may stray on screen before a finer is drawn.
+    /// The largest error on screen that a level may have before a finer one is drawn.
+    float error_pixels = 1.0F;
 };
 
-/// A new version of `mesh` with simplified levels, each with down to a third of the triangles of
-/// the one before. Seams of texture, colour and skinning are kept, and hard edges stay hard. A mesh
-/// that cannot lose a fifth of its triangles, or has levels already, comes back as it is.
+/// A new version of `mesh` with simplified levels of detail, each with as few as a third of the
+/// triangles of the one before. Seams of texture, colour and skinning are kept, and hard edges stay
+/// hard. A mesh that cannot lose a fifth of its triangles, or has levels already, comes back as it
+/// is.
 [[nodiscard]] Result<MeshRef> with_detail_levels(const MeshRef& mesh,
                                                  const DetailOptions& options = {});
 

@@ -38,6 +38,7 @@ struct Mount {
     Affine offset;                  ///< From that joint, or else from the model's origin.
 };
 
+/// One mesh of a model, with its material and its place.
 struct Part {
     std::string name;
     MeshRef mesh;
@@ -48,6 +49,7 @@ struct Part {
     bool visible = true;                   ///< At rest. A clip may show or hide it.
 };
 
+/// A light that every object of a model shines.
 struct ModelLight {
     std::string name;
     Light light;
@@ -65,6 +67,7 @@ struct ModelCamera {
     [[nodiscard]] Projection projection_for(Extent size) const;
 };
 
+/// What `Model::create` takes.
 struct ModelDesc {
     std::string name;
     std::vector<Part> parts;
@@ -82,28 +85,36 @@ struct Rig;
 }
 
 class Model;
+/// Shared ownership of a model.
 using ModelRef = std::shared_ptr<const Model>;
 
-/// Parts that move as one object, on one pose. Immutable, and shared by every object spawned from
-/// it. To dress or arm a character, copy `desc()`, add parts and create another.
+/// Parts that move as one object, with one skeleton and its clips. It is immutable, safe on any
+/// thread, and shared by every object that is spawned from it. To dress or arm a character, copy
+/// `desc()`, add parts and create another.
 class Model {
     struct Key {};
 
 public:
-    /// Fails on an index that names nothing, a mesh that reads past its skin or its weights, or a
-    /// number that is not finite. Equal skins become one, so that their parts share a palette.
+    /// Makes a model. Fails on an index that names nothing, a mesh that reads past its skin or its
+    /// weights, or a number that is not finite. Equal skins become one, so that their parts share a
+    /// palette.
     [[nodiscard]] static Result<ModelRef> create(ModelDesc desc);
 
+    /// Only `create` can call this.
     Model(Key /*key*/, ModelDesc desc);
     ~Model();
 
+    /// Tells this model from every other.
     [[nodiscard]] Version version() const { return version_; }
+    /// Its parts, joints, clips, lights and cameras.
     [[nodiscard]] const ModelDesc& desc() const { return desc_; }
-    /// The index of the first clip, joint or part of that name.
+    /// The index of the first clip with that name. Fails with `UnknownName` if there is none.
     [[nodiscard]] Result<std::uint32_t> find_clip(std::string_view name) const;
+    /// The same for a joint.
     [[nodiscard]] Result<std::uint32_t> find_joint(std::string_view name) const;
+    /// The same for a part.
     [[nodiscard]] Result<std::uint32_t> find_part(std::string_view name) const;
-    /// The skeleton, in the library's own layout.
+    /// For the library's own use.
     [[nodiscard]] const detail::Rig& rig() const { return *rig_; }
 
 private:
@@ -112,7 +123,8 @@ private:
     std::unique_ptr<const detail::Rig> rig_;
 };
 
-/// A new model whose meshes have generated detail levels.
+/// A new model whose meshes have generated levels of detail (LODs). Its parts, joints and clips
+/// keep their indices.
 [[nodiscard]] Result<ModelRef> with_detail_levels(const ModelRef& model,
                                                   const DetailOptions& options = {});
 

@@ -9,6 +9,7 @@
 
 namespace stillframe {
 
+/// One of a `Pbr`'s textures, and how it is mapped. With no texture, the factor is used alone.
 struct PbrTexture {
     TextureRef texture;
     Sampler sampler;
@@ -41,6 +42,7 @@ struct Pbr {
     // and defaults. One that is absent costs nothing. Between them they may have seven different
     // textures.
 
+    /// How strongly, and in what colour, a non-metal reflects.
     struct Specular {
         float factor = 1.0F;
         glm::vec3 color{1.0F};
@@ -54,6 +56,7 @@ struct Pbr {
         float glossiness = 1.0F;
         PbrTexture texture; ///< With the glossiness in alpha.
     };
+    /// A layer of varnish.
     struct Clearcoat {
         float factor = 0.0F;
         float roughness = 0.0F;
@@ -62,12 +65,14 @@ struct Pbr {
         PbrTexture roughness_texture; ///< In green.
         PbrTexture normal_texture;
     };
+    /// The soft rim of cloth.
     struct Sheen {
         glm::vec3 color{0.0F};
         float roughness = 0.0F;
         PbrTexture color_texture;
         PbrTexture roughness_texture; ///< In alpha.
     };
+    /// The colours of a thin film, as on a soap bubble.
     struct Iridescence {
         float factor = 0.0F;
         float ior = 1.3F;
@@ -76,12 +81,13 @@ struct Pbr {
         PbrTexture texture;           ///< In red.
         PbrTexture thickness_texture; ///< In green.
     };
+    /// The stretched highlights of brushed metal.
     struct Anisotropy {
         float strength = 0.0F;
         float rotation = 0.0F; ///< In radians, from the tangent toward the bitangent.
         PbrTexture texture;    ///< The direction in red and green, and the strength in blue.
     };
-    /// With `volume` and `dispersion`.
+    /// Glass and liquids. It also covers the extensions `volume` and `dispersion`.
     struct Transmission {
         float factor = 0.0F;
         float thickness = 0.0F; ///< In the mesh's units. With none it is a thin wall.
@@ -102,7 +108,8 @@ struct Pbr {
     std::optional<Transmission> transmission;
 };
 
-/// Fails on a number that is not finite, or on too many textures in the layers.
+/// Makes a material that the built-in shader draws. Fails on a number that is not finite, or on too
+/// many textures in the layers.
 [[nodiscard]] Result<Material> make_material(const Pbr& pbr);
 
 /// The layout of those materials that have no layers. Its parameters are named as `PbrBlock`'s
@@ -114,11 +121,11 @@ struct Pbr {
 /// with parameters such as `ior`, `clearcoat` and `sheen_color`.
 [[nodiscard]] const MaterialLayoutRef& layered_pbr_layout();
 
-/// The first texture slots of both.
+/// The first texture slots of both layouts.
 enum class PbrSlot : std::uint8_t { BaseColor, MetallicRoughness, Normal, Occlusion, Emissive };
 inline constexpr std::size_t pbr_slot_count = 5;
 
-/// The first bytes of both, for renderers.
+/// The first bytes of both layouts' parameter blocks, for renderers.
 struct PbrBlock {
     /// u' = matrix.x u + matrix.z v + offset.x, and v' = matrix.y u + matrix.w v + offset.y.
     struct Mapping {

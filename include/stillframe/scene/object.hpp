@@ -8,8 +8,8 @@
 
 namespace stillframe {
 
-/// Whatever its mobility, an object that stays where it is comes to rest in the spatial index,
-/// where it costs nothing while out of sight and its instances pass from frame to frame.
+/// Whether an object is dynamic or static. Either kind costs nothing while it stays where it is and
+/// is out of sight.
 enum class Mobility : std::uint8_t {
     /// Dynamic: its moves are blended between fixed steps.
     Moving,
@@ -25,9 +25,10 @@ struct Appearance {
     MaterialId material;
 };
 
+/// One object's switches. Its children do not inherit them.
 struct ObjectSettings {
-    std::uint32_t layers = 1;
-    bool visible = true; ///< For it alone. `Scene::set_visible` reaches its descendants too.
+    std::uint32_t layers = 1; ///< A mask. Cameras and queries take it if they share a bit.
+    bool visible = true;      ///< For it alone. `Scene::set_visible` reaches its descendants too.
     bool casts_shadows = true;
     /// Multiplies its size on screen when a detail level is chosen. Infinity keeps it at the
     /// finest, and zero at the coarsest.
@@ -40,6 +41,7 @@ struct ObjectSettings {
     friend constexpr bool operator==(const ObjectSettings&, const ObjectSettings&) = default;
 };
 
+/// What `Scene::create` takes.
 struct ObjectDesc {
     Appearance appearance;
     Transform transform; ///< Relative to the parent, if there is one.

@@ -17,7 +17,9 @@ public:
     explicit TbbExecutor(std::size_t threads);
     ~TbbExecutor() override;
 
+    /// How many threads it was made with, and at least 1.
     [[nodiscard]] std::size_t concurrency() const override { return threads_; }
+    /// Runs the tasks on the arena's threads and this one, and waits for them.
     void run(std::size_t count, Task task) override;
 
 private:

@@ -13,12 +13,14 @@ namespace stillframe {
 /// them in the destructor: the ring destroys a page only when the device has finished with it.
 class UploadPage {
 public:
+    /// For the constructor of a derived class, which maps the buffer.
     UploadPage() = default;
     UploadPage(const UploadPage&) = delete;
     UploadPage& operator=(const UploadPage&) = delete;
     virtual ~UploadPage() = default;
 
-    /// The same for as long as the page lives. Offsets are aligned relative to its start.
+    /// The mapped memory, which must stay the same for as long as the page lives. Offsets are
+    /// aligned relative to its start.
     [[nodiscard]] virtual std::span<std::byte> bytes() = 0;
 };
 
@@ -28,7 +30,7 @@ class UploadBackend {
 public:
     virtual ~UploadBackend() = default;
 
-    /// A page of at least that size.
+    /// Makes a page of at least that size.
     [[nodiscard]] virtual Result<std::unique_ptr<UploadPage>> allocate(std::size_t bytes) = 0;
 
     /// Blocks until the fence has completed. It is always one that has been submitted.

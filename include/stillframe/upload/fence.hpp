@@ -23,8 +23,9 @@ public:
     /// than it had finished before.
     [[nodiscard]] Result<> advance(Fence completed);
 
-    /// Zero for a queue that has finished nothing.
+    /// The last value that the queue is known to have finished, or zero.
     [[nodiscard]] std::uint64_t completed(std::uint32_t queue) const;
+    /// Whether its queue is known to have finished that fence.
     [[nodiscard]] bool reached(Fence fence) const { return fence.value <= completed(fence.queue); }
 
 private:

@@ -21,6 +21,7 @@ public:
 
     /// The queue, and the value that the recording's submission will signal.
     [[nodiscard]] Fence fence() const { return fence_; }
+    /// The slot of the ring that it belongs to.
     [[nodiscard]] std::uint32_t slot() const { return slot_; }
     /// How many times the slot has been granted.
     [[nodiscard]] std::uint64_t generation() const { return generation_; }
@@ -30,11 +31,14 @@ public:
     [[nodiscard]] Page& page() const {
         return static_cast<Page&>(*page_);
     }
+    /// Where its range starts in the page, in bytes.
     [[nodiscard]] std::size_t offset() const { return offset_; }
+    /// The length of its range, in bytes.
     [[nodiscard]] std::size_t size() const { return size_; }
+    /// The alignment that was asked for.
     [[nodiscard]] std::size_t alignment() const { return alignment_; }
 
-    /// It holds an earlier recording's bytes, so it can be bound but not written.
+    /// Whether it holds an earlier recording's bytes. If so, it can be bound but not written.
     [[nodiscard]] bool reused() const { return reused_; }
 
 private:
@@ -51,13 +55,15 @@ private:
     bool reused_ = false;
 };
 
-/// A refusal: the slot under the cursor still has a reader. Nothing has moved.
+/// Why `Recording::try_lease` refused: the device is still reading the ring's next slot. Nothing
+/// has changed.
 struct GpuStillReading {
     std::uint32_t slot = 0;
     std::uint64_t generation = 0;
     Fence reader; ///< One of them, if several queues are reading.
 };
 
+/// A lease, or the reason that there is none yet.
 using Grant = tl::expected<Lease, GpuStillReading>;
 
 } // namespace stillframe

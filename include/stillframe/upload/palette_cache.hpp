@@ -51,15 +51,17 @@ public:
     [[nodiscard]] static Result<PaletteCache> create(UploadBackend& backend,
                                                      UploadSettings settings = {});
 
-    /// Tell it all that the other ring is told: each recording, the device's progress and its loss.
+    /// Its own ring. Tell it all that you tell the other: each recording, the device's progress and
+    /// its loss.
     [[nodiscard]] UploadRing& ring() { return ring_; }
 
-    /// For a recording of `ring`. If the ring refuses and a run is not among the last submitted
-    /// ones, it waits.
+    /// Uploads the palettes through a recording of `ring`. If the next slot is busy, it returns the
+    /// last submitted palettes instead, or waits if one of the runs is not among those.
     [[nodiscard]] Result<PaletteSlice> upload(Recording& recording, const PaletteBatch& palettes);
-    /// In place of `Recording::submit`.
+    /// Call this in place of `Recording::submit`.
     [[nodiscard]] Result<> submit(Recording& recording);
-    /// For when newer palettes go up another way, so that those here are no longer the last.
+    /// Call this when you upload newer palettes some other way, so that the older ones here are not
+    /// reused.
     void forget() { last_.clear(); }
 
     /// The other ring's figures, with the refusals, waits and pages of this one added.
@@ -68,6 +70,7 @@ public:
 private:
     /// What one recording sent. It keeps its room for the next.
     struct Record {
+        /// One call of `upload`, with its range of `runs`.
         struct Upload {
             Lease lease;
             std::size_t joint_bytes = 0;

@@ -13,18 +13,21 @@ namespace stillframe {
 template <class Resource>
 class ReleaseQueue {
 public:
-    /// For something that two queues use, share it and add it once for each.
+    /// Keeps the resource until that fence is reached. For something that two queues use, share it
+    /// and add it once for each.
     void add(Fence last_use, Resource resource) {
         entries_.push_back({last_use, std::move(resource)});
     }
 
+    /// Destroys the resources whose fences have been reached.
     void release_completed(const Timelines& timelines) {
         std::erase_if(entries_, [&](const Entry& entry) { return timelines.reached(entry.fence); });
     }
 
-    /// For a device that is idle or lost.
+    /// Destroys them all, for a device that is idle or lost.
     void release_all() { entries_.clear(); }
 
+    /// How many resources are waiting.
     [[nodiscard]] std::size_t size() const { return entries_.size(); }
 
 private:

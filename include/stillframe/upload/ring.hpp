@@ -18,6 +18,7 @@ enum class UploadPolicy : std::uint8_t {
     Reuse,
 };
 
+/// The size of a ring, and what it does when it is full.
 struct UploadSettings {
     /// Each recording takes one, so this many can be on the device before one is refused.
     std::uint32_t slots = 3;
@@ -36,7 +37,7 @@ struct UploadSettings {
 struct UploadFigures {
     std::uint64_t submitted = 0;
     std::uint64_t abandoned = 0;
-    std::uint64_t refusals = 0;        ///< Times that the slot under the cursor had a reader.
+    std::uint64_t refusals = 0;        ///< Times that the device was still reading the next slot.
     std::uint64_t slots_added = 0;     ///< Refusals answered by growing.
     std::uint64_t palettes_reused = 0; ///< Refusals that a `PaletteCache` answered.
     std::uint64_t overflows = 0;       ///< Times that a recording took an overflow page.
@@ -48,8 +49,8 @@ struct UploadFigures {
     std::size_t in_flight_bytes = 0; ///< Pages of slots that a recording or the device is using.
 };
 
-/// Hands out mapped memory that the device is not reading. A cursor picks the candidate slot, and
-/// only the device's progress makes it writable. It knows fences only as numbers, so it serves any
+/// Hands out mapped memory that the device is not reading. Each recording takes the next slot,
+/// once the device has finished with it. It knows fences only as numbers, so it serves any
 /// graphics API. Use it from one thread at a time. Once warmed up, a frame allocates nothing.
 ///
 ///     ring.advance({queue, completed_value});
@@ -61,7 +62,7 @@ struct UploadFigures {
 /// A ring that has been moved from may only be assigned to or destroyed.
 class UploadRing {
 public:
-    /// The back end is borrowed and must outlive the ring. Fails on settings that leave no room.
+    /// Makes a ring. The back end must outlive it. Fails on settings that leave no room.
     [[nodiscard]] static Result<UploadRing> create(UploadBackend& backend,
                                                    const UploadSettings& settings = {});
     UploadRing(UploadRing&&) noexcept;
@@ -80,16 +81,20 @@ public:
     /// Waits for all that was submitted. A failed wait releases nothing.
     [[nodiscard]] Result<> drain();
 
-    /// For the refusals from now on. Leases, slots and figures stay as they are.
+    /// Changes the policy from now on. Leases, slots and figures stay as they are.
     void set_policy(UploadPolicy policy);
 
     /// Makes every lease stale and releases what recordings kept. From then on calls fail with
     /// `DeviceLost`. Pages stay mapped until the ring is destroyed.
     void device_lost();
 
+    /// Whether the lease is of a recording of this ring that has not ended.
     [[nodiscard]] bool is_current(const Lease& lease) const;
+    /// How far each queue is known to have got.
     [[nodiscard]] const Timelines& timelines() const;
+    /// The settings, with the present policy.
     [[nodiscard]] const UploadSettings& settings() const;
+    /// Statistics of its use so far.
     [[nodiscard]] UploadFigures figures() const;
 
 private:

@@ -43,6 +43,7 @@ struct DeviceTimes {
     double passes = 0.0; ///< The host's own, with the bloom and FXAA.
 };
 
+/// A renderer's statistics.
 struct RendererFigures {
     /// Each submission signals the next fence, from 1.
     std::uint64_t submitted_fence = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
-// For a host that uses Vulkan itself. Only this header and swapchain.hpp show Vulkan's types.
+/// \file
+/// For a host that uses Vulkan itself. Only this header and swapchain.hpp show Vulkan's types.
 
 #include <stillframe/vulkan/renderer.hpp>
 
@@ -34,6 +35,7 @@ using DeviceCheck = std::function<Result<>(VkPhysicalDevice)>;
 /// The device that `Renderer::create` would take, among those that also pass `check`.
 [[nodiscard]] Result<VkPhysicalDevice>
 choose_device(VkInstance instance, const DeviceSettings& settings, const DeviceCheck& check = {});
+/// The same, with only a `DeviceSettings::name`.
 [[nodiscard]] inline Result<VkPhysicalDevice> choose_device(VkInstance instance,
                                                             const std::string& name = {}) {
     DeviceSettings settings;
@@ -79,7 +81,8 @@ struct HostImage {
     bool copyable = false;
 };
 
-/// Fails if the device cannot draw to that format. Safe on any thread.
+/// Makes one of your images a target for the renderer. Fails if the device cannot draw to that
+/// format. Safe on any thread.
 [[nodiscard]] Result<ImageRef> wrap_image(Renderer& renderer, const HostImage& image);
 
 /// The host's additions to a submission.

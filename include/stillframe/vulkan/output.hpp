@@ -20,7 +20,9 @@ public:
     Image& operator=(const Image&) = delete;
     virtual ~Image() = default;
 
+    /// Tells this image from every other.
     [[nodiscard]] TargetId id() const { return id_; }
+    /// Its size in pixels, which never changes.
     [[nodiscard]] Extent size() const { return size_; }
 
 private:
@@ -31,6 +33,7 @@ private:
     Extent size_;
 };
 
+/// Shared ownership of an image.
 using ImageRef = std::shared_ptr<Image>;
 
 /// A texture for materials and passes that shows the image, and keeps it alive. A camera that sees
@@ -38,20 +41,22 @@ using ImageRef = std::shared_ptr<Image>;
 /// from `Renderer::create_image`. Safe on any thread.
 [[nodiscard]] Result<TextureRef> texture_of(const ImageRef& image);
 
-/// The place of an image that is replaced now and then, as when a window is resized.
+/// Holds an image that is sometimes replaced, as when a window is resized.
 using ImageSlot = TargetSlot<Image>;
 
 /// Which image a frame was made for.
 class Target {
 public:
-    /// None: the camera is only read back or picked.
+    /// No image: the camera is only read back or picked.
     Target() = default;
-    /// That very image.
+    /// That image.
     Target(ImageRef image) : image_(std::move(image)) {}
-    /// The slot's present occupant. Once that is replaced, the frame fails with `StaleTarget`.
+    /// The image that the slot holds now. Once that is replaced, the frame fails with
+    /// `StaleTarget`.
     Target(const std::shared_ptr<ImageSlot>& slot) : slot_(slot), binding_(slot->binding()) {}
 
-    /// The image, or null if there is to be none.
+    /// The image, or null if there is to be none. Fails with `StaleTarget` if its slot has another
+    /// by now.
     [[nodiscard]] Result<ImageRef> hold() const {
         return slot_ ? slot_->hold(binding_) : Result<ImageRef>(image_);
     }
@@ -87,8 +92,8 @@ struct Output {
     std::vector<Pass> passes;
 };
 
-/// They are drawn in one submission and in this order, except that one which draws into an image
-/// goes before those that see it as a texture.
+/// All of a frame's outputs. They are drawn in one submission and in this order, except that one
+/// which draws into an image goes before those that see it as a texture.
 using Outputs = std::vector<Output>;
 
 } // namespace stillframe::vulkan

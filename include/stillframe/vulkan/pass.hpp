@@ -1,6 +1,7 @@
 #pragma once
 
-// Passes of the host's own. See docs/shaders.md.
+/// \file
+/// Passes of the host's own. See docs/shaders.md.
 
 #include <stillframe/frame/snapshot.hpp>
 #include <stillframe/vulkan/shader.hpp>
@@ -34,7 +35,7 @@ struct PassImage {
 /// What a shader's `INPUT` reads, with linear filtering and clamped edges. A null texture is white.
 using PassInput = std::variant<TextureRef, PassImage>;
 
-/// One draw of triangles, which have no back.
+/// One draw of triangles. Both of their sides are drawn.
 struct PassDraw {
     FragmentShader fragment;
     /// With none, one triangle covers the target, and gives `vec2 uv` at location 0.
@@ -61,12 +62,15 @@ struct PassDraw {
 /// that error.
 class Canvas {
 public:
+    /// What `draw_layers` returns.
     struct Layers {
         PassImage color;
         PassImage depth;
     };
 
+    /// The snapshot that is being drawn.
     [[nodiscard]] virtual const Snapshot& frame() const = 0;
+    /// The view of the camera that the pass belongs to.
     [[nodiscard]] virtual const View& view() const = 0;
 
     /// A new image, which starts transparent.
@@ -83,14 +87,16 @@ public:
     /// Copies data to the device for this frame. A shader reads it with `word`, from the index that
     /// this gives.
     [[nodiscard]] virtual std::uint32_t send(std::span<const std::byte> data) = 0;
+    /// Draws triangles into the picture, or into one of this canvas's images.
     virtual void draw(const PassDraw& draw) = 0;
 
 protected:
     ~Canvas() = default;
 };
 
-/// `draw` is called once for each frame and for each warm-up, on the thread that draws, before any
-/// of the frame reaches the device. It must not call the renderer. If it throws, the frame fails.
+/// A step of your own in a camera's frame. `draw` is called once for each frame and for each
+/// warm-up, on the thread that draws, before any of the frame reaches the device. It must not call
+/// the renderer. If it throws, the frame fails.
 struct Pass {
     PassPoint point = PassPoint::AfterToneMapping;
     std::function<void(Canvas&)> draw;

@@ -26,8 +26,9 @@ class Backend;
 /// destroyed.
 class Renderer {
 public:
-    /// Fails with `NoDevice`, saying what to install, if there is no driver, no suitable device, or
-    /// no validation layer when one is asked for.
+    /// Opens the best device, or the one that the settings name. Fails with `NoDevice`, saying what
+    /// to install, if there is no driver, no suitable device, or no validation layer when one is
+    /// asked for.
     [[nodiscard]] static Result<Renderer> create(const RendererSettings& settings = {});
     Renderer(Renderer&&) noexcept;
     Renderer& operator=(Renderer&&) noexcept;
@@ -55,13 +56,14 @@ public:
     // A renderer is a consumer for a `Publisher`.
 
     using Payload = Outputs;
-    /// Gives each output's image. Refuses, by name, a material layout with no shader, a host's mesh
-    /// or texture, another clip space, a camera that the frame lacks, a target that is stale or too
-    /// small, images that show each other, and whatever is past the device's limits or the
-    /// read-back capacity.
+    /// Checks that the frame can be drawn, and returns each output's image. It refuses a material
+    /// layout with no shader, a mesh or texture from `from_host`, a clip space other than the
+    /// default, a camera that the frame lacks, a target that is stale or too small, images that
+    /// show each other, and whatever is past the device's limits or the read-back capacity.
     [[nodiscard]] Result<std::vector<ImageRef>> preflight(const Snapshot& frame,
                                                           const Outputs& outputs) const;
-    /// `images` is what `preflight` gave for the same frame and outputs.
+    /// Records and submits a frame that has passed `preflight`. `images` is what `preflight` gave
+    /// for the same frame and outputs.
     [[nodiscard]] Result<> consume(const Snapshot& frame, const Outputs& outputs,
                                    const std::vector<ImageRef>& images);
 
@@ -70,23 +72,26 @@ public:
     [[nodiscard]] Result<> poll();
     /// Waits for all that was submitted, and collects it.
     [[nodiscard]] Result<> wait_idle();
-    /// Those that have been collected, oldest first. Safe on any thread.
+    /// Hands over the read-backs that have been collected, oldest first. Safe on any thread.
     [[nodiscard]] std::vector<Readback> take_readbacks();
 
-    /// A transparent 8-bit sRGB image. Errors call it by the name. Safe on any thread.
+    /// Makes a transparent 8-bit sRGB image to draw into. Error messages call it by `name`. Safe on
+    /// any thread.
     [[nodiscard]] Result<ImageRef> create_image(Extent size, std::string name = {});
-    /// Waits for what has been drawn into an image that `create_image` made.
+    /// Waits for the device, and returns the pixels of an image that `create_image` made.
     [[nodiscard]] Result<Picture> read(const ImageRef& image);
 
-    /// From the next frame on. Both are safe on any thread.
+    /// Changes `RendererSettings::upload` from the next frame on. Safe on any thread.
     void set_upload_policy(UploadPolicy policy);
+    /// Changes `RendererSettings::device_delay` from the next frame on. Safe on any thread.
     void set_device_delay(std::chrono::milliseconds delay);
 
-    /// Safe on any thread.
+    /// The name that the driver gives the device. Safe on any thread.
     [[nodiscard]] const std::string& device_name() const;
     /// Whether the device can draw textures of that format. Safe on any thread.
     [[nodiscard]] bool supports(TextureFormat format) const;
-    /// As of the last frame or `poll`. Safe on any thread, and never waits for the device.
+    /// Its statistics as of the last frame or `poll`. Safe on any thread, and never waits for the
+    /// device.
     [[nodiscard]] RendererFigures figures() const;
 
 private:

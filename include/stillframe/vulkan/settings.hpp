@@ -13,7 +13,7 @@
 
 namespace stillframe::vulkan {
 
-/// How a renderer comes by a device of its own.
+/// How a renderer chooses and opens its device.
 struct DeviceSettings {
     /// Part of its name, in any case, or its index. Empty takes the most capable one.
     std::string name;
@@ -29,6 +29,7 @@ struct DeviceSettings {
     std::function<void(std::string_view)> on_passed_over;
 };
 
+/// What `Renderer::create` takes. The defaults suit most programs.
 struct RendererSettings {
     DeviceSettings device;
 

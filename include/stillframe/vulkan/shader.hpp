@@ -1,6 +1,10 @@
 #pragma once
 
-// What the CMake function `stillframe_add_shaders` makes of GLSL files. See docs/shaders.md.
+/// \file
+/// What the CMake function `stillframe_add_shaders` makes of GLSL files. See docs/shaders.md.
+///
+/// A renderer knows a shader by the address of its SPIR-V, so the words must last, unchanged, for
+/// as long as any renderer that has seen them. Those of a generated header always do.
 
 #include <stillframe/resource/material.hpp>
 
@@ -9,9 +13,6 @@
 #include <string_view>
 
 namespace stillframe::vulkan {
-
-// A renderer knows a shader by the address of its SPIR-V, so the words must last, unchanged, for as
-// long as any renderer that has seen them. Those of a generated header always do.
 
 /// A `.vert` file, for a pass.
 struct VertexShader {

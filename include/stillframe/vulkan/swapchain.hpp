@@ -1,6 +1,7 @@
 #pragma once
 
-// Drawing into a window that the host has opened, with SDL, GLFW or anything else.
+/// \file
+/// Drawing into a window that the host has opened, with SDL, GLFW or anything else.
 
 #include <stillframe/vulkan/interop.hpp>
 
@@ -44,13 +45,15 @@ public:
     /// Waits for the device. The renderer's images and read-backs may outlive it.
     ~Swapchain();
 
-    /// For warm-ups, images, read-backs and figures. Only the swapchain draws into `target`.
+    /// Its renderer, for warm-ups, images, read-backs and figures. Only the swapchain itself can
+    /// draw into `target`.
     [[nodiscard]] Renderer& renderer() const;
 
-    // These four are safe on any thread, and never wait for the device.
-
-    /// Reports the window's size in pixels, which is zero while it is minimised, and gives `size`.
-    /// Repeating the last report changes nothing, so it may be called for every frame.
+    /// Reports the window's size in pixels, which is zero while it is minimised, and returns
+    /// `size`. Repeating the last report changes nothing, so it may be called for every frame.
+    ///
+    /// This, `size`, `target` and `set_vsync` are safe on any thread, and never wait for the
+    /// device.
     Extent resize(Extent pixels);
     /// What the next frame must fit in. That is the size last reported, unless a frame has since
     /// found the surface to have another. Before any report it is the surface's, or 1280 × 720.
@@ -58,7 +61,8 @@ public:
     /// The window as it is now, for any number of a frame's outputs. What they leave uncovered is
     /// cleared. It goes stale when `size` changes, and is stale while there are no pixels.
     [[nodiscard]] Target target() const;
-    /// It starts on. Off, frames do not wait for the display where the driver allows, and may tear.
+    /// Vertical sync starts on. With it off, frames do not wait for the display if the driver
+    /// allows that, and may tear.
     void set_vsync(bool on);
 
     /// As `Renderer::draw`, and then presents if any output has the window as its target. That
@@ -70,9 +74,11 @@ public:
     // false, these fail with `StaleTarget`.
 
     using Payload = Outputs;
+    /// As `Renderer::preflight`. Where `draw` would return false, it fails with `StaleTarget`.
     [[nodiscard]] Result<std::vector<ImageRef>> preflight(const Snapshot& frame,
                                                           const Outputs& outputs) const;
-    /// `images` is what `preflight` gave for the same frame and outputs.
+    /// Draws and presents a frame that has passed `preflight`, which returned `images`. Where
+    /// `draw` would return false, it fails with `StaleTarget`.
     [[nodiscard]] Result<> consume(const Snapshot& frame, const Outputs& outputs,
                                    const std::vector<ImageRef>& images);
 
