@@ -1,6 +1,8 @@
 #include "topics.hpp"
 
 #include <cstring>
+#include <exception>
+#include <utility>
 
 namespace stillframe::python {
 namespace {
@@ -8,10 +10,9 @@ namespace {
 /// It is never released, so it outlasts the module's attribute.
 py::handle error_type;
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 asks for this signature.
 void raise_failure(std::exception_ptr thrown) {
     try {
-        std::rethrow_exception(thrown);
+        std::rethrow_exception(std::move(thrown));
     } catch (const Exception& failure) {
         // A message may quote a path, which need not be UTF-8.
         const auto message = py::reinterpret_steal<py::object>(PyUnicode_DecodeUTF8(

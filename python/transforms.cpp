@@ -60,10 +60,11 @@ void move_objects(BoundScene& self, const py::object& objects, const py::object&
 
     const auto turn = self.turn();
     const std::vector<ObjectId> ids = handles.all<ObjectId>();
-    std::vector<Transform> transforms;
-    transforms.reserve(ids.size());
-    for (const ObjectId id : ids) {
-        transforms.push_back(must(turn->scene.transform(id)));
+    std::vector<Transform> transforms(ids.size());
+    // A file's node with shear has no parts to keep, but can still be given a whole matrix.
+    if (keywords.find("transform") == nullptr && keywords.find("opencv_pose") == nullptr) {
+        std::ranges::transform(ids, transforms.begin(),
+                               [&](ObjectId id) { return must(turn->scene.transform(id)); });
     }
     read_placement(keywords, handles.shape(), transforms);
     keywords.finish();

@@ -62,7 +62,9 @@ def studio() -> tuple[sf.Renderer, dict[int, sf.Model]]:
 
 def add_cameras(scene: sf.Scene, random: np.random.Generator) -> None:
     angles = np.linspace(0, 2 * np.pi, CAMERAS, endpoint=False)
-    eyes = np.column_stack([11 * np.cos(angles), 11 * np.sin(angles), random.uniform(3, 9, CAMERAS)])
+    eyes = np.column_stack(
+        [11 * np.cos(angles), 11 * np.sin(angles), random.uniform(3, 9, CAMERAS)]
+    )
     middle = (SIDE - 1) / 2
     for transform in sf.look_at(eyes, (0, 0, 0), UP):
         scene.add_camera(

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 import stillframe as sf
@@ -130,3 +132,15 @@ def test_a_level_has_an_object_for_each_node(scene, tmp_path):
     assert len(scene) == 0
     with refused(sf.ErrorCode.INVALID_ARGUMENT):
         scene.instantiate(square())
+
+
+def test_a_node_with_shear_can_be_given_a_matrix(scene, tmp_path):
+    path = write_robot(tmp_path)
+    document = json.loads(path.read_text())
+    document["nodes"][0]["matrix"] = [1, 0, 0, 0, 0.5, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]
+    path.write_text(json.dumps(document))
+    base = scene.instantiate(sf.load(path)).find("Base")
+    assert scene.world_transform(base)[0, 1] == 0.5
+
+    scene.set_transform(base, np.eye(4))
+    assert_allclose(scene.world_transform(base), np.eye(4))
