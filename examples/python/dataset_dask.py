@@ -29,9 +29,9 @@ def local_cluster() -> SpecCluster:
         "dashboard": False,
         "dashboard_address": "127.0.0.1:0",
     }
-    worker = {"cls": Nanny, "options": {**private, "nthreads": 1, "silence_logs": logging.ERROR}}
+    worker = {"cls": Nanny, "options": private | {"nthreads": 1, "silence_logs": logging.ERROR}}
     return SpecCluster(
-        scheduler={"cls": Scheduler, "options": {**private, "port": 0}},
+        scheduler={"cls": Scheduler, "options": private | {"port": 0}},
         workers={0: worker, 1: worker},
         silence_logs=logging.ERROR,
     )
