@@ -32,7 +32,8 @@ void main() {
         behind = vec4(sky_at(at), 1.0);
     }
 
-    // Samples are averaged after tone mapping, or a bright one would swamp its edge.
+    // Samples are averaged after tone mapping, or a bright one would swamp its edge. All are
+    // taken even where they agree: lavapipe 22.3 adds twice for a pixel that leaves a loop early.
     vec4 sum = vec4(0.0);
     float covered = 0.0;
     for (int i = 0; i < sample_count; ++i) {

@@ -1,4 +1,7 @@
 // The light that leaves a surface toward the viewer, at a pixel or at a vertex.
+//
+// Call the large functions from as few places as will do. A driver copies one in at each call, and
+// works on the copy before it finds that the branch is never taken.
 
 #include "brdf.glsl"
 #include "shadows.glsl"
@@ -81,13 +84,15 @@ vec4 radiance(Surface s) {
     vec4 around = from_surroundings(s, v);
     float uncoated = LAYERED(clearcoat_layer) ? 1.0 - clearcoat_share(s, v) : 1.0;
     vec3 sum = s.emissive * view.exposure * uncoated + around.rgb;
-    if (KNOWN(single_sun)) {
-        sum += from_directional(view.sun, s, v);
-    } else if (NEEDS(directional_lights, view.directional_count > 0)) {
+    if (KNOWN(single_sun) || NEEDS(directional_lights, view.directional_count > 0)) {
         int i = 0;
         do {
-            sum += from_directional(directional_record(i), s, v);
-        } while (++i < times(view.directional_count));
+            DirectionalRecord sun = view.sun;
+            if (!KNOWN(single_sun)) {
+                sun = directional_record(i);
+            }
+            sum += from_directional(sun, s, v);
+        } while (!KNOWN(single_sun) && ++i < times(view.directional_count));
     }
     if (NEEDS(local_lights, view.grid_columns > 0)) {
         sum += from_lamps(s, v);

@@ -98,18 +98,18 @@ Vertex deformed_vertex(uvec2 pose, mat3 rows, vec3 origin, out vec4 tangent, out
 
 void write_vertex_light(Surface s) {
     s.normal = s.face;
-    if (COLOR_HOLDS_LIGHT) {
-        varying_color.rgb = radiance(s).rgb;
-        return;
-    }
     // Light is linear in the base colour but for rough metal, so the slope is taken near this one.
     vec3 v = toward_viewer(s.position);
     vec3 base = max(s.base_color.rgb, 0.25);
-    s.emissive = vec3(0.0);
+    s.emissive = COLOR_HOLDS_LIGHT ? s.emissive : vec3(0.0);
+    s.base_color.rgb = COLOR_HOLDS_LIGHT ? s.base_color.rgb : base;
+    vec4 whole = vec4(radiance(s).rgb, reflected(s, v, view.sun.to_light).r);
+    if (COLOR_HOLDS_LIGHT) {
+        varying_color.rgb = whole.rgb;
+        return;
+    }
     s.base_color.rgb = vec3(0.0);
     vec4 gloss = vec4(radiance(s).rgb, reflected(s, v, view.sun.to_light).r);
-    s.base_color.rgb = base;
-    vec4 whole = vec4(radiance(s).rgb, reflected(s, v, view.sun.to_light).r);
     varying_gain = (whole - gloss) / base.rgbr;
     varying_gloss = gloss;
 }

@@ -39,18 +39,17 @@ void main() {
     if (is_hole(s)) {
         discard;
     }
-    if (HAS(marks_unlit)) {
-        // How much of the sample now has a colour that is to be shown as it is.
-        float coverage = shade(s).a;
-        scene_color = vec4(float(s.unlit) * coverage * clarity_at(s), 0.0, 0.0, coverage);
-        return;
-    }
     // With no normal a line or a point cannot be lit, but it still glows.
-    if (HAS(lines | points) && takes_light(s) && !has_normal()) {
+    if (HAS(lines | points) && !HAS(marks_unlit) && takes_light(s) && !has_normal()) {
         s.base_color.rgb += s.emissive * view.exposure;
         s.unlit = true;
     }
     vec4 color = shade(s);
+    if (HAS(marks_unlit)) {
+        // How much of the sample now has a colour that is to be shown as it is.
+        scene_color = vec4(float(s.unlit) * color.a * clarity_at(s), 0.0, 0.0, color.a);
+        return;
+    }
     scene_color = HAS(encodes_srgb) ? finished_pixel(color.rgb, s) : color;
     write_findings(s);
 }
