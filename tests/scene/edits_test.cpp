@@ -72,6 +72,9 @@ TEST(Edits, BadValuesAreNamedAndChangeNothing) {
                       "scale"));
     EXPECT_TRUE(fails(scene.set_transform(cube, {.rotation = {0, 0, 0, 0}}),
                       ErrorCode::InvalidArgument, "quaternion"));
+    // GLM writes w first and Python last, so the advice names each component.
+    EXPECT_TRUE(fails(scene.set_transform(cube, {.rotation = {0, 0, 0, 0}}),
+                      ErrorCode::InvalidArgument, "w = 1, x = y = z = 0"));
     EXPECT_TRUE(fails(scene.teleport(cube, {.position = {1e30, 0, 0}}), ErrorCode::LimitExceeded));
     EXPECT_TRUE(
         fails(scene.set_affine(cube, {glm::mat3{NAN}, {}}), ErrorCode::NotFinite, "matrix"));

@@ -43,7 +43,7 @@ Result<> check_placement(const Transform& transform) {
     }
     if (!is_rotation(transform.rotation)) {
         return fail(ErrorCode::InvalidArgument,
-                    "its quaternion cannot be normalised: the identity is (w = 1, 0, 0, 0)");
+                    "its quaternion cannot be normalised: the identity has w = 1, x = y = z = 0");
     }
     return too_large();
 }
