@@ -91,4 +91,10 @@ endif()
 if(BUILD_TESTING)
     add_test(NAME bench COMMAND stillframe-bench --check)
     add_test(NAME bench_with_a_seed COMMAND stillframe-bench --check --seed 1 --engine stillframe)
+    if(TARGET stillframe-bench-step)
+        add_test(NAME bench_python COMMAND Python::Interpreter -B
+            ${CMAKE_CURRENT_SOURCE_DIR}/python/step.py $<TARGET_FILE:stillframe-bench-step> --steps 1)
+        set_tests_properties(bench_python PROPERTIES
+            ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+    endif()
 endif()
