@@ -47,27 +47,27 @@ stillframe_add_library(vulkan
     frame/submission.cpp
     frame/triangle_filter.cpp
     frame/view_block.cpp
-    passes/backdrop.cpp
-    passes/camera_canvas.cpp
-    passes/canvas_steps.cpp
-    passes/debug_pass.cpp
-    passes/decal_pass.cpp
-    passes/effects.cpp
-    passes/findings.cpp
-    passes/finish_pass.cpp
-    passes/flow_pass.cpp
+    passes/lighting/light_grid.cpp
+    passes/lighting/lights.cpp
+    passes/lighting/shadow_digest.cpp
+    passes/lighting/shadow_layout.cpp
+    passes/lighting/shadow_pass.cpp
+    passes/picture/camera_canvas.cpp
+    passes/picture/canvas_steps.cpp
+    passes/picture/effects.cpp
+    passes/picture/finish_pass.cpp
+    passes/scene/backdrop.cpp
+    passes/scene/debug_pass.cpp
+    passes/scene/decal_pass.cpp
+    passes/scene/occlusion_pass.cpp
+    passes/scene/scene_draws.cpp
+    passes/scene/scene_pass.cpp
+    passes/scene/sky_pass.cpp
+    passes/sensors/findings.cpp
+    passes/sensors/flow_pass.cpp
+    passes/sensors/inspect_pass.cpp
     passes/frame_passes.cpp
-    passes/inspect_pass.cpp
-    passes/light_grid.cpp
-    passes/lights.cpp
-    passes/occlusion_pass.cpp
     passes/output_order.cpp
-    passes/scene_draws.cpp
-    passes/scene_pass.cpp
-    passes/shadow_digest.cpp
-    passes/shadow_layout.cpp
-    passes/shadow_pass.cpp
-    passes/sky_pass.cpp
     passes/warm_up.cpp
     window/image_chain.cpp
     window/surface_choices.cpp

@@ -2,8 +2,8 @@
 
 #include "vulkan/device/errors.hpp"
 #include "vulkan/frame/readbacks.hpp"
-#include "vulkan/passes/findings.hpp"
 #include "vulkan/passes/output_order.hpp"
+#include "vulkan/passes/sensors/findings.hpp"
 #include "vulkan/pipelines/material_program.hpp"
 #include "vulkan/resources/device_mesh.hpp"
 #include "vulkan/resources/device_texture.hpp"

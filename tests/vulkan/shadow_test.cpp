@@ -1,6 +1,6 @@
 #include "fixture.hpp"
 
-#include "vulkan/passes/shadow_layout.hpp"
+#include "vulkan/passes/lighting/shadow_layout.hpp"
 
 namespace stillframe::test {
 namespace {

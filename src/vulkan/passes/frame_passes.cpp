@@ -1,8 +1,8 @@
 #include "vulkan/passes/frame_passes.hpp"
 
 #include "vulkan/frame/view_block.hpp"
-#include "vulkan/passes/lights.hpp"
-#include "vulkan/passes/scene_draws.hpp"
+#include "vulkan/passes/lighting/lights.hpp"
+#include "vulkan/passes/scene/scene_draws.hpp"
 #include "vulkan/passes/warm_up.hpp"
 
 #include <algorithm>

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "vulkan/passes/finish_pass.hpp"
-#include "vulkan/passes/flow_pass.hpp"
-#include "vulkan/passes/inspect_pass.hpp"
+#include "vulkan/passes/lighting/shadow_pass.hpp"
 #include "vulkan/passes/output_order.hpp"
-#include "vulkan/passes/scene_pass.hpp"
-#include "vulkan/passes/shadow_pass.hpp"
+#include "vulkan/passes/picture/finish_pass.hpp"
+#include "vulkan/passes/scene/scene_pass.hpp"
+#include "vulkan/passes/sensors/flow_pass.hpp"
+#include "vulkan/passes/sensors/inspect_pass.hpp"
 
 #include <list>
 

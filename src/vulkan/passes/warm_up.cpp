@@ -1,11 +1,11 @@
 #include "vulkan/passes/warm_up.hpp"
 
-#include "vulkan/passes/decal_pass.hpp"
-#include "vulkan/passes/finish_pass.hpp"
-#include "vulkan/passes/lights.hpp"
-#include "vulkan/passes/occlusion_pass.hpp"
-#include "vulkan/passes/scene_draws.hpp"
-#include "vulkan/passes/sky_pass.hpp"
+#include "vulkan/passes/lighting/lights.hpp"
+#include "vulkan/passes/picture/finish_pass.hpp"
+#include "vulkan/passes/scene/decal_pass.hpp"
+#include "vulkan/passes/scene/occlusion_pass.hpp"
+#include "vulkan/passes/scene/scene_draws.hpp"
+#include "vulkan/passes/scene/sky_pass.hpp"
 
 #include <set>
 
