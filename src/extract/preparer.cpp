@@ -136,6 +136,12 @@ void Preparer::State::start_frame(const FrameWork& work, const World& world) {
     frame.time = work.request.time;
     frame.clip_space = settings.clip_space;
     frame.sky = world.sky;
+    frame.scene_lifetime = world.lifetime;
+    for (const auto& camera : world.cameras.entries()) {
+        if (world.objects.contains(camera.object)) {
+            frame.scene_cameras.push_back(camera.object);
+        }
+    }
     scratch.next_frame();
 
     // Both are rounded up, so that the pool of tickets seldom grows.

@@ -24,6 +24,9 @@ public:
     FrameBuilder& operator=(const FrameBuilder&) = delete;
 
     [[nodiscard]] FrameStorage& storage() { return Recycler<FrameStorage>::storage_of(frame_); }
+    [[nodiscard]] static const FrameStorage& storage_of(const Snapshot& frame) {
+        return Recycler<FrameStorage>::storage_of(frame.storage_);
+    }
     [[nodiscard]] Snapshot seal() && {
         storage().figures.payload = storage().payload();
         return Snapshot(std::move(frame_));

@@ -1,5 +1,7 @@
 #include <stillframe/frame/snapshot.hpp>
 
+#include "frame/builder.hpp"
+#include "frame/lifetimes.hpp"
 #include "frame/storage.hpp"
 
 #include <algorithm>
@@ -32,6 +34,11 @@ const FrameFigures& Snapshot::figures() const {
 
 ClipSpace Snapshot::clip_space() const {
     return sealed(storage_).clip_space;
+}
+
+Lifetimes lifetimes_of(const Snapshot& frame) {
+    const FrameStorage& storage = FrameBuilder::storage_of(frame);
+    return {storage.scene_lifetime, {storage.scene_cameras.data(), storage.scene_cameras.size()}};
 }
 
 const Sky& Snapshot::sky() const {

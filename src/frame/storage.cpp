@@ -15,9 +15,10 @@ void FrameStorage::clear() {
     reply = {};
     sky = {};
     instance_owner = {};
-    clear_all(views, draws, palettes, palette_table, morph_weights, meshes, textures, materials,
-              material_textures, layouts, material_bytes, lights, view_lights, decals, debug_lines,
-              debug_meshes, occlusion_tests, picks);
+    scene_lifetime = {};
+    clear_all(scene_cameras, views, draws, palettes, palette_table, morph_weights, meshes, textures,
+              materials, material_textures, layouts, material_bytes, lights, view_lights, decals,
+              debug_lines, debug_meshes, occlusion_tests, picks);
 }
 
 PayloadBytes FrameStorage::payload() const {
@@ -27,7 +28,7 @@ PayloadBytes FrameStorage::payload() const {
             .draws = used_bytes(draws, own.entries),
             .palettes = used_bytes(palettes, morph_weights),
             .materials = used_bytes(material_bytes),
-            .other = used_bytes(views, palette_table, meshes, textures, materials,
+            .other = used_bytes(scene_cameras, views, palette_table, meshes, textures, materials,
                                 material_textures, layouts, lights, view_lights, decals,
                                 debug_lines, debug_meshes, occlusion_tests, picks)};
 }

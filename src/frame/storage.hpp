@@ -5,6 +5,8 @@
 #include "frame/instance_storage.hpp"
 #include "frame/recycler.hpp"
 
+#include <memory>
+
 namespace stillframe {
 
 /// What a `Snapshot` reads. Only its builder can write it, and only until the seal.
@@ -17,8 +19,10 @@ struct FrameStorage {
     Reply reply;
     std::uint32_t camera_count = 0;
     detail::Shared instance_owner;
+    std::shared_ptr<const void> scene_lifetime;
 
     ArrayLedger ledger;
+    ReusedArray<ObjectId> scene_cameras{ledger}; ///< With those that are disabled.
     ReusedArray<View> views{ledger};
     ReusedArray<Draw> draws{ledger};
     ReusedArray<Matrix3x4> palettes{ledger};

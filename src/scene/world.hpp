@@ -13,6 +13,7 @@
 #include "scene/resources/shape_table.hpp"
 
 #include <atomic>
+#include <memory>
 #include <optional>
 
 namespace stillframe {
@@ -25,6 +26,8 @@ public:
     World();
 
     const SceneGeneration generation = SceneGeneration::fresh();
+    /// Snapshots share it, and renderers watch it to learn when no more of them can come.
+    const std::shared_ptr<const void> lifetime = std::make_shared<char>();
     ObjectStore objects;
     Hierarchy hierarchy{objects};
     SpatialIndex index;

@@ -114,7 +114,7 @@ Result<std::vector<Readback>> Backend::consume(const Snapshot& frame, const Outp
         // comes first, so that a frame that has been submitted is never reported as failed.
         collect();
         submit(std::move(submission), semaphores);
-        resources_.motion.commit();
+        resources_.motion.commit(frame);
         upload.submit();
         for (const ImageRef& image : images) {
             if (image) {

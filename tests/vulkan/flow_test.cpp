@@ -324,26 +324,57 @@ TEST(Flow, EachCameraHasItsOwnPast) {
     EXPECT_TRUE(flows(seen.at(1), {0.75, 0, 0}, 12, 0));
 }
 
-TEST(Flow, RemembersOnlyCamerasThatHaveAskedAndForgetsTheIdleOnesWhenFull) {
-    std::array<Studio, 2> studios;
-    vulkan::MotionHistory history(1);
-    const auto show = [&](Studio& studio, bool flow) {
-        const bool staged =
-            history.stage(studio.frame(), {{.camera = studio.camera, .read = {.flow = flow}}});
-        history.commit();
+struct FlowHistory : testing::Test {
+    bool show(const Snapshot& frame, const vulkan::Outputs& outputs = {}) {
+        const bool staged = history.stage(frame, outputs);
+        history.commit(frame);
         return staged;
-    };
-    const auto is_remembered = [&](Studio& studio) {
+    }
+    bool show(Studio& studio, bool flow) {
+        return show(studio.frame(), {{.camera = studio.camera, .read = {.flow = flow}}});
+    }
+    /// What is kept of the studio's camera. It expires when the history lets go of it.
+    std::weak_ptr<const void> kept(Studio& studio) const {
         const Snapshot next = studio.frame();
-        return history.before(next, next.cameras()[0]) != nullptr;
-    };
+        const vulkan::ShownFrame* shown = history.before(next, *next.find_view(studio.camera));
+        return shown != nullptr ? shown->instances : nullptr;
+    }
+
+    vulkan::MotionHistory history;
+};
+
+TEST_F(FlowHistory, KeepsCamerasThatHaveAskedUntilTheirSceneAndItsSnapshotsHaveGone) {
+    std::array<Studio, 2> studios;
     EXPECT_FALSE(show(studios[0], false));
     EXPECT_TRUE(show(studios[0], true));
-    EXPECT_TRUE(is_remembered(studios[0]));
-    EXPECT_FALSE(is_remembered(studios[1])) << "its camera has the same handle, in another scene";
+    EXPECT_TRUE(kept(studios[1]).expired());
     show(studios[1], true);
-    EXPECT_FALSE(is_remembered(studios[0]));
-    EXPECT_TRUE(is_remembered(studios[1]));
+    const std::weak_ptr first = kept(studios[0]);
+
+    std::optional<Snapshot> waiting = studios[0].frame();
+    ok(studios[0].scene.clear());
+    show(studios[1], true);
+    EXPECT_FALSE(first.expired());
+    waiting.reset();
+    show(studios[1], true);
+    EXPECT_TRUE(first.expired());
+    EXPECT_FALSE(kept(studios[1]).expired());
+}
+
+TEST_F(FlowHistory, KeepsADisabledCameraAndForgetsADestroyedOne) {
+    Studio studio;
+    const Snapshot before_it_was_made = studio.frame();
+    studio.camera = ok(studio.scene.add_camera(studio.lens));
+    show(studio, true);
+    const std::weak_ptr shown = kept(studio);
+
+    studio.lens.enabled = false;
+    show(studio.frame());
+    show(before_it_was_made);
+    EXPECT_FALSE(shown.expired());
+    ok(studio.scene.destroy(studio.camera));
+    show(ok(studio.preparer.prepare(studio.scene)));
+    EXPECT_TRUE(shown.expired());
 }
 
 TEST(Flow, HasNoPerspectiveInAnOrthographicView) {

@@ -62,7 +62,6 @@ public:
     }
 
     [[nodiscard]] std::size_t size() const { return count_; }
-    [[nodiscard]] std::size_t byte_size() const { return slots_.size() * sizeof(Slot); }
 
 private:
     struct Slot {

@@ -1,5 +1,7 @@
 #include "vulkan/resources/motion_history.hpp"
 
+#include "frame/lifetimes.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -19,13 +21,6 @@ std::span<const Matrix3x4> palette_from(const Snapshot& frame, std::uint32_t fir
         *(std::ranges::upper_bound(frame.palette_table(), first_joint, {}, &Palette::first_joint) -
           1);
     return frame.palettes().first(run.first_joint + run.joint_count).subspan(first_joint);
-}
-
-/// Cameras that share instances share their cost.
-std::size_t share_of(const ShownFrame& shown) {
-    return shown.instances ? shown.instances->byte_size() /
-                                 static_cast<std::size_t>(shown.instances.use_count())
-                           : 0;
 }
 
 } // namespace
@@ -66,7 +61,6 @@ ShownInstances::ShownInstances(const Snapshot& frame, const View& view) {
             }
         }
     }
-    bytes_ = sizeof *this + states_.capacity() * sizeof(InstanceState) + by_key_.byte_size();
     keep_poses();
 }
 
@@ -76,7 +70,6 @@ void ShownInstances::keep_poses() {
         weights += state.morph_weights.size();
     }
     morph_weights_.resize(weights);
-    bytes_ += weights * sizeof(float);
 
     std::span<float> room = morph_weights_;
     for (InstanceState& state : states_) {
@@ -84,10 +77,9 @@ void ShownInstances::keep_poses() {
         state.morph_weights = room.first(state.morph_weights.size());
         room = room.subspan(state.morph_weights.size());
         if (!state.palette.empty()) {
-            const auto [copy, is_new] = palettes_.try_emplace(
-                state.palette.data(), state.palette.begin(), state.palette.end());
-            state.palette = copy->second;
-            bytes_ += is_new ? state.palette.size_bytes() : 0;
+            const std::span<const Matrix3x4> joints = state.palette;
+            state.palette =
+                palettes_.try_emplace(joints.data(), joints.begin(), joints.end()).first->second;
         }
     }
 }
@@ -101,16 +93,11 @@ bool MotionHistory::stage(const Snapshot& frame, const Outputs& outputs) {
     staged_.clear();
     std::shared_ptr<const ShownInstances> whole_scene;
     for (const Output& output : outputs) {
-        const Key key{frame.id().scene, output.camera.bits()};
-        auto found = by_camera_.find(key);
-        if (found == by_camera_.end()) {
-            if (!output.read.flow) {
-                continue;
-            }
-            Tracks added(1, Track{key});
-            found = by_camera_.emplace(key, added.begin()).first;
-            tracks_.splice(tracks_.end(), added);
+        if (!output.read.flow && find(frame, output.camera) == nullptr) {
+            continue;
         }
+        SceneTracks& scene = by_scene_[frame.id().scene];
+        scene.lifetime = lifetimes_of(frame).scene;
         if (staged_.empty()) {
             const auto views = frame.views();
             if (const auto all = std::ranges::find(views, ViewKind::WholeScene, &View::kind);
@@ -120,38 +107,54 @@ bool MotionHistory::stage(const Snapshot& frame, const Outputs& outputs) {
         }
         const View& view = *frame.find_view(output.camera);
         staged_.emplace_back(
-            found->second,
+            &scene.by_camera[output.camera],
             ShownFrame{frame.id(), frame.time(), view, frame.sky().rotation,
                        whole_scene ? whole_scene : std::make_shared<ShownInstances>(frame, view)});
     }
     return !staged_.empty();
 }
 
-void MotionHistory::commit() {
+void MotionHistory::commit(const Snapshot& frame) {
     for (auto& [track, shown] : staged_) {
         if (track->latest.id != shown.id) {
             track->previous = std::exchange(track->latest, std::move(shown));
         }
-        tracks_.splice(tracks_.end(), tracks_, track);
-        const std::size_t bytes =
-            sizeof(Track) + share_of(track->latest) + share_of(track->previous);
-        bytes_ += bytes - std::exchange(track->bytes, bytes);
-    }
-    while (bytes_ > most_bytes_ && tracks_.size() > staged_.size()) {
-        bytes_ -= tracks_.front().bytes;
-        by_camera_.erase(tracks_.front().key);
-        tracks_.pop_front();
     }
     staged_.clear();
+    forget_ended(frame);
+}
+
+void MotionHistory::forget_ended(const Snapshot& frame) {
+    std::erase_if(by_scene_, [](const auto& scene) { return scene.second.lifetime.expired(); });
+    const auto scene = by_scene_.find(frame.id().scene);
+    if (scene == by_scene_.end()) {
+        return;
+    }
+    const std::span<const ObjectId> cameras = lifetimes_of(frame).cameras;
+    std::erase_if(scene->second.by_camera, [&](const auto& entry) {
+        // Any other frame may be from before the camera was made.
+        const FrameId shown = entry.second.latest.id;
+        const bool is_later =
+            frame.id().producer == shown.producer && frame.id().sequence > shown.sequence;
+        return is_later && std::ranges::find(cameras, entry.first) == cameras.end();
+    });
+}
+
+const MotionHistory::Track* MotionHistory::find(const Snapshot& frame, ObjectId camera) const {
+    const auto scene = by_scene_.find(frame.id().scene);
+    if (scene == by_scene_.end()) {
+        return nullptr;
+    }
+    const auto track = scene->second.by_camera.find(camera);
+    return track != scene->second.by_camera.end() ? &track->second : nullptr;
 }
 
 const ShownFrame* MotionHistory::before(const Snapshot& frame, const View& camera) const {
-    const auto found = by_camera_.find({frame.id().scene, camera.camera.bits()});
-    if (found == by_camera_.end()) {
+    const Track* track = find(frame, camera.camera);
+    if (track == nullptr) {
         return nullptr;
     }
-    const Track& track = *found->second;
-    const ShownFrame& shown = track.latest.id == frame.id() ? track.previous : track.latest;
+    const ShownFrame& shown = track->latest.id == frame.id() ? track->previous : track->latest;
     const bool leads_here = shown.instances && shown.view.continuity == camera.continuity &&
                             shown.view.size == camera.size;
     return leads_here ? &shown : nullptr;

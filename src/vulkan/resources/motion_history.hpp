@@ -5,7 +5,6 @@
 #include <stillframe/frame/snapshot.hpp>
 #include <stillframe/vulkan/output.hpp>
 
-#include <list>
 #include <map>
 #include <memory>
 
@@ -33,7 +32,6 @@ public:
 
     /// That part of whichever object had that one's slot, or null. With `no_index`, any part.
     [[nodiscard]] const InstanceState* find(ObjectId object, std::uint32_t part) const;
-    [[nodiscard]] std::size_t byte_size() const { return bytes_; }
 
 private:
     /// Points the states at copies of their palettes and weights.
@@ -43,7 +41,6 @@ private:
     FlatMap<std::uint32_t> by_key_;
     std::map<const Matrix3x4*, std::vector<Matrix3x4>> palettes_; ///< Parts share them.
     std::vector<float> morph_weights_;
-    std::size_t bytes_ = 0;
 };
 
 /// One frame, as one camera showed it.
@@ -58,38 +55,34 @@ struct ShownFrame {
 };
 
 /// What the cameras that have asked for flow showed last. Frames are replaced and dropped on their
-/// way here, so only the renderer can know.
+/// way here, so only the renderer can know. A camera is kept for as long as it may be drawn again.
 class MotionHistory {
 public:
-    /// A renderer is not told when a scene or a camera ends. So past that many bytes, this forgets
-    /// the cameras that have not been drawn for longest, but never those of the latest frame.
-    explicit MotionHistory(std::size_t most_bytes = std::size_t{256} << 20)
-        : most_bytes_(most_bytes) {}
-
     /// Copies what will be remembered of a frame, and says whether there is any.
     bool stage(const Snapshot& frame, const Outputs& outputs);
-    /// Once the device has that frame. It cannot fail.
-    void commit();
+    /// Once the device has that frame. It also forgets what has ended, and it cannot fail.
+    void commit(const Snapshot& frame);
 
     /// The last frame but this one that the camera showed. Null if there has been a cut since.
     [[nodiscard]] const ShownFrame* before(const Snapshot& frame, const View& camera) const;
 
 private:
-    using Key = std::pair<SceneGeneration, std::uint64_t>;
     struct Track {
-        Key key;
         /// With the second, a frame that is drawn twice has the same flow both times.
         ShownFrame latest;
         ShownFrame previous;
-        std::size_t bytes = 0;
     };
-    using Tracks = std::list<Track>;
+    struct SceneTracks {
+        std::weak_ptr<const void> lifetime;
+        std::map<ObjectId, Track> by_camera;
+    };
 
-    std::size_t most_bytes_;
-    Tracks tracks_; ///< The most recently drawn is last.
-    std::map<Key, Tracks::iterator> by_camera_;
-    std::vector<std::pair<Tracks::iterator, ShownFrame>> staged_;
-    std::size_t bytes_ = 0;
+    /// Null if the camera has never asked for flow.
+    [[nodiscard]] const Track* find(const Snapshot& frame, ObjectId camera) const;
+    void forget_ended(const Snapshot& frame);
+
+    std::map<SceneGeneration, SceneTracks> by_scene_;
+    std::vector<std::pair<Track*, ShownFrame>> staged_;
 };
 
 } // namespace stillframe::vulkan
