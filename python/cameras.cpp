@@ -4,11 +4,30 @@
 namespace stillframe::python {
 namespace {
 
+/// A lens of another kind, with the near and far of the present one unless those are its defaults.
+template <class Lens>
+Lens converted(const Projection& present) {
+    Lens lens;
+    std::visit(
+        [&]<class Present>(const Present& old) {
+            if constexpr (requires { old.near_plane; }) {
+                if (old.near_plane != Present{}.near_plane) {
+                    lens.near_plane = old.near_plane;
+                }
+                if (old.far_plane != Present{}.far_plane) {
+                    lens.far_plane = old.far_plane;
+                }
+            }
+        },
+        present);
+    return lens;
+}
+
 // Each of these two says whether its kind of lens was given.
 
 bool read_pinhole(Keywords& keywords, Camera& camera) {
     const auto* present = std::get_if<Pinhole>(&camera.projection);
-    Pinhole lens = present != nullptr ? *present : Pinhole{};
+    Pinhole lens = present != nullptr ? *present : converted<Pinhole>(camera.projection);
     const int given = keywords.read("fx", lens.fx) + keywords.read("fy", lens.fy) +
                       keywords.read("cx", lens.cx) + keywords.read("cy", lens.cy);
     if (given == 0) {
@@ -29,7 +48,7 @@ bool read_simple_lens(Keywords& keywords, std::string_view name, float Lens::* f
         return false;
     }
     if (!std::holds_alternative<Lens>(camera.projection)) {
-        camera.projection = Lens{};
+        camera.projection = converted<Lens>(camera.projection);
     }
     std::get<Lens>(camera.projection).*field = value->as<float>();
     return true;
@@ -122,7 +141,7 @@ exposure=1, saturation=1, vignette=0, bloom=0, fxaa=False)");
     scene.def("set_camera", set_camera, py::arg("camera"),
               R"(Changes those of add_camera's own keywords that are given.
 
-A lens of another kind starts with its own near and far.)");
+A lens of another kind keeps near and far, unless they were the defaults of the old kind.)");
 }
 
 } // namespace stillframe::python

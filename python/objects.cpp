@@ -164,9 +164,13 @@ casts_shadows=True)");
     scene.def("set_visible", set_visible, py::arg("objects"), py::arg("visible"),
               "Hides or shows objects, with their descendants.");
     scene.def("set_tint", set_tint, py::arg("objects"), py::arg("tint"),
-              "Multiplies their base colours by a linear RGB or RGBA. They keep sharing draws.");
+              R"(Multiplies their base colours by a linear RGB or RGBA. They keep sharing draws.
+
+As uint8 it is sRGB, with 255 as white.)");
     scene.def("set_model", set_model, py::arg("object"), py::arg("model"),
-              "Makes the object draw another model, under the same handle.");
+              R"(Makes the object draw another model, under the same handle.
+
+As after a teleport, its next flow is zero, even if the camera has moved.)");
     scene.def("set_material", set_material, py::arg("object"), py::arg("material"),
               py::arg("part") = 0, "Replaces the material of one part, for this object alone.");
 }

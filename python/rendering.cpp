@@ -57,8 +57,9 @@ std::unique_ptr<BoundRenderer> new_renderer(const py::object& samples, const py:
     return std::make_unique<BoundRenderer>(settings);
 }
 
-Snapshot seal(BoundScene& self, const FrameRequest& request) {
+Snapshot seal(BoundScene& self, FrameRequest request) {
     const auto turn = self.turn();
+    turn->whole_scene = request.whole_scene = turn->whole_scene || request.whole_scene;
     return must(turn->preparer.prepare(turn->scene, request));
 }
 
@@ -95,7 +96,6 @@ Shot plan_shot(py::handle source, py::handle cameras, const vulkan::Channels& ch
         throw py::type_error("scenes must be a Scene or a Snapshot, or a sequence of those");
     }
     const Value chosen("cameras", cameras);
-    // Flow is right for what comes into view only if the frame before held it too.
     Shot shot{py::isinstance<Snapshot>(source)
                   ? source.cast<const Snapshot&>()
                   : seal(source.cast<BoundScene&>(), {.whole_scene = channels.flow})};
@@ -186,7 +186,8 @@ void bind_rendering(py::module_& module, SceneClass& scene) {
               R"(Seals the scene as it is now, to be drawn later or on another thread.
 
 time: a stamp, in seconds. It moves nothing.
-whole_scene: also keeps what no camera sees, so that flow is right for it when it comes into view.)");
+whole_scene: also keeps what no camera sees, so that flow is right for it when it comes into view.
+    It stays on for this scene, as it does once `render` has been given the scene for flow.)");
 
     py::class_<BoundRenderer>(module, "Renderer", py::is_final(),
                               "Draws any number of scenes, with no display. Threads may share it.")
@@ -212,7 +213,8 @@ channels: any of those below, each of which comes back with the shape (N, height
 'normals': 3 float32, in world axes; 0 for nothing.
 'objects': 1 int64, the object's handle; -1 for nothing.
 'labels': 1 uint32, the object's label; 0 for nothing.
-'flow': 2 float32, the pixels moved right and down since this renderer last drew the camera.
+'flow': 2 float32, the pixels moved right and down since this renderer last drew the camera,
+    for any channel: a picture of colour alone counts too.
 
 The dict also has 'intrinsics' (N, 3, 3) and 'pose' (N, 4, 4), from OpenCV's camera axes to the
 world. With flow it has 'flow_since' (N,): the earlier snapshot's time, or NaN if there is none.)");

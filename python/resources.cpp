@@ -5,6 +5,8 @@
 
 #include <stillframe/resource/pbr.hpp>
 
+#include <algorithm>
+
 namespace stillframe::python {
 namespace {
 
@@ -44,6 +46,18 @@ BoundEnvironment new_environment(const py::object& radiance) {
         {.size = size, .radiance = image.each<glm::vec3>({size.height, size.width})}))};
 }
 
+std::vector<glm::vec4> read_vertex_colors(const Value& given) {
+    const std::vector<Rgba> colors = given.rows<Rgba>();
+    const auto is_past_white = [](const glm::vec4& color) {
+        return glm::any(glm::greaterThan(color, glm::vec4(1.0F)));
+    };
+    if (given.is_integer() && std::ranges::any_of(colors, is_past_white)) {
+        throw py::value_error("colors has integers above 1: give uint8 for sRGB from 0 to 255, "
+                              "or floats for linear light");
+    }
+    return {colors.begin(), colors.end()};
+}
+
 BoundMesh new_mesh(const py::object& positions, const py::object& triangles,
                    const py::kwargs& arguments) {
     const Value vertices("positions", positions);
@@ -65,9 +79,9 @@ BoundMesh new_mesh(const py::object& positions, const py::object& triangles,
     if (const Value* uvs = keywords.find("uvs")) {
         desc.uv_sets.push_back(uvs->rows<glm::vec2>());
     }
-    std::vector<Rgba> colors;
-    keywords.read_rows("colors", colors);
-    desc.colors.assign(colors.begin(), colors.end());
+    if (const Value* colors = keywords.find("colors")) {
+        desc.colors = read_vertex_colors(*colors);
+    }
     keywords.finish();
     return {must(Mesh::create(std::move(desc)))};
 }
@@ -130,13 +144,13 @@ With no `triangles`, the vertices are taken three at a time.
 normals: (V, 3). Without them, faces are shaded flat.
 tangents: (V, 4), with the bitangent's sign last.
 uvs: (V, 2), where (0, 0) is a texture's top left corner.
-colors: (V, 3 or 4), linear, with 1 as white.)");
+colors: (V, 3 or 4), linear, with 1 as white. As uint8 they are sRGB, with 255 as white.)");
 
     py::class_<Material>(module, "Material", py::is_final(),
                          "An immutable metallic-roughness material, as glTF's.")
         .def(py::init(&new_material), R"(Colours are linear, and factors multiply their textures.
 
-base_color=(1, 1, 1, 1): with or without the alpha.
+base_color=(1, 1, 1, 1): with or without the alpha. As uint8 it is sRGB, with 255 as white.
 metallic=0, roughness=1, emissive=(0, 0, 0), unlit=False, double_sided=False
 alpha_mode='opaque': or 'mask', 'blend', 'premultiplied' or 'additive'.
 alpha_cutoff=0.5: for 'mask'.

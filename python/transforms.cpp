@@ -49,6 +49,30 @@ void read_part(const Value* values, T Transform::* part, const Shape& batch,
     }
 }
 
+void read_scale(const Value* scale, const Shape& batch, std::vector<Transform>& transforms) {
+    if (scale == nullptr) {
+        return;
+    }
+    Shape column = batch;
+    column.push_back(1);
+    if (scale->shape().empty() || scale->shape() == column) {
+        const std::vector<float> factors =
+            scale->each<float>(scale->shape().empty() ? batch : column);
+        for (std::size_t i = 0; i < factors.size(); ++i) {
+            transforms[i].scale = glm::vec3(factors[i]);
+        }
+        return;
+    }
+    if (batch == Shape{3} && scale->shape() == batch) {
+        const auto factors = scale->as<glm::vec3>();
+        if (factors != glm::vec3(factors.x)) {
+            throw py::value_error("scale is ambiguous for three objects: give the shape (3, 1) "
+                                  "for a number each, or (3, 3) for an (x, y, z) each");
+        }
+    }
+    read_part(scale, &Transform::scale, batch, transforms);
+}
+
 template <bool Teleports>
 void move_objects(BoundScene& self, const py::object& objects, const py::object& matrices,
                   const py::kwargs& arguments) {
@@ -107,7 +131,12 @@ py::array looking_at(const py::object& eye, const py::object& target, const py::
     std::vector<Affine> placements;
     placements.reserve(eyes.size());
     for (std::size_t i = 0; i < eyes.size(); ++i) {
-        placements.emplace_back(look_at(eyes[i], targets[i], ups[i]));
+        const Transform facing = look_at(eyes[i], targets[i], ups[i]);
+        if (!std::isfinite(glm::length(facing.rotation))) {
+            throw Exception({ErrorCode::NotFinite,
+                             "look_at needs an eye and a target that differ, and finite numbers"});
+        }
+        placements.emplace_back(facing);
     }
     return matrix_array(placements, batch);
 }
@@ -137,16 +166,7 @@ void read_placement(Keywords& keywords, const Shape& batch, std::vector<Transfor
     read_matrices(poses, opencv_axes, batch, transforms);
     read_part(keywords.find("position"), &Transform::position, batch, transforms);
     read_part(keywords.find("rotation"), &Transform::rotation, batch, transforms);
-
-    const Value* scale = keywords.find("scale");
-    if (scale != nullptr && scale->shape().empty()) {
-        const glm::vec3 uniform(scale->as<float>());
-        for (Transform& transform : transforms) {
-            transform.scale = uniform;
-        }
-    } else {
-        read_part(scale, &Transform::scale, batch, transforms);
-    }
+    read_scale(keywords.find("scale"), batch, transforms);
 }
 
 Transform read_placement(Keywords& keywords) {
@@ -174,7 +194,8 @@ transform: a 4 x 4 matrix with no shear. Cameras and lights face along its -Z, w
 opencv_pose: the same for a camera in OpenCV's axes, which faces along +Z, with +Y down.
 position: (x, y, z), in metres.
 rotation: a quaternion, as (x, y, z, w).
-scale: (x, y, z), or one number.)");
+scale: (x, y, z), or one number. A number for each of N objects has the shape (N, 1). Three
+    unequal numbers for three objects could mean either, and are refused.)");
     scene.def("teleport", move_objects<true>, py::arg("objects"), py::arg("transform") = py::none(),
               "As set_transform, but with no path: it gives no flow. For a camera, it is a cut.");
     scene.def("world_transform", world_transform, py::arg("objects"),

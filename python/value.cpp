@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <glm/gtc/color_space.hpp>
 
 #include <algorithm>
 #include <limits>
@@ -93,6 +94,7 @@ Value::Value(std::string name, py::handle argument)
         const char kind = array.dtype().kind();
         shape_.assign(array.shape(), array.shape() + array.ndim());
         is_boolean_ = kind == 'b';
+        is_uint8_ = kind == 'u' && array.itemsize() == 1;
         if (kind == 'f') {
             type_name_ = "float";
             content_ = copy_numbers<double>(array);
@@ -134,7 +136,15 @@ T Value::element(std::size_t first) const {
         return std::get<std::vector<std::int64_t>>(content_)[first] != 0;
     } else if constexpr (std::is_same_v<T, ObjectId>) {
         const std::int64_t number = integer(first);
-        return number == -1 ? ObjectId{} : ObjectId::from_bits(static_cast<std::uint64_t>(number));
+        if (number == -1) {
+            return {};
+        }
+        if (number < least_handle) {
+            throw Exception({ErrorCode::StaleHandle,
+                             fmt::format("{} has {}, which is not a handle: handles need int64",
+                                         name_, number)});
+        }
+        return ObjectId::from_bits(static_cast<std::uint64_t>(number - least_handle));
     } else if constexpr (std::is_integral_v<T>) {
         const std::int64_t number = integer(first);
         if (!std::in_range<T>(number)) {
@@ -152,7 +162,10 @@ T Value::element(std::size_t first) const {
         }
         return matrix;
     } else if constexpr (std::is_same_v<T, Rgba>) {
-        return {{element<glm::vec3>(first), shape_.back() == 4 ? element<float>(first + 3) : 1.0F}};
+        const float full = is_uint8_ ? 255.0F : 1.0F;
+        const glm::vec4 color(element<glm::vec3>(first),
+                              shape_.back() == 4 ? element<float>(first + 3) : full);
+        return {is_uint8_ ? glm::convertSRGBToLinear(color / full) : color};
     } else {
         T vector;
         for (int i = 0; i < T::length(); ++i) {

@@ -26,7 +26,7 @@ using Shape = std::vector<py::ssize_t>;
 /// The argument as NumPy sees it, converted to `dtype` in C order if one is given.
 [[nodiscard]] py::array to_array(py::handle argument, py::handle dtype = {});
 
-/// A colour whose alpha may be left out.
+/// A linear colour whose alpha may be left out. One that is given as uint8 is decoded from sRGB.
 struct Rgba : glm::vec4 {};
 
 /// One argument, copied out of Python. So it can be read without the GIL, and no other thread can
@@ -40,6 +40,9 @@ public:
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] bool is_none() const { return std::holds_alternative<std::monostate>(content_); }
     [[nodiscard]] bool is_text() const { return std::holds_alternative<std::string>(content_); }
+    [[nodiscard]] bool is_integer() const {
+        return std::holds_alternative<std::vector<std::int64_t>>(content_);
+    }
     [[nodiscard]] const Shape& shape() const { return shape_; }
     [[nodiscard]] Shape first_axis() const { return {shape_.empty() ? 1 : shape_.front()}; }
 
@@ -91,15 +94,19 @@ private:
     std::string type_name_;
     Shape shape_;
     bool is_boolean_ = false;
+    bool is_uint8_ = false;
     Content content_;
 };
 
 /// The batch that two arrays of vectors make, where either may be a single vector.
 [[nodiscard]] Shape batch_of_vectors(const Value& first, const Value& second);
 
+/// Added to every handle, so that one which has been cut to 32 bits is not that of the first slot.
+inline constexpr std::int64_t least_handle = std::int64_t{1} << 32;
+
 /// How Python sees a handle: as an `int`, which is -1 for none.
 [[nodiscard]] inline std::int64_t to_number(ObjectId id) {
-    return id ? static_cast<std::int64_t>(id.bits()) : -1;
+    return id ? static_cast<std::int64_t>(id.bits()) + least_handle : -1;
 }
 
 } // namespace stillframe::python

@@ -96,6 +96,9 @@ def test_a_bad_move_names_its_cause_and_changes_nothing(scene, keywords, error, 
         (lambda _: sf.Texture(np.zeros((2, 2), np.uint8)), ValueError, "3 or 4"),
         (lambda _: sf.Texture(np.zeros((0, 2, 3), np.uint8)), sf.Error, "one pixel"),
         (lambda _: sf.Environment(np.zeros((2, 4, 4))), ValueError, "radiance"),
+        (lambda _: sf.look_at((1, 2, 3), [(0, 0, 0), (1, 2, 3)]), sf.Error, "differ"),
+        (lambda _: sf.look_at((0, 0, np.nan), (0, 0, 0)), sf.Error, "finite"),
+        (lambda scene: scene.spawn_many(square(), 3, scale=[1, 2, 3]), ValueError, "ambiguous"),
         (lambda _: sf.Model(None), TypeError, "Mesh"),
         (lambda _: sf.Renderer(device="no such device"), sf.Error, "no such device"),
     ],
@@ -141,3 +144,19 @@ def test_an_error_keeps_its_code_on_the_way_to_another_process(tmp_path):
 
     copy = pickle.loads(pickle.dumps(caught.value))
     assert (type(copy), copy.code, str(copy)) == (sf.Error, sf.ErrorCode.IO, str(caught.value))
+
+
+@pytest.mark.parametrize("dtype", [np.int32, np.uint32, np.int16])
+def test_a_narrowed_handle_is_refused(scene, dtype):
+    cards = scene.spawn_many(square(), 3)
+    for card in cards.astype(dtype):
+        with refused(sf.ErrorCode.STALE_HANDLE):
+            scene.set_transform(card, position=(1, 0, 0))
+    assert_array_equal(scene.world_transform(cards), [np.eye(4)] * 3)
+
+
+def test_a_column_of_scales_has_one_for_each_object(scene):
+    cards = scene.spawn_many(square(), 3, scale=[[1], [2], [3]])
+    assert_allclose(scene.world_transform(cards), [np.diag([k, k, k, 1]) for k in (1, 2, 3)])
+    scene.set_transform(cards[:2], scale=[1, 2, 3])
+    assert_allclose(scene.world_transform(cards[:2]), [np.diag([1, 2, 3, 1])] * 2)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import stillframe as sf
 from numpy.testing import assert_allclose, assert_array_equal
-from support import add_eye, refused, square, turn_about_z
+from support import CORNERS, TRIANGLES, add_eye, refused, square, turn_about_z
 
 CHANNELS = ["color", "depth", "normals", "objects", "labels", "flow"]
 
@@ -74,6 +74,40 @@ def test_flow_is_exact_for_what_comes_into_view_and_zero_after_a_teleport(scene,
     assert_allclose(renderer.render(scene, camera, channels="flow")["flow"][12, 24], (80, -4), 1e-3)
     scene.teleport(card, position=(0.5, 0.5, -5))
     assert_allclose(renderer.render(scene, channels="flow")["flow"], 0, atol=1e-3)
+
+
+def test_flow_is_since_a_picture_of_colour_alone_even_for_what_comes_into_view(scene, renderer):
+    card = scene.spawn(square(), position=(-20, 0, -5))
+    camera = add_eye(scene)
+    renderer.render(scene, channels="flow")
+    scene.set_transform(card, position=(-10, 0, -5))
+    renderer.render(scene, channels="color")
+
+    scene.set_transform(card, position=(0, 0.5, -5))
+    assert_allclose(renderer.render(scene, camera, channels="flow")["flow"][12, 24], (80, -4), 1e-3)
+
+
+def test_a_new_model_has_no_flow_for_one_picture(scene, renderer):
+    card = scene.spawn(square(), position=(0, 0, -5))
+    camera = add_eye(scene)
+    renderer.render(scene, channels="flow")
+    scene.set_model(card, square())
+    for x, flow in (0.25, 0), (0.5, -2):
+        scene.set_transform(camera, position=(x, 0, 0))
+        images = renderer.render(scene, camera, channels="flow")
+        assert_allclose(images["flow"][16, 24], (flow, 0), atol=1e-3)
+
+
+def test_uint8_colours_are_srgb(scene, renderer):
+    orange = np.uint8([200, 100, 50])
+    painted = sf.Model(sf.Mesh(CORNERS, TRIANGLES, colors=[orange] * 4))
+    scene.spawn(painted, position=(-2, 0, -5))
+    scene.spawn(square(base_color=orange), position=(0, 0, -5))
+    scene.set_tint(scene.spawn(square(), position=(2, 0, -5)), orange)
+    row = renderer.render(scene, add_eye(scene))["color"][16]
+    assert_allclose(row[[8, 24, 40], :3].astype(int), [orange] * 3, atol=1)
+    with pytest.raises(ValueError, match="give uint8"):
+        sf.Mesh(CORNERS, TRIANGLES, colors=[(200, 100, 50)] * 4)
 
 
 def test_stacks_own_their_memory_and_mark_empty_pixels(scene, renderer):
@@ -162,12 +196,24 @@ def test_a_camera_keeps_what_is_left_out(scene, renderer):
     assert_allclose(images["intrinsics"], [(20, 0, 23.5), (0, 40, 15.5), (0, 0, 1)], atol=1e-4)
     assert not images["color"][..., 3].any()
 
-    scene.set_camera(camera, orthographic_height=8)
+    scene.set_camera(camera, orthographic_height=8, far=10)
     assert np.count_nonzero(renderer.render(scene, camera)["color"][..., 3]) == 8 * 8
     with pytest.raises(TypeError, match="together"):
         scene.set_camera(camera, fx=20)
     with pytest.raises(TypeError, match="just one"):
         add_eye(scene, vertical_fov=1)
+
+
+def test_near_and_far_outlast_a_change_of_lens(scene, renderer):
+    scene.spawn(square(), position=(0, 0, -1))
+    scene.spawn(square(), position=(0, 0, -5))
+    camera = add_eye(scene, near=2, far=4)
+    pinhole = {"fx": 40, "fy": 40, "cx": 23.5, "cy": 15.5}
+    for lens in {"vertical_fov": 1}, pinhole, {"orthographic_height": 8}, pinhole:
+        scene.set_camera(camera, **lens)
+        assert np.isposinf(renderer.render(scene, camera, channels="depth")["depth"]).all()
+    scene.set_camera(camera, far=6)
+    assert_allclose(renderer.render(scene, camera, channels="depth")["depth"][16, 24], 5, 1e-5)
 
 
 def test_rays_agree_with_depth(scene, renderer):
