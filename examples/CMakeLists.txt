@@ -32,6 +32,7 @@ endif()
 find_path(STILLFRAME_STB_INCLUDE_DIR stb/stb_image_write.h)
 if(TARGET stillframe::vulkan AND TARGET stillframe::gltf AND STILLFRAME_STB_INCLUDE_DIR)
     include_directories(SYSTEM ${STILLFRAME_STB_INCLUDE_DIR})
+    find_package(Stb REQUIRED)
 
     # A model that is large and far from the origin, and has a blinding light of its own.
     file(READ ${PROJECT_SOURCE_DIR}/tests/packaging/magenta.gltf model)
@@ -49,7 +50,7 @@ if(TARGET stillframe::vulkan AND TARGET stillframe::gltf AND STILLFRAME_STB_INCL
 
     stillframe_add_example(hello SOURCES hello.cpp LIBRARIES stillframe::gltf stillframe::vulkan
         ARGUMENTS hello.gltf hello.png)
-    stillframe_add_example(check_hello SOURCES check_hello.cpp LIBRARIES stillframe::core
+    stillframe_add_example(check_hello SOURCES check_hello.cpp LIBRARIES stillframe::core Stb::image
         ARGUMENTS hello.png)
     set_tests_properties(example_hello PROPERTIES FIXTURES_SETUP hello_picture)
     set_tests_properties(example_check_hello PROPERTIES FIXTURES_REQUIRED hello_picture)

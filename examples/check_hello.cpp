@@ -2,9 +2,7 @@
 
 #include <stillframe/base/bounds.hpp>
 
-#define STB_IMAGE_IMPLEMENTATION
-#define STBI_ONLY_PNG
-#include <stb/stb_image.h>
+#include <stb_image.h>
 
 #include <iostream>
 
