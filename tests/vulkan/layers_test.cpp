@@ -78,7 +78,7 @@ TEST(Layers, GainNoEnergyInAWhiteFurnace) {
         std::vector<ObjectId> balls;
         for (const int corner : {0, 1, 2, 3}) {
             Pbr material = materials[i];
-            material.metallic = corner % 2 == 0 ? 0 : 1;
+            material.metallic = corner % 2 == 0 ? 0.0F : 1.0F;
             material.roughness = corner < 2 ? 0.1F : 0.9F;
             balls.push_back(studio.add(
                 mapped, material,
