@@ -92,7 +92,10 @@ Descriptor FramePlan::texture(const TextureRef& texture, Reading reading, const 
     const DeviceImage& image = shown != nullptr ? shown->sampled_copy(reading.space)
                                                 : resident(resources.scene, texture, reading);
     // A wide filter would average away the pattern that keeps a cut-out's coverage.
-    return image.sampled_by(resources.samplers.get(sampler, reading.alpha != AlphaMode::Mask));
+    // One texel gains nothing by it either, and Mesa 25.0's lavapipe may then give black.
+    const bool is_anisotropic =
+        reading.alpha != AlphaMode::Mask && image.desc().size != Extent{1, 1};
+    return image.sampled_by(resources.samplers.get(sampler, is_anisotropic));
 }
 
 Descriptor FramePlan::sky_image() {
