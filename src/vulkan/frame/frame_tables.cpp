@@ -49,9 +49,9 @@ std::uint32_t FrameTables::add_marker(const InstanceRecord& record) {
 void FrameTables::upload_rounded(FrameUpload& upload, UploadedTables& sent) const {
     // Records name each other in floats, which count exactly up to here.
     if (vectors_.size() > std::size_t{1} << 24) {
-        raise(
-            fail(ErrorCode::LimitExceeded, "the frame's cameras see too many lights, or follow too "
-                                           "many instances for flow: draw fewer of them at once"));
+        raise(fail(ErrorCode::LimitExceeded,
+                   "the frame's cameras see too many lights, or follow too "
+                   "many instances for flow: draw fewer of them at once"));
     }
     const FrameUpload::Room views = upload.table(views_.size() * view_stride_, "views");
     for (std::size_t i = 0; i < views_.size(); ++i) {
