@@ -33,7 +33,7 @@ protected:
         return values;
     }
 
-    const std::string render_ = "render model.gltf --size 48x32 ";
+    const std::string render = "render model.gltf --size 48x32 ";
 };
 
 glm::dvec3 unprojected(const nlohmann::json& camera, glm::dvec2 pixel, double depth) {
@@ -51,7 +51,7 @@ glm::dvec3 unprojected(const nlohmann::json& camera, glm::dvec2 pixel, double de
 }
 
 TEST_F(Sensors, EachFramesDepthLandsOnThePartThatItsPixelNames) {
-    succeed(render_ +
+    succeed(render +
             "--eye 2,1,3 --target 0.3,0.4,0 --fov 30 --animation Slide --frames 2 --fps 10 "
             "--validate -o out --depth out --objects out/parts --matrices out/camera.json");
     const auto frames = nlohmann::json::parse(read("out/camera.json"))["frames"];
@@ -79,18 +79,18 @@ TEST_F(Sensors, EachFramesDepthLandsOnThePartThatItsPixelNames) {
 }
 
 TEST_F(Sensors, OnlyWhatIsNamedIsWritten) {
-    EXPECT_EQ(succeed(render_ + "--objects parts.npy --matrices camera.json"), "");
+    EXPECT_EQ(succeed(render + "--objects parts.npy --matrices camera.json"), "");
     EXPECT_EQ(files(),
               (std::set<std::string>{"camera.json", "model.gltf", "parts.npy", "triangle.gltf"}));
     EXPECT_GT(std::ranges::count(image<std::int32_t>("parts.npy", "<i4"), 0), 0);
 }
 
 TEST_F(Sensors, OutputsThatWouldCollideOrMisleadAreRefused) {
-    EXPECT_TRUE(refuses(render_ + "--depth a.npy --objects a.npy", "both name"));
-    EXPECT_TRUE(refuses(render_ + "--frames 2 --depth a --objects a", "both name"));
-    EXPECT_TRUE(refuses(render_ + "--frames 2 --depth a --matrices a/0001.npy", "the same place"));
-    EXPECT_TRUE(refuses(render_ + "--depth depth.png", ".npy"));
-    EXPECT_TRUE(refuses(render_ + "--matrices model.gltf", "part of a model"));
+    EXPECT_TRUE(refuses(render + "--depth a.npy --objects a.npy", "both name"));
+    EXPECT_TRUE(refuses(render + "--frames 2 --depth a --objects a", "both name"));
+    EXPECT_TRUE(refuses(render + "--frames 2 --depth a --matrices a/0001.npy", "the same place"));
+    EXPECT_TRUE(refuses(render + "--depth depth.png", ".npy"));
+    EXPECT_TRUE(refuses(render + "--matrices model.gltf", "part of a model"));
 }
 
 } // namespace
