@@ -58,7 +58,7 @@ vec3 from_lamps(Surface s, vec3 v) {
     int i = 0;
     do {
         sum += from_local(int(table_word(view.lamp_list + i)), s, v);
-    } while (++i < view.lamp_count);
+    } while (++i < times(view.lamp_count));
     return sum;
 }
 #else

@@ -97,6 +97,8 @@ Vertex deformed_vertex(uvec2 pose, mat3 rows, vec3 origin, out vec4 tangent, out
 #include "lighting.glsl"
 
 void write_vertex_light(Surface s) {
+    // It never holds. It keeps the loops from resting on uniforms alone: see toward_viewer.
+    is_helper = gl_VertexIndex < 0;
     s.normal = s.face;
     // Light is linear in the base colour but for rough metal, so the slope is taken near this one.
     vec3 v = toward_viewer(s.position);
