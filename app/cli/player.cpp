@@ -76,12 +76,11 @@ public:
 private:
     Result<> choose_outputs() {
         if (sink_) {
+            vulkan::Channels read{.color = !options_.output.empty(),
+                                  .objects = !options_.objects.empty()};
             // The camera's matrices come with any channel, and depth is the cheapest.
-            const bool has_color = !options_.output.empty();
-            outputs_ = {{.camera = show_.camera,
-                         .read = {.color = has_color,
-                                  .depth = !options_.depth.empty() || !has_color,
-                                  .objects = !options_.objects.empty()}}};
+            read.depth = !options_.depth.empty() || !(read.color || read.objects);
+            outputs_ = {{.camera = show_.camera, .read = read}};
             return {};
         }
         return renderer_.create_image(options_.size).map([&](const vulkan::ImageRef& image) {
