@@ -1,5 +1,6 @@
 #include "vulkan/frame/triangle_filter.hpp"
 
+#include "frame/entries.hpp"
 #include "vulkan/frame/view_block.hpp"
 
 #include <cstring>
@@ -81,8 +82,8 @@ std::optional<Slice<std::uint32_t>> TriangleFilter::filter(const Screen& screen,
                                                            const DrawState& state,
                                                            std::uint32_t entry) {
     const MeshDesc& desc = shape.mesh.desc();
-    const InstanceBlock& block = frame_.blocks()[entry / InstanceBlock::capacity];
-    const InstancePlacement& placement = block.placements[entry % InstanceBlock::capacity];
+    const BlockElement element = element_of(frame_.blocks(), entry);
+    const InstancePlacement& placement = element.placement();
     const Matrix3x4 placed = Matrix3x4::from({placement.linear, placement.position}, screen.eye);
     const glm::mat4 rows = rows_of(placed) * screen.rows;
 
@@ -108,9 +109,7 @@ std::optional<Slice<std::uint32_t>> TriangleFilter::filter(const Screen& screen,
     std::span<const glm::vec3> points = is_welded ? outline.positions : desc.positions;
     float reach = reach_of(shape.mesh);
     if (desc.influences > 0) {
-        if (const std::uint32_t first_joint =
-                block.instances[entry % InstanceBlock::capacity].palette;
-            first_joint != no_index) {
+        if (const std::uint32_t first_joint = element.instance().palette; first_joint != no_index) {
             reach = 2.0F * pose(shape.mesh, first_joint);
             points = std::span(posed_).first(points.size());
         }

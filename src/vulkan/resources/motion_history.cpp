@@ -1,5 +1,6 @@
 #include "vulkan/resources/motion_history.hpp"
 
+#include "frame/entries.hpp"
 #include "frame/lifetimes.hpp"
 
 #include <algorithm>
@@ -26,16 +27,14 @@ std::span<const Matrix3x4> palette_from(const Snapshot& frame, std::uint32_t fir
 } // namespace
 
 InstanceState state_of(const Snapshot& frame, const Draw& draw, std::uint32_t index) {
-    const std::uint32_t entry = frame.entries()[index];
-    const InstanceBlock& block = frame.blocks()[entry / InstanceBlock::capacity];
-    const std::uint32_t element = entry % InstanceBlock::capacity;
-    const InstancePlacement& placement = block.placements[element];
-    const Instance& instance = block.instances[element];
+    const BlockElement element = element_of(frame.blocks(), frame.entries()[index]);
+    const InstancePlacement& placement = element.placement();
+    const Instance& instance = element.instance();
     InstanceState state{.object = instance.object,
                         .part = instance.part,
                         .continuity = placement.continuity,
                         .placement = {placement.linear, placement.position},
-                        .values = block.values.empty() ? glm::vec4(0.0F) : block.values[element],
+                        .values = element.values(),
                         .palette = palette_from(frame, instance.palette)};
     if (instance.morph_weights != no_index) {
         state.morph_weights = frame.morph_weights().subspan(

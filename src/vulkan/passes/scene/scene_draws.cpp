@@ -1,5 +1,6 @@
 #include "vulkan/passes/scene/scene_draws.hpp"
 
+#include "frame/entries.hpp"
 #include "vulkan/frame/view_block.hpp"
 
 #include <depth.vert.hpp>
@@ -40,11 +41,6 @@ bool takes_part(Surface surface, MaterialTraits traits, const DeviceMesh& mesh,
     default:
         return true;
     }
-}
-
-const InstancePlacement& placement_of(const Snapshot& frame, std::uint32_t entry) {
-    return frame.blocks()[entry / InstanceBlock::capacity]
-        .placements[entry % InstanceBlock::capacity];
 }
 
 bool encloses(const Box& box, const glm::dvec3& point) {
@@ -206,14 +202,15 @@ public:
 
     void add_on_layers(const Draw& draw) {
         add_those(draw, [&](std::uint32_t entry) {
-            const InstanceBlock& block = plan_.frame.blocks()[entry / InstanceBlock::capacity];
-            return (block.instances[entry % InstanceBlock::capacity].layers & purpose_.layers) != 0;
+            const Instance& instance = element_of(plan_.frame.blocks(), entry).instance();
+            return (instance.layers & purpose_.layers) != 0;
         });
     }
 
     void add_flagged(const Draw& draw) {
         add_those(draw, [&](std::uint32_t entry) {
-            return placement_of(plan_.frame, entry).*purpose_.flag == purpose_.flag_value;
+            return element_of(plan_.frame.blocks(), entry).placement().*purpose_.flag ==
+                   purpose_.flag_value;
         });
     }
 
@@ -384,7 +381,7 @@ private:
 } // namespace
 
 Box box_of(const Snapshot& frame, const Draw& draw, std::uint32_t entry) {
-    const InstancePlacement& placement = placement_of(frame, entry);
+    const InstancePlacement& placement = element_of(frame.blocks(), entry).placement();
     return frame.meshes()[draw.mesh]->bounds().transformed({placement.linear, placement.position});
 }
 
