@@ -24,6 +24,16 @@ TEST(MaterialLayout, RefusesARepeatedName) {
                       ErrorCode::InvalidArgument, "\"a\" twice"));
 }
 
+TEST(Material, ANullLayoutIsRefused) {
+    try {
+        const Material material(nullptr);
+        FAIL() << "it has " << material.bytes().size() << " bytes";
+    } catch (const Exception& error) {
+        EXPECT_EQ(error.code(), ErrorCode::InvalidArgument);
+        EXPECT_TRUE(std::string_view(error.what()).starts_with("a material's layout is null"));
+    }
+}
+
 TEST(Material, AnEditMakesAVersionAndLeavesCopiesAlone) {
     Material edited(water_layout());
     const Material copy = edited;

@@ -131,7 +131,7 @@ class Material {
 public:
     /// A white, rough, non-metallic material of the built-in layout (see pbr.hpp).
     Material();
-    /// The layout's initial values, and no textures. `layout` must not be null.
+    /// The layout's initial values, and no textures. Throws an `Exception` if `layout` is null.
     explicit Material(MaterialLayoutRef layout, Surface surface = {});
 
     /// A move copies, so a material that has been moved from is as it was.

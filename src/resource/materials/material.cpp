@@ -13,6 +13,10 @@ namespace stillframe {
 Material::Material() : Material(pbr_layout()) {}
 
 Material::Material(MaterialLayoutRef layout, Surface surface) : values_(new Values) {
+    if (!layout) {
+        detail::throw_error({ErrorCode::InvalidArgument,
+                             "a material's layout is null: give it one, such as pbr_layout()"});
+    }
     Values& first = next_version();
     first.surface = surface;
     first.bytes.resize(layout->block_size());
