@@ -10,6 +10,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include <complex>
+#include <optional>
 
 namespace stillframe {
 namespace {
@@ -35,13 +36,12 @@ struct GroundMotion {
     }
 };
 
-/// What single clips do to a root joint.
+/// What single clips do to a root joint, through its ancestors down to a given joint, which may
+/// be the root itself. Those below that are left at rest.
 class RootPath {
 public:
-    RootPath(const Model& model, const Animation& animation)
-        : model_(model), root_(RootJoint::of(model, animation.root_joint, animation.root_turns)),
-          space_(rest_space_around(model, root_.joint)),
-          rest_(LocalJoint::read(model.rig().rest.data(), root_.joint)) {}
+    RootPath(const Model& model, const RootJoint& root, const Affine& space, std::uint32_t lowest)
+        : model_(model), root_(root), space_(space), lowest_(lowest) {}
 
     /// The angle is that of the shorter way round.
     [[nodiscard]] GroundMotion between(const Playback& from, const Playback& to) const {
@@ -61,9 +61,10 @@ public:
         return {std::arg(std::polar(1.0, motion.angle)), motion.shift};
     }
 
+    /// Whether the clip drives that property of the lowest joint.
     [[nodiscard]] bool is_driven(std::uint32_t clip, Property property) const {
         return std::ranges::any_of(tracks_of(clip), [&](const detail::Track& track) {
-            return track.property == property && block_in(track) != nullptr;
+            return track.property == property && block_in(track, lowest_) != nullptr;
         });
     }
 
@@ -72,23 +73,27 @@ private:
         return model_.rig().clips[clip].keys->tracks;
     }
 
-    [[nodiscard]] const detail::TrackBlock* block_in(const detail::Track& track) const {
-        const auto found = std::ranges::find(track.blocks, root_.joint / detail::block_lanes,
+    [[nodiscard]] static const detail::TrackBlock* block_in(const detail::Track& track,
+                                                            std::uint32_t joint) {
+        const auto found = std::ranges::find(track.blocks, joint / detail::block_lanes,
                                              &detail::TrackBlock::block);
-        const bool drives = found != track.blocks.end() &&
-                            (found->driven >> root_.joint % detail::block_lanes & 1U) != 0;
+        const bool drives =
+            found != track.blocks.end() && (found->driven >> joint % detail::block_lanes & 1U) != 0;
         return drives ? &*found : nullptr;
     }
 
     /// It samples the joint's block alone, as if that were the first of a pose.
-    [[nodiscard]] LocalJoint sample(std::uint32_t clip, double time) const {
-        const std::uint32_t lane = root_.joint % detail::block_lanes;
+    [[nodiscard]] LocalJoint sample(std::uint32_t clip, double time, std::uint32_t joint) const {
+        const LocalJoint rest = LocalJoint::read(model_.rig().rest.data(), joint);
+        if (joint > lowest_) {
+            return rest;
+        }
+        const std::uint32_t lane = joint % detail::block_lanes;
         std::array<detail::BlockRow, detail::Rig::joint_rows> rows;
-        rest_.write(rows.data(), lane);
+        rest.write(rows.data(), lane);
         for (const detail::Track& track : tracks_of(clip)) {
-            const bool moves =
-                track.property == Property::Translation || track.property == Property::Rotation;
-            if (const detail::TrackBlock* block = moves ? block_in(track) : nullptr) {
+            const bool moves = track.property != Property::MorphWeights;
+            if (const detail::TrackBlock* block = moves ? block_in(track, joint) : nullptr) {
                 const detail::TrackBlock first{0, block->driven, block->column};
                 detail::Track part = track;
                 part.blocks = {&first, 1};
@@ -101,26 +106,27 @@ private:
 
     /// What takes the pose that is held in place to the clip's own.
     [[nodiscard]] GroundMotion at(std::uint32_t clip, double time) const {
-        const LocalJoint local = sample(clip, time);
+        const JointPlace place = root_.place(
+            model_.rig(), [&](std::uint32_t joint) { return sample(clip, time, joint); });
         const auto on_ground = [&](const glm::vec3& translation) {
             const glm::dvec3 point = space_.apply(translation);
             return std::complex{point.z, point.x};
         };
         double angle = 0.0;
         if (root_.turns) {
-            const glm::dquat turn{root_.heading(rest_.rotation, local.rotation)};
+            const glm::dquat turn{root_.heading(place.rotation)};
             const double sine =
                 glm::dot({turn.x, turn.y, turn.z}, glm::normalize(glm::dvec3(root_.up)));
             angle = 2 * std::atan2(is_mirrored(space_.linear) ? -sine : sine, turn.w);
         }
-        return {angle, on_ground(local.translation) -
-                           on_ground(rest_.translation) * std::polar(1.0, angle)};
+        return {angle, on_ground(place.position) -
+                           on_ground(root_.rest.position) * std::polar(1.0, angle)};
     }
 
     const Model& model_;
-    RootJoint root_;
-    Affine space_;
-    LocalJoint rest_;
+    const RootJoint& root_;
+    const Affine& space_; ///< Around `root_.top`.
+    std::uint32_t lowest_;
 };
 
 /// Calls `visit` with each playback of that clip that adds to a pose, or with each that blends.
@@ -163,6 +169,33 @@ const Playback* earlier_playback(const Animation& from, const Animation& to, con
     return earlier_count == count ? in_order : nearest;
 }
 
+/// The share of the motion that comes from one joint: what `path` has, and `above` lacks. Layers
+/// and masks act on each joint apart, so each share has weights of its own.
+GroundMotion motion_from_joint(const Animation& from, const Animation& to, std::uint32_t joint,
+                               const RootPath& path, const std::optional<RootPath>& above) {
+    GroundMotion sum;
+    const auto add = [&](const Playback& now, double weight, bool additive = false) {
+        const bool counts = now.clip != no_index && weight > 0.0;
+        if (const Playback* before = counts ? earlier_playback(from, to, now, additive) : nullptr) {
+            const GroundMotion with = path.between(*before, now);
+            const GroundMotion without = above ? above->between(*before, now) : GroundMotion{};
+            sum.angle += (with.angle - without.angle) * weight;
+            sum.shift += (with.shift - without.shift) * weight;
+        }
+    };
+    add(to.playing, 1.0 - to.fade);
+    add(to.fading_in, to.fade);
+    for (const ClipLayer& layer : to.layers) {
+        const double weight = layer.weight * layer.mask.weight(joint);
+        if (const std::uint32_t clip = layer.playback.clip; clip != no_index && !layer.additive) {
+            sum.angle *= path.is_driven(clip, Property::Rotation) ? 1.0 - weight : 1.0;
+            sum.shift *= path.is_driven(clip, Property::Translation) ? 1.0 - weight : 1.0;
+        }
+        add(layer.playback, weight, layer.additive);
+    }
+    return sum;
+}
+
 } // namespace
 
 Result<Transform> root_motion(const Model& model, const Animation& from, const Animation& to) {
@@ -172,24 +205,18 @@ Result<Transform> root_motion(const Model& model, const Animation& from, const A
         return fail(ErrorCode::InvalidArgument,
                     "the animation has no root joint, and so no root motion: set root_joint");
     }
-    const RootPath path(model, to);
+    const RootJoint root = RootJoint::of(model, to.root_joint, to.root_turns);
+    const Affine space = rest_space_around(model, root.top);
+    const std::vector<std::uint32_t>& parents = model.rig().parents;
     GroundMotion sum;
-    const auto add = [&](const Playback& now, double weight, bool additive = false) {
-        const bool counts = now.clip != no_index && weight > 0.0;
-        if (const Playback* before = counts ? earlier_playback(from, to, now, additive) : nullptr) {
-            const GroundMotion motion = path.between(*before, now);
-            sum = {sum.angle + motion.angle * weight, sum.shift + motion.shift * weight};
+    for (std::uint32_t joint = root.joint; joint != parents[root.top]; joint = parents[joint]) {
+        std::optional<RootPath> above;
+        if (joint != root.top) {
+            above.emplace(model, root, space, parents[joint]);
         }
-    };
-    add(to.playing, 1.0 - to.fade);
-    add(to.fading_in, to.fade);
-    for (const ClipLayer& layer : to.layers) {
-        const double weight = layer.weight * layer.mask.weight(to.root_joint);
-        if (const std::uint32_t clip = layer.playback.clip; clip != no_index && !layer.additive) {
-            sum.angle *= path.is_driven(clip, Property::Rotation) ? 1.0 - weight : 1.0;
-            sum.shift *= path.is_driven(clip, Property::Translation) ? 1.0 - weight : 1.0;
-        }
-        add(layer.playback, weight, layer.additive);
+        const GroundMotion share =
+            motion_from_joint(from, to, joint, RootPath(model, root, space, joint), above);
+        sum = {sum.angle + share.angle, sum.shift + share.shift};
     }
     const Transform motion{{sum.shift.imag(), 0.0, sum.shift.real()},
                            glm::angleAxis(static_cast<float>(sum.angle), glm::vec3{0, 1, 0})};

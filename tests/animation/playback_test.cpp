@@ -71,32 +71,44 @@ TEST(Events, ThatCannotBeListedAreRefused) {
                       ErrorCode::LimitExceeded, "carry"));
 }
 
+/// An armature, two more joints and the hips. The armature is turned, scaled and perhaps mirrored,
+/// as exporters leave it. The clip moves the hips, and from none to all of their ancestors.
+ModelRef random_walker(Dice& dice) {
+    ModelDesc desc = figure_desc();
+    desc.joints = {{"armature", no_index, dice.within(1), dice.rotation(),
+                    glm::vec3{dice.one_in(3) ? -0.5F : 0.5F}},
+                   {"root", 0, dice.within(1), dice.rotation()},
+                   {"pelvis", 1, dice.within(1), dice.rotation(), {dice.one_in(3) ? -2 : 2, 2, 2}},
+                   {"hips", 2, dice.within(1), dice.rotation()}};
+    ClipDesc clip;
+    for (std::uint32_t joint = dice.below(4); joint < 4; ++joint) {
+        const RandomModel random(dice);
+        for (Channel channel : random.clips[0].channels) {
+            if (channel.target == 0 && channel.property != Property::MorphWeights &&
+                (joint == 3 || channel.property != Property::Scale)) {
+                channel.target = joint;
+                clip.channels.push_back(channel);
+            }
+        }
+    }
+    if (dice.one_in(4)) {
+        clip.channels.push_back({Property::Scale, 1, {}, {0, 2}, {1, 1, 1, 2, 2, 2}});
+    }
+    desc.clips = {ok(Clip::create(clip))};
+    return ok(Model::create(desc));
+}
+
 TEST(RootMotion, AndThePoseHeldInPlaceMakeUpTheClip) {
     Dice dice(9);
-    for (int round = 0; round < 200; ++round) {
-        // The root's parent is turned, scaled and perhaps mirrored, as exporters leave it.
-        const RandomModel random(dice);
-        ModelDesc desc = figure_desc();
-        desc.joints = {{"armature", no_index, dice.within(1), dice.rotation(),
-                        glm::vec3{dice.one_in(3) ? -0.5F : 0.5F}},
-                       {"hips", 0, dice.within(1), dice.rotation()}};
-        ClipDesc clip = random.clips[0];
-        std::erase_if(clip.channels, [](const Channel& channel) {
-            return channel.target != 0 || channel.property == Property::MorphWeights;
-        });
-        for (Channel& channel : clip.channels) {
-            channel.target = 1;
-        }
-        desc.clips = {ok(Clip::create(clip))};
-        const ModelRef model = ok(Model::create(desc));
-
+    for (int round = 0; round < 300; ++round) {
+        const ModelRef model = random_walker(dice);
         const bool turns = dice.one_in(2);
         const auto at = [&](double time) {
-            return Animation{{0, time, Ending::Clamp}, {}, 0, {}, 1, turns};
+            return Animation{{0, time, Ending::Clamp}, {}, 0, {}, 3, turns};
         };
 
         const auto hips = [&](const Animation& animation) {
-            return ok(evaluate_pose(*model, animation)).joints[1].affine();
+            return ok(evaluate_pose(*model, animation)).joints[3].affine();
         };
         // Where the object must stand for its held pose to look like the clip.
         const auto object_at = [&](const Animation& held) {
@@ -111,8 +123,39 @@ TEST(RootMotion, AndThePoseHeldInPlaceMakeUpTheClip) {
                     Matrix3x4::from(object_at(to)), 1e-3F))
             << round;
         const glm::dvec3 off = hips(to).position - hips({}).position;
-        ASSERT_NEAR(std::hypot(off.x, off.z), 0.0, 1e-5);
+        ASSERT_NEAR(std::hypot(off.x, off.z), 0.0, 1e-4) << round;
     }
+}
+
+TEST(RootMotion, IncludesWhatAnAncestorCarriesItThrough) {
+    ModelDesc desc = figure_desc();
+    const Channel sidestep{.target = 1, .times = {0, 1}, .values = {0, 0, 0, 0, 0, 4}};
+    const Channel spin{
+        .property = Property::Rotation, .times = {0, 1}, .values = {0, 0, 0, 1, 0, 1, 0, 1}};
+    desc.clips = {desc.clips[0], ok(Clip::create({"sidestep", {sidestep}})),
+                  ok(Clip::create({"spin", {spin}}))};
+    const ModelRef figure = ok(Model::create(desc));
+    const auto is_at = [](const glm::dvec3& got, const glm::dvec3& wanted) {
+        return glm::distance(got, wanted) < 1e-4;
+    };
+    const auto moved = [&](const auto& at) { return ok(root_motion(*figure, at(0.0), at(2.5))); };
+
+    const auto carried = [](double time) { return Animation{{0, time}, {}, 0, {}, 1}; };
+    EXPECT_TRUE(is_at(moved(carried).position, {62.5, 0, 0}));
+    EXPECT_TRUE(
+        is_at(ok(evaluate_pose(*figure, carried(2.5))).joints[1].translation(), {0, 0.5, 0}));
+    EXPECT_LT(ok(culling_bounds(*figure, carried(0))).radius, 2);
+
+    // A layer takes over only the joints that it drives, and that its mask lets through.
+    const JointMask lower = ok(JointMask::create(*figure, std::array{0.0F, 1.0F}));
+    const auto layered = [&](double time) {
+        return Animation{{0, time}, {}, 0, {{{1, time}}, {{0, 0}, 1, lower}}, 1};
+    };
+    EXPECT_TRUE(is_at(moved(layered).position, {62.5, 0, 10}));
+
+    const auto spun = [](double time) { return Animation{{2, time / 2}, {}, 0, {}, 1, true}; };
+    EXPECT_NEAR(glm::angle(moved(spun).rotation), 1.25 * glm::half_pi<double>(), 1e-3);
+    EXPECT_TRUE(is_at(ok(evaluate_pose(*figure, spun(2.5))).joints[1].apply({1, 0, 0}), {1, 1, 0}));
 }
 
 TEST(RootMotion, AddsUpOverLoopsInEitherDirection) {

@@ -69,12 +69,7 @@ void find_reaches(const detail::Rig& rig, std::span<const Interval> ranges,
     reaches.resize(rig.parents.size());
     for (std::size_t joint = 0; joint < reaches.size(); ++joint) {
         const auto largest = [&](Property property) {
-            glm::vec3 sizes;
-            for (glm::length_t axis = 0; axis < 3; ++axis) {
-                const Interval range = ranges[rig.index_of(property, joint, axis)];
-                sizes[axis] = std::max(-range.min, range.max);
-            }
-            return sizes;
+            return largest_of(rig, ranges, property, joint);
         };
         const std::uint32_t parent = rig.parents[joint];
         const JointReach above = parent == no_index ? JointReach{} : reaches[parent];

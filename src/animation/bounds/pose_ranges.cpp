@@ -3,6 +3,9 @@
 #include "animation/playback/joint_edits.hpp"
 #include "animation/playback/key_cursor.hpp"
 #include "base/lanes.hpp"
+#include "base/rotation.hpp"
+
+#include <cmath>
 
 namespace stillframe {
 namespace {
@@ -94,11 +97,22 @@ Interval times(const Interval& range, const Interval& factor) {
     return {least, most};
 }
 
-void hold_root(const Model& model, std::uint32_t joint, std::span<Interval> ranges) {
-    const RootJoint root = RootJoint::of(model, joint, false);
-    const glm::vec3& rest = model.desc().joints[joint].translation;
+/// The farthest that a root joint may lie from its `top`.
+float reach_from_top(const detail::Rig& rig, const RootJoint& root,
+                     std::span<const Interval> ranges) {
+    float reach = 0.0F;
+    for (std::uint32_t at = root.joint; at != root.top; at = rig.parents[at]) {
+        reach += glm::length(largest_of(rig, ranges, Property::Translation, at));
+        reach *= max_stretch(largest_of(rig, ranges, Property::Scale, rig.parents[at]));
+    }
+    return reach;
+}
+
+void hold_root(const Model& model, const Influence& influence, std::span<Interval> ranges) {
+    const RootJoint root = RootJoint::of(model, influence.index, influence.turns);
+    const glm::vec3& rest = root.rest.position;
     const auto along = [&](glm::length_t axis) -> Interval& {
-        return ranges[model.rig().index_of(Property::Translation, joint, axis)];
+        return ranges[model.rig().index_of(Property::Translation, root.top, axis)];
     };
     Interval rise;
     for (glm::length_t axis = 0; axis < 3; ++axis) {
@@ -106,13 +120,26 @@ void hold_root(const Model& model, std::uint32_t joint, std::span<Interval> rang
                                     exactly(root.height[axis]));
         rise = {rise.min + part.min, rise.max + part.max};
     }
+    // The top joint also makes up for the root's offset from it, which lies across `up`. In a
+    // sheared space that offset has a height too.
+    const float reach = reach_from_top(model.rig(), root, ranges);
+    const glm::vec3 upright = glm::normalize(glm::dvec3(root.up));
+    const float slope = glm::length(root.height - upright * glm::dot(upright, root.height));
     for (glm::length_t axis = 0; axis < 3; ++axis) {
         const Interval part = times(rise, exactly(root.up[axis]));
-        along(axis) = {rest[axis] + part.min, rest[axis] + part.max};
+        const float across = std::hypot(upright[(axis + 1) % 3], upright[(axis + 2) % 3]);
+        const float room = reach * (across + std::abs(root.up[axis]) * slope);
+        along(axis) = {rest[axis] + part.min - room, rest[axis] + part.max + room};
+    }
+    if (root.turns) {
+        ranges[model.rig().index_of(Property::Rotation, root.top)] = any_turn;
     }
 }
 
 void add_override(const Model& model, const Influence& edit, std::span<Interval> ranges) {
+    if (edit.turns) {
+        ranges[model.rig().index_of(Property::Rotation, edit.index)] = any_turn;
+    }
     const Joint& rest = model.desc().joints[edit.index];
     for (glm::length_t axis = 0; axis < 3; ++axis) {
         Interval& place = ranges[model.rig().index_of(Property::Translation, edit.index, axis)];
@@ -133,6 +160,16 @@ void add_override(const Model& model, const Influence& edit, std::span<Interval>
 
 } // namespace
 
+glm::vec3 largest_of(const detail::Rig& rig, std::span<const Interval> ranges, Property property,
+                     std::size_t joint) {
+    glm::vec3 sizes;
+    for (glm::length_t axis = 0; axis < 3; ++axis) {
+        const Interval range = ranges[rig.index_of(property, joint, axis)];
+        sizes[axis] = std::max(-range.min, range.max);
+    }
+    return sizes;
+}
+
 void find_ranges(const Model& model, const Repertoire& repertoire, std::vector<Interval>& ranges,
                  std::vector<Interval>& scratch) {
     const detail::Rig& rig = model.rig();
@@ -148,12 +185,9 @@ void find_ranges(const Model& model, const Repertoire& repertoire, std::vector<I
         if (influence.kind == Influence::Kind::Layer) {
             add_layer(rig, influence, ranges);
         } else if (influence.kind == Influence::Kind::Root) {
-            hold_root(model, influence.index, ranges);
+            hold_root(model, influence, ranges);
         } else {
             add_override(model, influence, ranges);
-        }
-        if (influence.turns) {
-            ranges[rig.index_of(Property::Rotation, influence.index)] = any_turn;
         }
     }
 }

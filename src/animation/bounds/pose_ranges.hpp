@@ -5,6 +5,7 @@
 #include "animation/playback/repertoire.hpp"
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
 namespace stillframe {
@@ -20,6 +21,10 @@ struct Interval {
     }
     friend bool operator==(const Interval&, const Interval&) = default;
 };
+
+/// The greatest magnitude of each component of a joint's translation or scale.
+[[nodiscard]] glm::vec3 largest_of(const detail::Rig& rig, std::span<const Interval> ranges,
+                                   Property property, std::size_t joint);
 
 /// Gives every value that each number of a local pose may take, laid out as the pose is. Of a
 /// rotation it tells only whether that is fixed, and then what it is. Both vectors keep their room,

@@ -77,29 +77,47 @@ Affine rest_space_around(const Model& model, std::uint32_t joint) {
     return space;
 }
 
-RootJoint RootJoint::of(const Model& model, std::uint32_t joint, bool turns) {
-    if (joint == no_index) {
-        return {joint, turns};
-    }
-    const glm::dmat3 basis{rest_space_around(model, joint).linear};
-    return {joint, turns, glm::inverse(basis)[1], glm::transpose(basis)[1]};
+JointPlace JointPlace::through(const LocalJoint& above) const {
+    // A mirror reflects the axis of a turn, and reverses its sense.
+    const glm::vec3 signs = glm::step(0.0F, above.scale) * 2.0F - 1.0F;
+    const glm::vec3 axis =
+        glm::vec3{rotation.x, rotation.y, rotation.z} * signs * (signs.x * signs.y * signs.z);
+    const glm::quat turn = unit_rotation(above.rotation);
+    return {above.translation + turn * (above.scale * position),
+            turn * glm::quat{rotation.w, axis}};
 }
 
-glm::quat RootJoint::heading(const glm::quat& rest, const glm::quat& rotation) const {
-    const glm::quat turn = unit_rotation(rotation) * glm::conjugate(unit_rotation(rest));
+RootJoint RootJoint::of(const Model& model, std::uint32_t joint, bool turns) {
+    if (joint == no_index) {
+        return {.turns = turns};
+    }
+    const detail::Rig& rig = model.rig();
+    const std::uint32_t top = rig.highest_moved[joint];
+    const glm::dmat3 basis{rest_space_around(model, top).linear};
+    RootJoint root{joint, top, turns, glm::inverse(basis)[1], glm::transpose(basis)[1]};
+    root.rest =
+        root.place(rig, [&](std::uint32_t at) { return LocalJoint::read(rig.rest.data(), at); });
+    return root;
+}
+
+glm::quat RootJoint::heading(const glm::quat& rotation) const {
+    const glm::quat turn = unit_rotation(rotation) * glm::conjugate(unit_rotation(rest.rotation));
     const glm::vec3 axis = glm::normalize(glm::dvec3(up));
     return unit_rotation({turn.w, axis * glm::dot(axis, glm::vec3{turn.x, turn.y, turn.z})});
 }
 
 void RootJoint::hold_in_place(const detail::Rig& rig, detail::BlockRow* pose) const {
-    const LocalJoint rest = LocalJoint::read(rig.rest.data(), joint);
-    LocalJoint local = LocalJoint::read(pose, joint);
-    local.translation =
-        rest.translation + up * glm::dot(height, local.translation - rest.translation);
+    const JointPlace now = place(rig, [&](std::uint32_t at) { return LocalJoint::read(pose, at); });
+    LocalJoint local = LocalJoint::read(pose, top);
+    glm::vec3 offset = now.position - local.translation;
     if (turns) {
-        local.rotation = glm::conjugate(heading(rest.rotation, local.rotation)) * local.rotation;
+        const glm::quat back = glm::conjugate(heading(now.rotation));
+        local.rotation = back * local.rotation;
+        offset = back * offset;
     }
-    local.write(pose, joint);
+    local.translation =
+        rest.position + up * glm::dot(height, now.position - rest.position) - offset;
+    local.write(pose, top);
 }
 
 } // namespace stillframe

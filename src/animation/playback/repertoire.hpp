@@ -25,7 +25,7 @@ struct Influence {
 
     Kind kind = Kind::Layer;
     bool additive = false;
-    bool turns = false;      ///< It may leave its joint with any rotation.
+    bool turns = false;      ///< It may give any rotation to the joint that it changes.
     std::uint32_t index = 0; ///< A layer's clip, or else a joint.
     /// The most that an override's numbers differ from those at rest, or if it is additive from
     /// those that change nothing. Each is zero if the override lacks that property.

@@ -7,6 +7,7 @@
 #include <glm/matrix.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 namespace stillframe::detail {
 namespace {
@@ -112,21 +113,60 @@ void write_rest_pose(const ModelDesc& desc, Rig& rig) {
     }
 }
 
+/// How far one lane of a constant track is from the rest pose, in its farthest component.
+float distance_from_rest(const Track& track, const TrackBlock& block, std::uint32_t lane,
+                         const Rig& rig) {
+    float distance = 0.0F;
+    for (std::size_t i = 0; i < track.components(); ++i) {
+        const std::size_t at = rig.index_of(track.property, block.block * block_lanes + lane, i);
+        distance = std::max(distance, std::abs(track.values[block.column + lane + i * track.width] -
+                                               rig.rest[at / block_lanes].lanes[at % block_lanes]));
+    }
+    return distance;
+}
+
 /// For a constant track.
 bool is_at_rest(const Track& track, const Rig& rig) {
     for (const TrackBlock& block : track.blocks) {
         for (const std::uint32_t lane : EachLane(block.driven)) {
-            for (std::size_t i = 0; i < track.components(); ++i) {
-                const std::size_t at =
-                    rig.index_of(track.property, block.block * block_lanes + lane, i);
-                if (track.values[block.column + lane + i * track.width] !=
-                    rig.rest[at / block_lanes].lanes[at % block_lanes]) {
-                    return false;
-                }
+            if (distance_from_rest(track, block, lane, rig) != 0.0F) {
+                return false;
             }
         }
     }
     return true;
+}
+
+void mark_moved_joints(const ClipKeys& keys, const Rig& rig, std::vector<bool>& moved) {
+    // Exporters key joints that never move, with values that rounding has taken off the rest pose.
+    constexpr float rounding = 1e-6F;
+    for (std::size_t i = 0; i < keys.tracks.size(); ++i) {
+        const Track& track = keys.tracks[i];
+        if (track.property == Property::MorphWeights) {
+            continue;
+        }
+        for (const TrackBlock& block : track.blocks) {
+            for (const std::uint32_t lane : EachLane(block.driven)) {
+                if (i >= keys.constant_tracks ||
+                    distance_from_rest(track, block, lane, rig) > rounding) {
+                    moved[block.block * block_lanes + lane] = true;
+                }
+            }
+        }
+    }
+}
+
+std::vector<std::uint32_t> find_highest_moved(const Rig& rig) {
+    std::vector<bool> moved(rig.parents.size());
+    for (const RigClip& clip : rig.clips) {
+        mark_moved_joints(*clip.keys, rig, moved);
+    }
+    std::vector<std::uint32_t> highest(rig.parents.size());
+    for (std::uint32_t joint = 0; joint < highest.size(); ++joint) {
+        const std::uint32_t parent = rig.parents[joint];
+        highest[joint] = parent != no_index && moved[highest[parent]] ? highest[parent] : joint;
+    }
+    return highest;
 }
 
 RigClip fit_clip(const ClipKeys& keys, const Rig& rig) {
@@ -184,6 +224,7 @@ Rig::Rig(const ModelDesc& desc)
     for (const Joint& joint : desc.joints) {
         parents.push_back(joint.parent);
     }
+    highest_moved = find_highest_moved(*this);
     plan_steps(*this);
 
     for (const Skin& skin : desc.skins) {

@@ -94,6 +94,8 @@ struct Rig {
 
     std::uint64_t skeleton = 0; ///< A hash of the joints' names and parents.
     std::vector<std::uint32_t> parents;
+    /// For each joint, the highest ancestor that any clip moves, or else the joint itself.
+    std::vector<std::uint32_t> highest_moved;
     std::vector<PaletteJoint> palette_joints;
     std::vector<Slot> joint_slots;          ///< Where the steps leave each joint's matrix.
     std::vector<std::uint32_t> skin_starts; ///< In the palettes laid end to end.
