@@ -102,7 +102,7 @@ struct Preparer::State {
 Result<Snapshot> Preparer::State::prepare(World& world, const FrameRequest& request) {
     STILLFRAME_TRY(check_editable(world));
     STILLFRAME_TRY(check_request(settings, request));
-    tick_seen = world.settle(scene_seen == world.generation ? tick_seen : 0);
+    tick_seen = world.settle(scene_seen == world.generation ? tick_seen : 0, request.blend);
 
     const ReadWindow reading(world);
     const SceneObjects scene{world.objects,

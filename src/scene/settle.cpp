@@ -32,8 +32,8 @@ void prefetch_for_indexing(const ObjectStore& objects, std::span<const std::uint
 
 } // namespace
 
-std::uint64_t World::settle(std::uint64_t tick_seen) {
-    drive_models();
+std::uint64_t World::settle(std::uint64_t tick_seen, float blend) {
+    drive_models(blend);
     list_changed_pages();
     const bool time_passes = moved_this_tick_ || tick_seen == tick_;
     tick_ += time_passes ? 1 : 0;
@@ -114,13 +114,7 @@ void World::wake_moved(std::uint32_t number) {
     for (const std::uint32_t lane : EachLane(jumped)) {
         finish_jump(first + lane);
     }
-    // A still object's move is a teleport, of its pose too.
-    const Lanes cut = page.step == objects.step() ? page.cut : 0;
-    for (const std::uint32_t lane : EachLane(jumped & cut & page.still & page.posed)) {
-        if (const std::uint32_t pose = page.records[lane].pose; pose != no_index) {
-            poses[pose].cut(objects.step());
-        }
-    }
+    cut_still_poses(page, jumped);
     for (const std::uint32_t lane : EachLane(moved & ~jumped & page.resting & page.drawable)) {
         shapes[page.records[lane].shape].is_restless = true;
     }
@@ -130,6 +124,16 @@ void World::wake_moved(std::uint32_t number) {
     if (const Lanes unfitted =
             (moved | page.born | std::exchange(page.resized, 0)) & page.children) {
         hierarchy.fit_children(number, unfitted);
+    }
+}
+
+/// A still object's move is a teleport, of its pose too.
+void World::cut_still_poses(const Page& page, Lanes jumped) {
+    const Lanes cut = page.step == objects.step() ? page.cut : 0;
+    for (const std::uint32_t lane : EachLane(jumped & cut & page.still & page.posed)) {
+        if (const std::uint32_t pose = page.records[lane].pose; pose != no_index) {
+            poses[pose].cut(objects.step());
+        }
     }
 }
 

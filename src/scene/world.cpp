@@ -379,7 +379,7 @@ void World::reset_driven(ObjectId id) {
     }
 }
 
-void World::drive_models() {
+void World::drive_models(float blend) {
     driven_models.compact();
     for (const auto& entry : driven_models.entries()) {
         const ObjectId id = entry.object;
@@ -387,7 +387,9 @@ void World::drive_models() {
         if (model == nullptr) {
             continue;
         }
-        const AnimationMoment animation = animation_of(id.index);
+        const auto [page, lane] = objects.slot(id.index);
+        cut_still_poses(page, page.jumped & Lanes{1} << lane);
+        const AnimationMoment animation = animation_of(id.index, {objects.step(), blend});
         if (model->rig().drives_lights) {
             sample_lights(*model, animation, lit_models.at(id));
         }

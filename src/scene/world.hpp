@@ -126,7 +126,9 @@ public:
     /// Time passes only if something has moved, or if the caller has seen the scene as it is, and
     /// shows that by passing the tick that it was last given. So two preparers that take turns
     /// seal the same frames.
-    std::uint64_t settle(std::uint64_t tick_seen = 0);
+    ///
+    /// Clips leave materials, lights and parts as they are at `blend` of the way through the step.
+    std::uint64_t settle(std::uint64_t tick_seen = 0, float blend = 1.0F);
     /// The same for a query. No time passes, so what moves in each frame does not come to rest
     /// between two of them.
     void catch_up();
@@ -142,7 +144,7 @@ private:
     void reset_driven(ObjectId id);
     /// Null if the object has never been posed.
     [[nodiscard]] const PoseState* state_of(std::uint32_t object) const;
-    [[nodiscard]] AnimationMoment animation_of(std::uint32_t object) const;
+    [[nodiscard]] AnimationMoment animation_of(std::uint32_t object, StepBlend blend = {}) const;
     void fit_socket(std::uint32_t rider);
     void add_pose(std::uint32_t object);
     void drop_pose(Record& record);
@@ -151,13 +153,14 @@ private:
     void list_mesh_users();
 
     // The stages of `settle`.
-    void drive_models();
+    void drive_models(float blend);
     void list_changed_pages();
     /// Without `time_passes`, no trial ends.
     void wake_changed(bool time_passes);
     void rest_idle();
     void file_page(std::uint32_t number);
     void wake_moved(std::uint32_t number);
+    void cut_still_poses(const Page& page, Lanes jumped);
     void disturb_descendants(std::uint32_t node, bool jumped);
     void wake(std::uint32_t object);
     void finish_jump(std::uint32_t object);

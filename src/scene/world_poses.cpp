@@ -78,9 +78,9 @@ const PoseState* World::state_of(std::uint32_t object) const {
     return pose == no_index ? nullptr : &poses[pose];
 }
 
-AnimationMoment World::animation_of(std::uint32_t object) const {
+AnimationMoment World::animation_of(std::uint32_t object, StepBlend blend) const {
     const PoseState* state = state_of(object);
-    return state != nullptr ? state->animation_at({}) : AnimationMoment{};
+    return state != nullptr ? state->animation_at(blend) : AnimationMoment{};
 }
 
 void World::refit_riders(std::uint32_t object) {

@@ -27,8 +27,8 @@ struct DrivenModels : testing::Test, Stage {
     ObjectId first = ok(scene.spawn(model, {.position = {0, 0, -9}}));
     ObjectId second = ok(scene.spawn(model, {.position = {2, 0, -9}}));
 
-    PbrBlock drawn(ObjectId id, std::uint32_t part) {
-        const Snapshot frame = seal();
+    PbrBlock drawn(ObjectId id, std::uint32_t part, float blend = 1.0F) {
+        const Snapshot frame = seal({.blend = blend});
         PbrBlock block{};
         const FrameMaterial& material =
             frame.materials()[entry_of_part(frame, id, part).draw.material];
@@ -59,6 +59,41 @@ TEST_F(DrivenModels, AFadeBlendsValuesAndSwitchesVisibilityHalfWay) {
     ok(scene.set_animation(first, {{0, 1, Ending::Clamp}, {1}, 0.75F}));
     EXPECT_EQ(drawn(first, 0).roughness, 0.75F);
     EXPECT_LT(drawn(first, 1).base_color.a, drawn(first, 1).alpha_cutoff);
+}
+
+TEST_F(DrivenModels, ValuesAreThoseOfTheMomentThatAFrameShowsBetweenSteps) {
+    const auto step_to = [&](double time) {
+        ok(scene.begin_step());
+        ok(scene.set_animation(first, {{0, time}}));
+    };
+    step_to(0.25);
+    step_to(0.5);
+    for (const float blend : {0.5F, 0.0F, 1.0F}) {
+        const float left = 0.75F - 0.25F * blend;
+        EXPECT_EQ(drawn(first, 0, blend).roughness, left);
+        EXPECT_EQ(seal({.blend = blend}).lights()[0].light.intensity, 8 * left);
+    }
+    ok(scene.begin_step());
+    EXPECT_EQ(drawn(first, 0, 0.0F).roughness, 0.5F);
+
+    step_to(0.625);
+    ok(scene.teleport(first, {.position = {1, 0, -9}}));
+    EXPECT_EQ(drawn(first, 0, 0.0F).roughness, 0.375F);
+    ok(scene.set_mobility(first, Mobility::Still));
+    (void)seal();
+    step_to(0.75);
+    ok(scene.set_transform(first, {.position = {0, 0, -9}}));
+    EXPECT_EQ(drawn(first, 0, 0.0F).roughness, 0.25F);
+}
+
+TEST_F(DrivenModels, VisibilitySwitchesWithinAStepForFramesAndAtOnceForGameLogic) {
+    for (const float weight : {0.0F, 1.0F}) {
+        ok(scene.begin_step());
+        ok(scene.set_animation(first, {.layers = {{{1}, weight}}}));
+    }
+    EXPECT_EQ(drawn(first, 1, 0.75F).base_color.a, 0.0F);
+    EXPECT_EQ(drawn(first, 1, 0.25F).base_color.a, 1.0F);
+    EXPECT_EQ(ok(scene.pose(first)).hidden_parts, std::vector{1U});
 }
 
 TEST_F(DrivenModels, LayersBlendAndAddValuesInOrder) {

@@ -191,8 +191,8 @@ public:
 
     /// Sets the clips that an object plays, and their times. The animation is copied. It fails if
     /// the object is not a model, and otherwise as `evaluate_pose` does. What the clips do to
-    /// materials, lights and the visibility of parts is for this object alone, and is not
-    /// interpolated between steps.
+    /// materials, lights and the visibility of parts is for this object alone, and is
+    /// interpolated between steps with the pose.
     [[nodiscard]] Result<> set_animation(ObjectId id, const Animation& animation);
     /// Sets the animations of many objects, one for each.
     [[nodiscard]] Result<> set_animations(std::span<const ObjectId> ids,
