@@ -45,6 +45,7 @@ stillframe_add_library(gltf
     scene/resample.cpp
     scene/skins.cpp
     scene/visibility.cpp
+    level/affected.cpp
     level/driven.cpp
     level/instantiate.cpp
     level/level.cpp

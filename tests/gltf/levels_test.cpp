@@ -185,9 +185,89 @@ TEST_F(GltfLevel, AClipMovesItsNodesAndLeavesTheOthersWhereTheHostPutThem) {
     EXPECT_TRUE(is_near(position_of(door), {51, 2, 0}));
 
     ok(scene.destroy(door));
-    EXPECT_TRUE(level.set_animation(scene, {}));
+    EXPECT_TRUE(level.set_animation(scene, {.playing = {0}}));
     ok(scene.destroy(level.root()));
     EXPECT_TRUE(fails(level.set_animation(scene, {}), ErrorCode::StaleHandle));
+}
+
+TEST_F(GltfLevel, AClipLeavesWhatOnlyOtherClipsDrive) {
+    FileBuilder file = street_file();
+    file.set(first_primitive + "/material", 0).set("/materials/0", "{}");
+    file.set(first_primitive + "/targets/0/POSITION", 0);
+    const int rising = file.floats("SCALAR", {0, 1});
+    const int slide = file.floats("VEC3", {0, 0, 0, 0, 4, 0});
+    file.animate(0, "translation", {0, 1}, slide);
+    file.animate(3, "translation", {0, 1}, slide);
+    file.set("/animations/1/channels/1", R"({"sampler": 0, "target": {"path": "pointer",
+        "extensions": {"KHR_animation_pointer": {"pointer": "/materials/0/emissiveFactor"}}}})");
+    file.point_at("/nodes/0/weights", {0, 1}, rising);
+    file.point_at("/materials/0/pbrMetallicRoughness/roughnessFactor", {0, 1}, rising);
+    file.point_at("/extensions/KHR_lights_punctual/lights/0/intensity", {0, 1}, rising);
+    file.point_at("/nodes/0/extensions/KHR_node_visibility/visible", {0, 1},
+                  file.accessor<std::uint8_t>("SCALAR", {1, 1}), "STEP");
+    const gltf::Level level = ok(gltf::instantiate(scene, ok(file.load())));
+    const ObjectId door = level.objects()[1];
+    const LightId lamp{ok(level.find("Lamp"))};
+    const MaterialId paint = ok(scene.material_of(door));
+    const auto roughness = [&] {
+        return std::get<float>(ok(ok(scene.material(paint)).get("roughness")));
+    };
+    ok(scene.set_transform(door, {.position = {7, 0, 0}}));
+    ok(scene.set_morph_weights(door, std::array{0.75F}));
+    ok(scene.set_setting(door, &ObjectSettings::visible, false));
+    ok(scene.set_parameter(paint, "roughness", 0.125F));
+    ok(scene.set_light(lamp, {.intensity = 77}));
+
+    ok(level.set_animation(scene, {.playing = {1, 0.5}}));
+    EXPECT_TRUE(is_near(position_of(door), {4, 0, -20}));
+    EXPECT_EQ(ok(scene.pose(door)).morph_weights, std::vector{0.75F});
+    EXPECT_FALSE(ok(scene.settings(door)).visible);
+    EXPECT_EQ(roughness(), 0.125F);
+    EXPECT_EQ(ok(scene.light(lamp)).intensity, 77.0F);
+
+    ok(level.set_animation(scene, {.layers = {{{0}, 0.0F}}}));
+    EXPECT_TRUE(is_near(position_of(level.objects()[3]), {3, 2, -20}));
+    EXPECT_TRUE(is_near(position_of(door), {-2, 0, -20}));
+    EXPECT_EQ(ok(scene.pose(door)).morph_weights, std::vector{0.0F});
+    EXPECT_TRUE(ok(scene.settings(door)).visible);
+    EXPECT_EQ(roughness(), 1.0F);
+    EXPECT_EQ(ok(scene.light(lamp)).kind, LightKind::Point);
+}
+
+TEST_F(GltfLevel, ASkinKeepsItsPoseUntilABoneMovesAndThenAllItsBonesFollow) {
+    const gltf::Level level = ok(gltf::instantiate(scene, ok(character_file().load())));
+    const ObjectId hip = ok(level.find("hip"));
+    const auto hip_sizes = [&] {
+        return std::pair(ok(scene.pose(level.objects()[0])).joints[0].affine().linear[0].x,
+                         ok(scene.transform(hip)).scale.x);
+    };
+    ok(level.set_animation(scene, {.playing = {0, 0.5}}));
+    ok(level.set_animation(scene, {}));
+    EXPECT_EQ(hip_sizes(), std::pair(1.5F, 1.5F));
+    ok(level.set_animation(scene, {.overrides = {{.joint = 1, .scale = glm::vec3{3}}}}));
+    EXPECT_EQ(hip_sizes(), std::pair(1.0F, 1.0F));
+}
+
+TEST_F(GltfLevel, APoseThatTheSceneRefusesChangesNothingAndAReplacedModelIsSkipped) {
+    FileBuilder file = character_file();
+    file.set(first_primitive + "/material", 0).set("/materials/0", "{}");
+    file.set("/nodes/0/children", "[3]").set("/nodes/3", "{}");
+    file.animate(3, "translation", {0, 0.5F, 1},
+                 file.floats("VEC3", {0, 0, 0, 0, 0, 0, 1e30F, 0, 0}));
+    file.point_at("/materials/0/pbrMetallicRoughness/roughnessFactor", {0, 1},
+                  file.floats("SCALAR", {0, 1}));
+    const gltf::Level level = ok(gltf::instantiate(scene, ok(file.load())));
+    const ObjectId body = level.objects()[0];
+    const ObjectId hip = ok(level.find("hip"));
+    const Version paint = ok(scene.material(ok(scene.material_of(body)))).version();
+    EXPECT_TRUE(fails(level.set_animation(scene, {.playing = {0, 0.75}, .layers = {{{2, 0.75}}}}),
+                      ErrorCode::LimitExceeded));
+    EXPECT_EQ(ok(scene.transform(hip)).scale.x, 1.0F);
+    EXPECT_EQ(ok(scene.material(ok(scene.material_of(body)))).version(), paint);
+
+    ok(scene.set_appearance(body, {.mesh = cube, .material = white}));
+    EXPECT_TRUE(level.set_animation(scene, {.playing = {0, 0.25}}));
+    EXPECT_EQ(ok(scene.transform(hip)).scale.x, 1.25F);
 }
 
 TEST_F(GltfLevel, CopiesPlayTheirMaterialsApart) {
@@ -205,7 +285,7 @@ TEST_F(GltfLevel, CopiesPlayTheirMaterialsApart) {
     ok(first.set_animation(scene, {.playing = {0, 0.25}}));
     EXPECT_EQ(roughness_of(first.objects()[3]), 0.25F);
     EXPECT_EQ(roughness_of(second.objects()[3]), 1.0F);
-    ok(first.set_animation(scene, {}));
+    ok(first.set_animation(scene, {.layers = {{{0}, 0.0F}}}));
     EXPECT_EQ(roughness_of(first.objects()[3]), 1.0F);
     EXPECT_EQ(level_unlike_model(asset), "");
 }

@@ -140,6 +140,8 @@ std::string level_unlike_model(const gltf::Asset& asset) {
         if (clip != no_index) {
             animation.playing = {clip, 0.6 * model.desc().clips[clip]->duration()};
             must(spawned.set_animation(object, animation));
+            // The level keeps what the clip before this one did, unless that is put back to rest.
+            must(level.set_animation(instantiated, {.layers = {{{clip - 1}, 0.0F}}}));
             must(level.set_animation(instantiated, animation));
         }
         const Showing wanted =

@@ -46,12 +46,12 @@ public:
     /// of this level.
     [[nodiscard]] const Node* node_of(ObjectId object) const;
 
-    /// Plays the model's clips on this level alone. It sets everything that any of the model's
-    /// clips animates, and what no playing clip animates returns to rest. Destroyed objects are
-    /// skipped. The pose is evaluated in this call, whether or not the level is in view.
+    /// Plays the model's clips on this level alone, whether or not it is in view. It sets what the
+    /// animation's own clips and overrides drive, at any weight, and leaves the rest as it is. It
+    /// skips destroyed objects, and any model or material of yours that the clips do not fit.
     ///
-    /// A bad animation changes nothing. If the scene refuses one of the edits part way, as when
-    /// memory runs out, the earlier ones stay until the next call.
+    /// It fails as `evaluate_pose` does, and on a pose that the scene would refuse. Either changes
+    /// nothing. If memory runs out, some objects may have moved, and the next call moves the rest.
     [[nodiscard]] Result<> set_animation(Scene& scene, const Animation& animation) const;
 
 private:

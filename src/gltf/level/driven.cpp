@@ -5,13 +5,15 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
+#include <string_view>
 
 namespace stillframe::gltf {
 namespace {
 
 /// A value that the layout does not allow, as from a spline that overshoots, is passed over.
-Result<> set_sampled(Scene& scene, MaterialId copy, const Material& material,
-                     const std::string& name, std::span<const ParameterSample> samples) {
+Result<> set_sampled(Scene& scene, MaterialId copy, const Material& material, std::string_view name,
+                     std::span<const ParameterSample> samples) {
     ParameterValue rest = *material.get(name);
     ParameterValue value = rest;
     for (const ParameterSample& sample : samples) {
@@ -20,17 +22,19 @@ Result<> set_sampled(Scene& scene, MaterialId copy, const Material& material,
         }
     }
     const MaterialLayout& layout = *material.layout();
-    return layout.check(*layout.parameter(name), value) ? scene.set_parameter(copy, name, value)
-                                                        : Result<>{};
+    return layout.check(*layout.parameter(name), value)
+               ? unless_replaced(scene.set_parameter(copy, name, value))
+               : Result<>{};
 }
 
 Result<> play_lamps(Scene& scene, const Model& model, const AnimationMoment& moment,
-                    std::span<const Tree::Lamp> lamps, std::span<const ObjectId> objects) {
+                    std::span<const Tree::Lamp> lamps, const std::set<std::uint32_t>& driven,
+                    std::span<const ObjectId> objects) {
     std::vector<Light> lights;
     sample_lights(model, moment, lights);
     for (const Tree::Lamp& lamp : lamps) {
         const ObjectId object = objects[lamp.node];
-        if (!scene.contains(object)) {
+        if (!driven.contains(lamp.in_model) || !scene.contains(object)) {
             continue;
         }
         const Light& light = lights[lamp.in_model];
@@ -59,8 +63,7 @@ DrivenParameters::DrivenParameters(const Model& model, const Tree& tree) {
             }
             if (const Material& rest = desc.parts[channel.target].material;
                 rest.get(channel.parameter)) {
-                materials_.try_emplace(rest.version(), DrivenMaterial{materials_.size(), rest})
-                    .first->second.parameters.insert(channel.parameter);
+                materials_.try_emplace(rest.version(), DrivenMaterial{materials_.size(), rest});
             }
         }
     }
@@ -104,15 +107,32 @@ Result<> DrivenParameters::play(Scene& scene, const Model& model, const Animatio
             samples[model.desc().parts[sample.channel->target].material.version()].push_back(
                 sample);
         });
-    for (const auto& [version, driven] : materials_) {
-        // The copy goes with the last object that has it.
-        if (const MaterialId copy = copies[driven.copy]; scene.material(copy)) {
-            for (const std::string& name : driven.parameters) {
-                STILLFRAME_TRY(set_sampled(scene, copy, driven.rest, name, samples[version]));
+    std::set<std::pair<Version, std::string_view>> parameters;
+    std::set<std::uint32_t> lights;
+    for_each_clip(model, animation, [&](const Clip& clip, const JointMask& /*mask*/) {
+        for (const Channel& channel : clip.parameter_channels()) {
+            if (channel.property == Property::Light) {
+                lights.insert(channel.target);
+            } else if (channel.property == Property::Material) {
+                const Material& rest = model.desc().parts[channel.target].material;
+                if (rest.get(channel.parameter)) {
+                    parameters.emplace(rest.version(), channel.parameter);
+                }
             }
         }
+    });
+    for (const auto& [version, name] : parameters) {
+        const DrivenMaterial& driven = materials_.at(version);
+        STILLFRAME_TRY(
+            set_sampled(scene, copies[driven.copy], driven.rest, name, samples[version]));
     }
-    return play_lamps(scene, model, clips.latest(), lamps_, objects);
+    return play_lamps(scene, model, clips.latest(), lamps_, lights, objects);
+}
+
+Result<> unless_replaced(Result<> edit) {
+    const bool failed = !edit && (edit.error().code == ErrorCode::OutOfMemory ||
+                                  edit.error().code == ErrorCode::SceneBeingRead);
+    return failed ? std::move(edit) : Result<>{};
 }
 
 Light scaled_for(const ModelDesc& model, Light light) {

@@ -5,11 +5,29 @@
 #include <stillframe/scene/scene.hpp>
 
 #include <map>
-#include <set>
-#include <string>
 #include <vector>
 
 namespace stillframe::gltf {
+
+/// Calls `visit(clip, mask)` for each clip that a checked animation names, whatever its weight.
+template <class Visit>
+void for_each_clip(const Model& model, const Animation& animation, const Visit& visit) {
+    const auto visit_named = [&](const Playback& playback, const JointMask& mask) {
+        if (playback.clip != no_index) {
+            visit(*model.desc().clips[playback.clip], mask);
+        }
+    };
+    visit_named(animation.playing, {});
+    visit_named(animation.fading_in, {});
+    for (const ClipLayer& layer : animation.layers) {
+        visit_named(layer.playback, layer.mask);
+    }
+}
+
+/// The result of an edit whose values have been checked. The scene can then refuse them only if
+/// the host has destroyed what they were for, or replaced it by something that they do not fit.
+/// That is the host's choice, and no failure.
+[[nodiscard]] Result<> unless_replaced(Result<> edit);
 
 /// What a model's clips do to the materials and the lights of its levels.
 class DrivenParameters {
@@ -25,7 +43,8 @@ public:
     [[nodiscard]] Result<> dress(Scene& scene, ObjectId object, const Model& look,
                                  std::span<MaterialId> copies) const;
 
-    /// For an animation that has been checked. There is an object for each node.
+    /// Sets those that the animation's clips drive. It must have been checked. There is an object
+    /// for each node.
     [[nodiscard]] Result<> play(Scene& scene, const Model& model, const Animation& animation,
                                 std::span<const ObjectId> objects,
                                 std::span<const MaterialId> copies) const;
@@ -34,7 +53,6 @@ private:
     struct DrivenMaterial {
         std::size_t copy = 0;
         Material rest;
-        std::set<std::string> parameters;
     };
 
     std::map<Version, DrivenMaterial> materials_;

@@ -48,11 +48,8 @@ Result<> Level::set_animation(Scene& scene, const Animation& animation) const {
             return fail(ErrorCode::StaleHandle,
                         "the level's root is gone, or belongs to another scene");
         }
-        const Result<Pose> pose = evaluate_pose(*plan_->model, animation);
-        STILLFRAME_TRY(pose);
-        STILLFRAME_TRY(
-            plan_->parameters.play(scene, *plan_->model, animation, objects_, materials_));
-        return pose_level(scene, objects_, *tree_, *plan_, *pose);
+        STILLFRAME_TRY(pose_level(scene, objects_, *tree_, *plan_, animation));
+        return plan_->parameters.play(scene, *plan_->model, animation, objects_, materials_);
     });
 }
 

@@ -1,6 +1,8 @@
 #include "gltf/level/posing.hpp"
 
 #include "base/fail.hpp"
+#include "gltf/level/affected.hpp"
+#include "scene/edits/checks.hpp"
 
 #include <algorithm>
 
@@ -8,13 +10,13 @@ namespace stillframe::gltf {
 namespace {
 
 Result<> place_animated(Scene& scene, std::span<const ObjectId> objects, const Tree& tree,
-                        const Pose& pose) {
+                        const AffectedObjects& affected, const Pose& pose) {
     std::vector<ObjectId> plain;
     std::vector<Transform> transforms;
     std::vector<ObjectId> others;
     std::vector<Affine> placements;
     for (const Tree::Mounted& mounted : tree.mounted) {
-        if (!mounted.is_animated || !scene.contains(objects[mounted.node])) {
+        if (!affected.places(mounted) || !scene.contains(objects[mounted.node])) {
             continue;
         }
         const Result<Affine> placement = placement_in(pose, mounted);
@@ -22,6 +24,8 @@ Result<> place_animated(Scene& scene, std::span<const ObjectId> objects, const T
             plain.push_back(objects[mounted.node]);
             transforms.push_back(placement->decomposed());
         } else if (placement) {
+            // The first batch checks itself, and must not be made if this one would be refused.
+            STILLFRAME_TRY(about(objects[mounted.node], check_placement(*placement)));
             others.push_back(objects[mounted.node]);
             placements.push_back(*placement);
         }
@@ -49,21 +53,30 @@ Result<> pose_skin(Scene& scene, ObjectId object, const Look& look, const Pose& 
 }
 
 Result<> pose_level(Scene& scene, std::span<const ObjectId> objects, const Tree& tree,
-                    const LevelPlan& plan, const Pose& pose) {
-    STILLFRAME_TRY(place_animated(scene, objects, tree, pose));
+                    const LevelPlan& plan, const Animation& animation) {
+    const Result<Pose> pose = evaluate_pose(*plan.model, animation);
+    STILLFRAME_TRY(pose);
+    STILLFRAME_TRY(check_pose(*plan.model, pose->joints));
+    STILLFRAME_TRY(check_morph_weights({plan.model.get()}, pose->morph_weights));
+    const AffectedObjects affected(tree, plan, animation);
+    STILLFRAME_TRY(place_animated(scene, objects, tree, affected, *pose));
     for (const Tree::Drawn& drawn : plan.posed) {
         const ObjectId object = objects[drawn.node];
         if (!scene.contains(object)) {
             continue;
         }
-        STILLFRAME_TRY(pose_skin(scene, object, *plan.entries[drawn.node].look, pose));
-        if (const std::span weights =
-                weights_of(drawn, tree, plan.model->desc(), pose.morph_weights);
-            !weights.empty()) {
-            STILLFRAME_TRY(scene.set_morph_weights(object, weights));
+        if (affected.poses_skin(drawn.node)) {
+            STILLFRAME_TRY(
+                unless_replaced(pose_skin(scene, object, *plan.entries[drawn.node].look, *pose)));
         }
-        if (drawn.is_switched) {
-            const bool is_hidden = std::ranges::binary_search(pose.hidden_parts, drawn.first_part);
+        if (const std::span weights =
+                weights_of(drawn, tree, plan.model->desc(), pose->morph_weights);
+            !weights.empty() &&
+            affected.morphs(weights.data() - pose->morph_weights.data(), weights.size())) {
+            STILLFRAME_TRY(unless_replaced(scene.set_morph_weights(object, weights)));
+        }
+        if (drawn.is_switched && affected.switches(drawn.first_part)) {
+            const bool is_hidden = std::ranges::binary_search(pose->hidden_parts, drawn.first_part);
             STILLFRAME_TRY(scene.set_setting(object, &ObjectSettings::visible, !is_hidden));
         }
     }

@@ -12,8 +12,9 @@ namespace stillframe::gltf {
 /// Gives the object of a skinned node its share of the whole model's pose.
 [[nodiscard]] Result<> pose_skin(Scene& scene, ObjectId object, const Look& look, const Pose& pose);
 
-/// Brings a level's objects, one for each node, to a pose of the plan's model.
+/// Brings what an animation affects of a level's objects, one for each node, to its pose of the
+/// plan's model. A pose that the scene would refuse changes nothing.
 [[nodiscard]] Result<> pose_level(Scene& scene, std::span<const ObjectId> objects, const Tree& tree,
-                                  const LevelPlan& plan, const Pose& pose);
+                                  const LevelPlan& plan, const Animation& animation);
 
 } // namespace stillframe::gltf
