@@ -158,6 +158,19 @@ TEST(RootMotion, IncludesWhatAnAncestorCarriesItThrough) {
     EXPECT_TRUE(is_at(ok(evaluate_pose(*figure, spun(2.5))).joints[1].apply({1, 0, 0}), {1, 1, 0}));
 }
 
+TEST(RootMotion, BoundsHoldTheAncestorThatMakesUpForIt) {
+    ModelDesc desc = figure_desc();
+    desc.parts = {{.mesh = cube_mesh(), .mount = {0}}};
+    const Channel sidestep{.target = 1, .times = {0, 1}, .values = {0, 0, 0, 0, 0, 4}};
+    desc.clips.push_back(ok(Clip::create({"sidestep", {sidestep}})));
+    const ModelRef figure = ok(Model::create(desc));
+    const Animation held{.playing = {2, 1, Ending::Clamp}, .root_joint = 1};
+    const Box posed = ok(posed_bounds(*figure, held));
+    const Sphere bounds = ok(culling_bounds(*figure, held));
+    EXPECT_NEAR(posed.center().z, -4, 1e-5);
+    EXPECT_LE(glm::distance(posed.min, bounds.center), bounds.radius);
+}
+
 TEST(RootMotion, AddsUpOverLoopsInEitherDirection) {
     ModelDesc desc = figure_desc();
     const Channel stride{.times = {0, 1}, .values = {0, 0, 0, 1, 3, 2}};
