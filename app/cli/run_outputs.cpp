@@ -133,6 +133,10 @@ Result<> RunOutputs::Output::open_file(const PlayOptions& options) {
 }
 
 Result<> RunOutputs::Output::open_folder(const PlayOptions& options) {
+    if (is_standard_output(path)) {
+        return fail(ErrorCode::InvalidArgument,
+                    "standard output cannot take a sequence: with --frames, name a folder");
+    }
     const fs::path given = std::exchange(path, resolved(path));
     std::error_code error;
     for (const fs::directory_entry& entry : fs::directory_iterator(path, error)) {
@@ -157,6 +161,9 @@ Result<RunOutputs> RunOutputs::open(const PlayOptions& options) {
                      {"--stats", options.stats}}};
     std::vector<Output*> asked;
     for (Output& output : run.outputs_) {
+        if (output.path == "-") {
+            output.path = "/dev/stdout";
+        }
         if (!output.path.empty()) {
             for (const Output* earlier : asked) {
                 STILLFRAME_TRY(earlier->check_apart(output));

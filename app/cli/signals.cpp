@@ -16,7 +16,7 @@ constexpr std::array stopping_signals{SIGINT,  SIGTERM, SIGHUP,  SIGQUIT,
 
 // A handler may run on any thread. Each side sets its own flag and then reads the other's, so at
 // least one of them sees both.
-std::atomic<bool> stop_requested{false};
+std::atomic<int> stop_signal{0};
 std::atomic<bool> stop_delayed{false};
 std::atomic<bool> stop_is_success{false};
 std::atomic<bool> stop_reported{false};
@@ -32,11 +32,20 @@ std::atomic<bool> stop_reported{false};
         line.remove_prefix(isatty(STDERR_FILENO) != 0 ? 0 : wipe.size());
         [[maybe_unused]] const auto written = write(STDERR_FILENO, line.data(), line.size());
     }
-    _exit(1);
+    // A shell stops its own loop or script only if it sees that the signal ended the program.
+    const int signal = stop_signal;
+    std::signal(signal, SIG_DFL);
+    sigset_t pending;
+    sigemptyset(&pending);
+    sigaddset(&pending, signal);
+    pthread_sigmask(SIG_UNBLOCK, &pending, nullptr);
+    std::raise(signal);
+    // The first process of a container survives that.
+    _exit(128 + signal);
 }
 
-void on_stop_request(int /*signal*/) {
-    stop_requested = true;
+void on_stop_request(int signal) {
+    stop_signal = signal;
     if (!stop_delayed) {
         stop_now();
     }
@@ -80,20 +89,20 @@ void release_signals() {
 
 SignalDelay::SignalDelay() {
     stop_delayed = true;
-    if (stop_requested) {
+    if (is_holding_one()) {
         stop_now();
     }
 }
 
 SignalDelay::~SignalDelay() {
     stop_delayed = false;
-    if (stop_requested) {
+    if (is_holding_one()) {
         stop_now();
     }
 }
 
 bool SignalDelay::is_holding_one() const {
-    return stop_requested;
+    return stop_signal != 0;
 }
 
 } // namespace stillframe::app

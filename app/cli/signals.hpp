@@ -1,7 +1,7 @@
 #pragma once
 
-// Ctrl-C, and any other request to stop, ends the process at once. That is safe because a run's
-// unfinished output has no name on the disk, except while a `SignalDelay` lives.
+// Ctrl-C, and any other request to stop, ends the process at once, by that signal. That is safe
+// because a run's unfinished output has no name on the disk, except while a `SignalDelay` lives.
 
 namespace stillframe::app {
 

@@ -75,6 +75,15 @@ TEST_F(Outputs, StandardOutputHoldsOnlyTheOutputThatWasSentThere) {
     EXPECT_NE(exit.err.find("Triangles"), std::string::npos);
 }
 
+TEST_F(Outputs, ADashNamesStandardOutput) {
+    const Exit exit = run(render + "-o -");
+    EXPECT_EQ(exit.status, 0);
+    EXPECT_TRUE(exit.out.starts_with("\x89PNG") && exit.out.ends_with("IEND\xAE\x42\x60\x82"));
+    EXPECT_TRUE(refuses(render + "--frames 2 -o -", "name a folder"));
+    EXPECT_TRUE(refuses(render + "-o - --stats -", "both name"));
+    expect_no_change();
+}
+
 TEST_F(Outputs, ARequestToStopEndsARunThatWouldTakeAnHour) {
     for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
         const Exit exit =
@@ -83,7 +92,7 @@ TEST_F(Outputs, ARequestToStopEndsARunThatWouldTakeAnHour) {
                           kill(program, signal);
                           kill(program, signal);
                       });
-        EXPECT_EQ(exit.status, 1);
+        EXPECT_EQ(exit.signal, signal);
         EXPECT_EQ(exit.err, "stillframe: interrupted; nothing was written\n");
     }
     expect_no_change();

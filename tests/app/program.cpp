@@ -69,7 +69,8 @@ std::string Program::command(const std::string& arguments, const std::string& en
 }
 
 Exit Program::exit_with(int status) const {
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("../out"), read("../err")};
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("../out"), read("../err"),
+            WIFSIGNALED(status) ? WTERMSIG(status) : 0};
 }
 
 Exit Program::run(const std::string& arguments, const std::string& environment) const {
@@ -78,7 +79,7 @@ Exit Program::run(const std::string& arguments, const std::string& environment) 
 
 Exit Program::run_while(const std::string& arguments,
                         const std::function<void(pid_t)>& meanwhile) const {
-    const std::string line = command(arguments, "exec");
+    const std::string line = command(arguments, "ulimit -c 0 && exec");
     const pid_t child = fork();
     if (child == 0) {
         // A test runner may have been started with these ignored.

@@ -18,6 +18,7 @@ struct Exit {
     int status = 0;
     std::string out;
     std::string err;
+    int signal = 0; ///< The one that ended it, if any did.
 };
 
 struct Png {
