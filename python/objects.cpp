@@ -147,7 +147,7 @@ void bind_objects(SceneClass& scene) {
 
 It takes the keywords of set_transform and of set_settings, and:
 
-mobility='moving': or 'still', for scenery, whose every move is a teleport.)");
+mobility='moving': or 'still', for scenery, which is seldom moved.)");
     scene.def("spawn_many", spawn_many, py::arg("model"), py::arg("count"),
               "As spawn, for an array of objects. A keyword may hold one value for each.");
     scene.def("destroy", destroy, py::arg("objects"),
@@ -170,7 +170,7 @@ As uint8 it is sRGB, with 255 as white.)");
     scene.def("set_model", set_model, py::arg("object"), py::arg("model"),
               R"(Makes the object draw another model, under the same handle.
 
-As after a teleport, its next flow is zero, even if the camera has moved.)");
+Flow follows each vertex if the new mesh has the same triangles. Otherwise it is NaN for one picture.)");
     scene.def("set_material", set_material, py::arg("object"), py::arg("material"),
               py::arg("part") = 0, "Replaces the material of one part, for this object alone.");
 }

@@ -57,9 +57,8 @@ std::unique_ptr<BoundRenderer> new_renderer(const py::object& samples, const py:
     return std::make_unique<BoundRenderer>(settings);
 }
 
-Snapshot seal(BoundScene& self, FrameRequest request) {
+Snapshot seal(BoundScene& self, const FrameRequest& request) {
     const auto turn = self.turn();
-    turn->whole_scene = request.whole_scene = turn->whole_scene || request.whole_scene;
     return must(turn->preparer.prepare(turn->scene, request));
 }
 
@@ -186,8 +185,8 @@ void bind_rendering(py::module_& module, SceneClass& scene) {
               R"(Seals the scene as it is now, to be drawn later or on another thread.
 
 time: a stamp, in seconds. It moves nothing.
-whole_scene: also keeps what no camera sees, so that flow is right for it when it comes into view.
-    It stays on for this scene, as it does once `render` has been given the scene for flow.)");
+whole_scene: also keeps what no camera sees, whose flow may otherwise be NaN when it comes into
+    view. It is on by itself once a renderer has drawn this scene's flow.)");
 
     py::class_<BoundRenderer>(module, "Renderer", py::is_final(),
                               "Draws any number of scenes, with no display. Threads may share it.")
@@ -214,7 +213,7 @@ channels: any of those below, each of which comes back with the shape (N, height
 'objects': 1 int64, the object's handle; -1 for nothing.
 'labels': 1 uint32, the object's label; 0 for nothing.
 'flow': 2 float32, the pixels moved right and down since this renderer last drew the camera,
-    for any channel: a picture of colour alone counts too.
+    for any channel: a picture of colour alone counts too. NaN where that cannot be known.
 
 The dict also has 'intrinsics' (N, 3, 3) and 'pose' (N, 4, 4), from OpenCV's camera axes to the
 world. With flow it has 'flow_since' (N,): the earlier snapshot's time, or NaN if there is none.)");

@@ -14,9 +14,6 @@ namespace stillframe::python {
 struct PreparedScene {
     Scene scene;
     Preparer preparer;
-    /// Flow is right for what comes into view only if the frame before held it too, whatever that
-    /// frame was drawn for. So this stays on once it has been asked for.
-    bool whole_scene = false;
 };
 
 using BoundScene = Exclusive<PreparedScene>;

@@ -84,7 +84,7 @@ struct Preparer::State {
     DrawLists draw_lists{scratch};
     Retention retention{scratch};
 
-    Result<Snapshot> prepare(World& world, const FrameRequest& request);
+    Result<Snapshot> prepare(World& world, FrameRequest request);
     void start_frame(const FrameWork& work, const World& world);
     void drain(const World& world, std::uint64_t frame);
     Result<> plan_views(const FrameWork& work, const World& world, const SceneObjects& scene);
@@ -99,9 +99,10 @@ struct Preparer::State {
     [[nodiscard]] std::size_t scratch_bytes() const;
 };
 
-Result<Snapshot> Preparer::State::prepare(World& world, const FrameRequest& request) {
+Result<Snapshot> Preparer::State::prepare(World& world, FrameRequest request) {
     STILLFRAME_TRY(check_editable(world));
     STILLFRAME_TRY(check_request(settings, request));
+    request.whole_scene = request.whole_scene || world.lifetime->followed_cameras > 0;
     tick_seen = world.settle(scene_seen == world.generation ? tick_seen : 0, request.blend);
 
     const ReadWindow reading(world);
@@ -137,6 +138,7 @@ void Preparer::State::start_frame(const FrameWork& work, const World& world) {
     frame.clip_space = settings.clip_space;
     frame.sky = world.sky;
     frame.scene_lifetime = world.lifetime;
+    frame.resting_revision = world.resting_revision;
     for (const auto& camera : world.cameras.entries()) {
         if (world.objects.contains(camera.object)) {
             frame.scene_cameras.push_back(camera.object);

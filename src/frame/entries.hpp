@@ -19,9 +19,13 @@ struct BlockElement {
     }
 };
 
+[[nodiscard]] inline std::uint32_t block_index_of(std::uint32_t entry) {
+    return entry / InstanceBlock::capacity;
+}
+
 [[nodiscard]] inline BlockElement element_of(std::span<const InstanceBlock> blocks,
                                              std::uint32_t entry) {
-    return {blocks[entry / InstanceBlock::capacity], entry % InstanceBlock::capacity};
+    return {blocks[block_index_of(entry)], entry % InstanceBlock::capacity};
 }
 
 } // namespace stillframe

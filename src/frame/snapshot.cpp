@@ -38,7 +38,10 @@ ClipSpace Snapshot::clip_space() const {
 
 Lifetimes lifetimes_of(const Snapshot& frame) {
     const FrameStorage& storage = FrameBuilder::storage_of(frame);
-    return {storage.scene_lifetime, {storage.scene_cameras.data(), storage.scene_cameras.size()}};
+    return {storage.scene_lifetime,
+            {storage.scene_cameras.data(), storage.scene_cameras.size()},
+            storage.instance_owner,
+            storage.resting_revision};
 }
 
 const Sky& Snapshot::sky() const {

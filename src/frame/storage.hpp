@@ -2,6 +2,7 @@
 
 #include <stillframe/frame/snapshot.hpp>
 
+#include "base/scene_life.hpp"
 #include "frame/instance_storage.hpp"
 #include "frame/recycler.hpp"
 
@@ -19,7 +20,8 @@ struct FrameStorage {
     Reply reply;
     std::uint32_t camera_count = 0;
     detail::Shared instance_owner;
-    std::shared_ptr<const void> scene_lifetime;
+    std::shared_ptr<SceneLife> scene_lifetime;
+    std::uint64_t resting_revision = 0;
 
     ArrayLedger ledger;
     ReusedArray<ObjectId> scene_cameras{ledger}; ///< With those that are disabled.

@@ -108,11 +108,17 @@ void World::wake_moved(std::uint32_t number) {
     const std::uint32_t first = number * page_capacity;
     const Lanes moved = page.moved;
     const Lanes jumped = std::exchange(page.jumped, 0);
+    const Lanes teleported = jumped != 0 ? std::exchange(page.teleported, 0) : 0;
+    const auto move_of = [&](std::uint32_t lane) {
+        return has_lane(teleported, lane) ? Move::Teleport
+               : has_lane(jumped, lane)   ? Move::Jump
+                                          : Move::Smooth;
+    };
     for (const std::uint32_t lane : EachLane(moved & page.parents)) {
-        disturb_descendants(page.links->nodes[lane], has_lane(jumped, lane));
+        disturb_descendants(page.links->nodes[lane], move_of(lane));
     }
     for (const std::uint32_t lane : EachLane(jumped)) {
-        finish_jump(first + lane);
+        finish_jump(first + lane, move_of(lane));
     }
     cut_still_poses(page, jumped);
     for (const std::uint32_t lane : EachLane(moved & ~jumped & page.resting & page.drawable)) {
@@ -165,10 +171,11 @@ void World::find_idle(std::uint32_t number, bool time_passes) {
     page.drowsy |= idle;
 }
 
-/// Their world placements have changed. Each subtree is visited at most once for a move and once
-/// for a jump, however many of its ancestors have moved.
-void World::disturb_descendants(std::uint32_t node, bool jumped) {
-    const std::uint64_t stamp = 2 * wakings_ + (jumped ? 1 : 0);
+/// Their world placements have changed. Each subtree is visited at most once for each kind of
+/// move, however many of its ancestors have moved.
+void World::disturb_descendants(std::uint32_t node, Move move) {
+    const bool jumped = move != Move::Smooth;
+    const std::uint64_t stamp = 3 * wakings_ + static_cast<std::uint64_t>(move);
     const auto is_affected = [&](std::uint32_t above) {
         Hierarchy::Node& parent = hierarchy[above];
         const bool has_resting_children = parent.awake_children < parent.child_count;
@@ -189,7 +196,7 @@ void World::disturb_descendants(std::uint32_t node, bool jumped) {
             wake(first + lane);
         }
         for (const std::uint32_t lane : EachLane(jumped ? siblings.lanes : 0)) {
-            finish_jump(first + lane);
+            finish_jump(first + lane, move);
         }
         for (const std::uint32_t lane : EachLane(siblings.lanes & page.still)) {
             ++page.revisions[lane];
@@ -211,10 +218,12 @@ void World::wake(std::uint32_t object) {
     objects.awake_pages.add(object / page_capacity);
 }
 
-void World::finish_jump(std::uint32_t object) {
+void World::finish_jump(std::uint32_t object, Move move) {
     const auto [page, lane] = objects.slot(object);
     ++page.revisions[lane];
-    ++page.records[lane].continuity;
+    if (move == Move::Teleport) {
+        ++page.records[lane].continuity;
+    }
 }
 
 /// Each page has its turn once in 64 frames. What has not moved since its last turn is idle.
@@ -258,6 +267,7 @@ void World::rest_drowsy(std::uint32_t number) {
 
 void World::rest(std::uint32_t number, Lanes lanes) {
     Page& page = objects.page(number);
+    resting_revision += (lanes & page.drawable) != 0 ? 1 : 0;
     page.resting |= lanes;
     page.unindexed |= lanes;
     objects.changed_pages.add(number);

@@ -1,5 +1,6 @@
 #include "scene/world.hpp"
 
+#include "base/continuity.hpp"
 #include "base/prefetch.hpp"
 #include "base/rollback.hpp"
 #include "resource/models/rig.hpp"
@@ -121,7 +122,7 @@ void World::set_appearance(std::uint32_t object, const Appearance& appearance) {
         reset_driven(objects.handle(object));
     }
     drop_pose(slot.record());
-    ++slot.record().continuity;
+    slot.record().continuity += reshaping_step;
     refit(object);
     refit_riders(object);
 }
@@ -288,6 +289,7 @@ void World::set_column(Column column, std::span<const ObjectId> ids,
         glm::vec4& held = (*slot.page.columns[column])[slot.lane];
         if (std::exchange(held, values[i]) != values[i] && slot.is(&Page::resting)) {
             index.touch(ids[i].index, false);
+            resting_revision += column == ValuesColumn ? 1 : 0;
         }
     }
 }
@@ -309,7 +311,8 @@ Result<> World::replace_mesh(std::uint32_t slot, MeshRef mesh) {
     // The old mesh lives to the end, so that its address still tells who has yet to hear.
     std::swap(batches.meshes[slot], mesh);
     for (std::uint32_t at = users.first(slot); at != no_index; at = users.next(at)) {
-        const Record& record = objects.slot(at).record();
+        Record& record = objects.slot(at).record();
+        record.continuity += reshaping_step;
         shapes.follow_mesh(record.shape);
         if (record.pose != no_index) {
             poses[record.pose].refit(*batches.meshes[slot]);
@@ -406,6 +409,7 @@ void World::drop_pose(Record& record) {
 void World::refit(std::uint32_t object) {
     if (objects.slot(object).is(&Page::resting)) {
         index.remove(object);
+        ++resting_revision;
     }
     refit_pose(object);
 }

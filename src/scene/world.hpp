@@ -3,6 +3,7 @@
 #include <stillframe/scene/object.hpp>
 
 #include "animation/poses/pose_evaluator.hpp"
+#include "base/scene_life.hpp"
 #include "scene/driven_model.hpp"
 #include "scene/objects/components.hpp"
 #include "scene/objects/hierarchy.hpp"
@@ -26,8 +27,7 @@ public:
     World();
 
     const SceneGeneration generation = SceneGeneration::fresh();
-    /// Snapshots share it, and renderers watch it to learn when no more of them can come.
-    const std::shared_ptr<const void> lifetime = std::make_shared<char>();
+    const std::shared_ptr<SceneLife> lifetime = std::make_shared<SceneLife>();
     ObjectStore objects;
     Hierarchy hierarchy{objects};
     SpatialIndex index;
@@ -48,6 +48,9 @@ public:
 
     std::size_t drawable_objects = 0;
     std::size_t drawable_parts = 0;
+    /// It rises when something drawable comes to rest, and when an edit may move the vertices of
+    /// something that stays at rest.
+    std::uint64_t resting_revision = 0;
     /// True while a frame reads the world. It is atomic so that a stray edit from a worker is seen.
     std::atomic<bool> being_read{false};
     bool is_settled = true; ///< Every edit clears it.
@@ -134,6 +137,9 @@ public:
     void catch_up();
 
 private:
+    /// Each has all the effects of the one before.
+    enum class Move : std::uint8_t { Smooth, Jump, Teleport };
+
     void set_up(std::uint32_t object, const ObjectDesc& desc);
     /// After the object has been switched on or off, or has a new parent.
     void spread_concealment(std::uint32_t top);
@@ -161,9 +167,9 @@ private:
     void file_page(std::uint32_t number);
     void wake_moved(std::uint32_t number);
     void cut_still_poses(const Page& page, Lanes jumped);
-    void disturb_descendants(std::uint32_t node, bool jumped);
+    void disturb_descendants(std::uint32_t node, Move move);
     void wake(std::uint32_t object);
-    void finish_jump(std::uint32_t object);
+    void finish_jump(std::uint32_t object, Move move);
     void find_idle(std::uint32_t number, bool time_passes);
     void sweep_for_idle();
     void rest_drowsy(std::uint32_t number);

@@ -30,6 +30,7 @@ stillframe_add_library(vulkan
     resources/motion_history.cpp
     resources/resources.cpp
     resources/samplers.cpp
+    resources/shown_instances.cpp
     resources/staging.cpp
     resources/target_image.cpp
     resources/version_store.cpp

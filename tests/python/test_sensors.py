@@ -87,15 +87,19 @@ def test_flow_is_since_a_picture_of_colour_alone_even_for_what_comes_into_view(s
     assert_allclose(renderer.render(scene, camera, channels="flow")["flow"][12, 24], (80, -4), 1e-3)
 
 
-def test_a_new_model_has_no_flow_for_one_picture(scene, renderer):
+def test_flow_follows_a_new_model_with_the_same_triangles_and_is_nan_for_another(scene, renderer):
     card = scene.spawn(square(), position=(0, 0, -5))
     camera = add_eye(scene)
     renderer.render(scene, channels="flow")
-    scene.set_model(card, square())
-    for x, flow in (0.25, 0), (0.5, -2):
-        scene.set_transform(camera, position=(x, 0, 0))
-        images = renderer.render(scene, camera, channels="flow")
-        assert_allclose(images["flow"][16, 24], (flow, 0), atol=1e-3)
+
+    scene.set_model(card, sf.Model(sf.Mesh(np.add(CORNERS, (0, 0.125, 0)), TRIANGLES)))
+    scene.set_transform(card, position=(0.25, 0, -5))
+    assert_allclose(renderer.render(scene, camera, channels="flow")["flow"][16, 24], (2, -1), 1e-3)
+
+    scene.set_model(card, sf.Model(sf.Mesh(CORNERS, [(1, 2, 3), (1, 3, 0)])))
+    images = renderer.render(scene, camera, channels=["flow", "objects"])
+    assert np.isnan(images["flow"][16, 24]).all()
+    assert_array_equal(np.isnan(images["flow"][..., :1]), images["objects"] == card)
 
 
 def test_uint8_colours_are_srgb(scene, renderer):

@@ -53,6 +53,10 @@ testing::AssertionResult flows(const vulkan::Readback& seen, const glm::dvec3& p
     return near(flow_at(seen, point), {right, down, 0, 0}, 1e-3F);
 }
 
+bool is_unknown(const glm::vec2& flow) {
+    return std::isnan(flow.x) && std::isnan(flow.y);
+}
+
 bool is_still(const vulkan::Readback& seen) {
     return std::ranges::count(seen.flow, glm::vec2(0.0F)) ==
            std::ptrdiff_t{seen.size.width} * seen.size.height;
@@ -123,10 +127,6 @@ TEST(Flow, FollowsACameraThatMovesTurnsAndZoomsFarFromTheOrigin) {
                {site + glm::dvec3(0, -1, 0), turned(-70, {1, 0, 0}), {4, 4, 1}});
     studio.add(quad(), unlit(red), {site + glm::dvec3(2.8, 1, 0)});
     studio.move(studio.camera, site + glm::dvec3(0, 0, 5));
-    // Long enough for the objects to come to rest in shared blocks.
-    for (int i = 0; i < 200; ++i) {
-        static_cast<void>(studio.frame());
-    }
     const vulkan::Readback then = studio.step();
 
     studio.lens.projection = Pinhole{90, 75, 22, 35};
@@ -151,7 +151,8 @@ TEST(Flow, OfTheBackgroundIsThatOfTheSky) {
 
     // What it sees now was behind it.
     ok(studio.scene.set_transform(studio.camera, {.rotation = turned(180, {0, 1, 0})}));
-    EXPECT_TRUE(is_still(studio.step()));
+    const vulkan::Readback turned_round = studio.step();
+    EXPECT_TRUE(std::ranges::all_of(turned_round.flow, is_unknown));
 }
 
 TEST(Flow, FollowsWhatTurnsGrowsAndComesNearer) {
@@ -278,9 +279,16 @@ TEST(Flow, IsZeroAcrossATeleportAReusedSlotAndACut) {
     studio.move(heir, {0.5, -1, 0});
     EXPECT_TRUE(flows(studio.step(), {0.5, -1, 0}, -8, 0));
 
+    // What is meant to be still has a path all the same, unless it is told to teleport.
     ok(studio.scene.set_mobility(heir, Mobility::Still));
+    ok(studio.scene.set_mobility(carrier, Mobility::Still));
     studio.step();
     studio.move(heir, {1, -1, 0});
+    studio.move(carrier, {0, -0.25, 0});
+    const vulkan::Readback nudged = studio.step();
+    EXPECT_TRUE(flows(nudged, {1, -1, 0}, 8, 0));
+    EXPECT_TRUE(flows(nudged, {-1, 0.75, 0}, 0, -4));
+    ok(studio.scene.teleport(carrier, {{0, -0.5, 0}}));
     EXPECT_TRUE(is_still(studio.step()));
 
     studio.move(rider, {-1, 0, 0});
@@ -294,14 +302,87 @@ TEST(Flow, IsZeroAcrossATeleportAReusedSlotAndACut) {
     EXPECT_TRUE(is_still(studio.step()));
 }
 
-TEST(Flow, KnowsWhereSomethingOutOfViewWasIfTheFrameHadTheWholeScene) {
-    for (const bool whole_scene : {false, true}) {
+TEST(Flow, KnowsWhereSomethingOutOfViewWasOnceItHasBeenAskedFor) {
+    for (const bool starts_whole : {false, true}) {
         FlowStudio studio;
-        const ObjectId object = studio.add(quad(), unlit(red), {{-4, 0, 0}});
-        studio.step({.whole_scene = whole_scene});
-        studio.move(object, {-1, 0, 0});
-        EXPECT_TRUE(flows(studio.step(), {-1, 0, 0}, whole_scene ? 48 : 0, 0));
+        const ObjectId first = studio.add(quad(), unlit(red), {{-4, 0, 0}});
+        const ObjectId second = studio.add(quad(), unlit(red), {{5, 0, 0}});
+        studio.step({.whole_scene = starts_whole});
+        studio.move(first, {-1, 0, 0});
+        const vulkan::Readback seen = studio.step();
+        if (starts_whole) {
+            EXPECT_TRUE(flows(seen, {-1, 0, 0}, 48, 0));
+        } else {
+            EXPECT_TRUE(is_unknown(flow_at(seen, {-1, 0, 0})));
+            EXPECT_EQ(std::ranges::count_if(seen.flow, is_unknown), 16 * 16);
+        }
+
+        studio.move(second, {1, 0, 0});
+        studio.add(quad(), unlit(red), {{0, 1.25, 0}});
+        const vulkan::Readback later = studio.step();
+        EXPECT_TRUE(flows(later, {1, 0, 0}, -64, 0));
+        EXPECT_TRUE(is_unknown(flow_at(later, {0, 1.25, 0}))) << "it was nowhere";
     }
+}
+
+TEST(Flow, DoesNotTakeWhatMovedOutOfViewAndCameToRestToHaveStoodStill) {
+    FlowStudio studio;
+    const ObjectId object = studio.add(quad(), unlit(red), {{-40, 0, 0}});
+    const Snapshot first = studio.frame();
+    studio.move(object, {0, 0, 0});
+    for (int i = 0; i < 200; ++i) {
+        static_cast<void>(studio.frame());
+    }
+    const Snapshot last = studio.frame();
+    ASSERT_TRUE(last.blocks().back().version) << "it rests";
+    studio.draw(first);
+    EXPECT_TRUE(is_unknown(flow_at(studio.draw(last), {0, 0, 0})));
+}
+
+TEST(Flow, RunsBackwardsIfFramesAreDrawnInReverse) {
+    FlowStudio studio;
+    const ObjectId object = studio.add(quad(), unlit(red));
+    const Snapshot first = studio.frame();
+    studio.move(object, {0.5, 0, 0});
+    studio.step();
+    EXPECT_TRUE(flows(studio.draw(first), {0, 0, 0}, -8, 0));
+}
+
+TEST(Flow, FollowsTheVerticesOfAReplacedMeshIfItHasTheSameTriangles) {
+    FlowStudio studio;
+    const auto widened = [](float width) {
+        MeshDesc mesh = quad();
+        for (glm::vec3& position : mesh.positions) {
+            position.x *= width;
+        }
+        return ok(Mesh::create(mesh));
+    };
+    const auto narrowing = [](double share, double rise) {
+        return [=](const glm::dvec3& p) { return glm::dvec3(p.x * share, p.y - rise, 0); };
+    };
+    const MeshId mesh = ok(studio.scene.add_mesh(widened(1)));
+    const Material paint = ok(make_material(unlit(red)));
+    const ObjectId object = ok(studio.scene.create(
+        {.appearance = {.mesh = mesh, .material = ok(studio.scene.add_material(paint))}}));
+    const vulkan::Readback square = studio.step();
+
+    ok(studio.scene.replace_mesh(mesh, widened(2)));
+    const vulkan::Readback wide = studio.step();
+    EXPECT_LT(worst_error(square, wide, narrowing(0.5, 0)), pixel_tolerance);
+
+    const auto show_model_of = [&](const MeshRef& shape) {
+        ok(studio.scene.set_appearance(
+            object, {ok(Model::create({.parts = {{.mesh = shape, .material = paint}}}))}));
+        return studio.step();
+    };
+    studio.move(object, {0, 0.5, 0});
+    EXPECT_LT(worst_error(wide, show_model_of(widened(2.5F)), narrowing(0.8, 0.5)),
+              pixel_tolerance);
+
+    MeshDesc recut = quad();
+    recut.indices = {1, 2, 3, 1, 3, 0};
+    EXPECT_TRUE(is_unknown(flow_at(show_model_of(ok(Mesh::create(recut))), {0, 0.5, 0})));
+    EXPECT_TRUE(is_still(studio.step()));
 }
 
 TEST(Flow, EachCameraHasItsOwnPast) {
@@ -375,6 +456,25 @@ TEST_F(FlowHistory, KeepsADisabledCameraAndForgetsADestroyedOne) {
     ok(studio.scene.destroy(studio.camera));
     show(ok(studio.preparer.prepare(studio.scene)));
     EXPECT_TRUE(shown.expired());
+}
+
+TEST_F(FlowHistory, MakesFramesHoldTheWholeSceneOnlyWhileItFollowsACamera) {
+    Studio studio;
+    const auto is_whole = [&] {
+        return ok(studio.preparer.prepare(studio.scene)).views().size() >
+               (studio.scene.contains(studio.camera) ? 1U : 0U);
+    };
+    show(studio, false);
+    EXPECT_FALSE(is_whole());
+    show(studio, true);
+    EXPECT_TRUE(is_whole());
+    history = {};
+    EXPECT_FALSE(is_whole());
+
+    show(studio, true);
+    ok(studio.scene.destroy(studio.camera));
+    show(ok(studio.preparer.prepare(studio.scene)));
+    EXPECT_FALSE(is_whole());
 }
 
 TEST(Flow, HasNoPerspectiveInAnOrthographicView) {

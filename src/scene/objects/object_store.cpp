@@ -78,12 +78,13 @@ void ObjectStore::add_page_number() {
 void ObjectStore::close(std::uint32_t object) {
     const std::uint32_t number = object / page_capacity;
     const auto [held, lane] = slot(object);
-    for (Lanes* set :
-         {&held.flipped,        &held.stepped, &held.cut,          &held.still,    &held.moved,
-          &held.jumped,         &held.resting, &held.visible,      &held.drawable, &held.compound,
-          &held.posed,          &held.casters, &held.alive,        &held.born,     &held.resized,
-          &held.on_trial,       &held.stirred, &held.idle,         &held.drowsy,   &held.unindexed,
-          &held.has_components, &held.shown,   &held.switched_off, &held.concealed}) {
+    for (Lanes* set : {&held.flipped,        &held.stepped,  &held.cut,          &held.still,
+                       &held.moved,          &held.jumped,   &held.resting,      &held.visible,
+                       &held.drawable,       &held.compound, &held.posed,        &held.casters,
+                       &held.alive,          &held.born,     &held.resized,      &held.on_trial,
+                       &held.stirred,        &held.idle,     &held.drowsy,       &held.unindexed,
+                       &held.has_components, &held.shown,    &held.switched_off, &held.concealed,
+                       &held.teleported}) {
         *set &= ~lane_bit(lane);
     }
     for (const Column column : all_columns) {
@@ -150,6 +151,7 @@ void ObjectStore::note_jump(std::uint32_t object) {
     cut_step(object);
     held.moved |= lane_bit(lane);
     held.jumped |= lane_bit(lane);
+    held.teleported |= lane_bit(lane);
     changed_pages.add(object / page_capacity);
 }
 

@@ -94,7 +94,7 @@ struct alignas(64) Page {
     Lanes cut = 0;          ///< They teleported or were made in it, and so are not blended.
     Lanes still = 0;        ///< `Mobility::Still`.
     Lanes moved = 0;        ///< Since the last frame,
-    Lanes jumped = 0;       ///< and by no path.
+    Lanes jumped = 0;       ///< and by a jump, as is every move of a still object.
 
     // What selection reads.
     Lanes resting = 0;
@@ -125,6 +125,7 @@ struct alignas(64) Page {
     Lanes switched_off = 0; ///< By `Scene::set_visible`.
     Lanes concealed = 0;    ///< It or an ancestor is switched off.
 
+    Lanes teleported = 0;     ///< Those in `jumped` that took no path, and so lose continuity.
     Lanes has_components = 0; ///< They may have an entry in one of the world's `Components`.
     /// Holds the layers of all that its objects and their descendants draw. An edit only marks it
     /// as unknown, and a query works it out.

@@ -12,7 +12,7 @@ FrameTables::FrameTables(const Snapshot& frame, const Limits& limits,
                          std::pmr::memory_resource& arena)
     : frame_(frame), view_stride_(round_up(sizeof(ViewBlock), limits.binding_alignment)),
       views_(&arena), vectors_(sizeof(ShadowRecord) / sizeof(glm::vec4), glm::vec4(0.0F), &arena),
-      words_(&arena), markers_(&arena), palettes_(&arena) {
+      words_(&arena), markers_(&arena), added_(&arena) {
     markers_.reserve(frame.occlusion_tests().size());
     add_morph_weights(frame.morph_weights());
 }
@@ -21,7 +21,7 @@ std::uint32_t FrameTables::add_palette(std::span<const Matrix3x4> palette) {
     if (palette.empty()) {
         return no_index;
     }
-    const auto [place, is_new] = palettes_.try_emplace(palette.data(), vector_count());
+    const auto [place, is_new] = added_.try_emplace(palette.data(), vector_count());
     if (is_new) {
         add_records(palette);
     }
@@ -34,6 +34,17 @@ std::uint32_t FrameTables::add_morph_weights(std::span<const float> weights) {
     std::ranges::transform(weights, words_.begin() + first,
                            [](float weight) { return std::bit_cast<std::uint32_t>(weight); });
     return weights.empty() ? no_index : first;
+}
+
+std::uint32_t FrameTables::add_positions(const Mesh& mesh) {
+    const auto [place, is_new] = added_.try_emplace(&mesh, vector_count());
+    if (is_new) {
+        const std::vector<glm::vec3>& positions = mesh.desc().positions;
+        vectors_.resize(place->second + positions.size());
+        std::ranges::transform(positions, vectors_.begin() + place->second,
+                               [](const glm::vec3& position) { return glm::vec4(position, 0.0F); });
+    }
+    return place->second;
 }
 
 std::uint32_t FrameTables::add_view(const ViewBlock& block) {

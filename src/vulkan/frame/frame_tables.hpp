@@ -46,6 +46,8 @@ public:
     /// as does the next, which adds to the words.
     [[nodiscard]] std::uint32_t add_palette(std::span<const Matrix3x4> palette);
     std::uint32_t add_morph_weights(std::span<const float> weights);
+    /// Among the vectors, one to each, and only once however often the mesh is given.
+    [[nodiscard]] std::uint32_t add_positions(const Mesh& mesh);
 
     [[nodiscard]] std::uint32_t vector_count() const { return count_of(vectors_); }
     /// They start with the snapshot's morph weights.
@@ -62,7 +64,7 @@ private:
     std::pmr::vector<glm::vec4> vectors_; ///< A blank shadow record comes first.
     std::pmr::vector<std::uint32_t> words_;
     std::pmr::vector<InstanceRecord> markers_;
-    std::pmr::map<const Matrix3x4*, std::uint32_t> palettes_;
+    std::pmr::map<const void*, std::uint32_t> added_; ///< Palettes and meshes.
 };
 
 } // namespace stillframe::vulkan

@@ -145,11 +145,17 @@ struct EarlierView {
 };
 
 struct EarlierInstance {
+    static constexpr float no_path = 0.0F; ///< Its flow is zero.
+    static constexpr float known_path = 1.0F;
+    static constexpr float deformed_path = 2.0F; ///< Its mesh had other positions.
+    static constexpr float unknown_path = 3.0F;  ///< Its flow is NaN.
+
     Matrix3x4 rows; ///< Its translation is how far the instance has moved since, seen from the eye.
     float first_joint = 0.0F;        ///< Among the vectors.
     float first_morph_weight = 0.0F; ///< Among the words.
-    float has_path = 0.0F;           ///< Without one, its flow is zero.
-    float padding = 0.0F;
+    float path = no_path;
+    /// For a `deformed_path`: among the vectors, less the first vertex of the mesh that is drawn.
+    float first_position = 0.0F;
     glm::vec4 values{0.0F};
 };
 

@@ -1,114 +1,38 @@
 #include "vulkan/resources/motion_history.hpp"
 
-#include "frame/entries.hpp"
+#include "base/continuity.hpp"
 #include "frame/lifetimes.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace stillframe::vulkan {
-namespace {
 
-/// It is never zero, since no object has the index `no_index`.
-std::uint64_t instance_key(ObjectId object, std::uint32_t part) {
-    return std::uint64_t{object.index + 1} << 32 | part;
+MotionHistory::Track::Track(std::weak_ptr<SceneLife> followed) : scene(std::move(followed)) {
+    ++scene.lock()->followed_cameras;
 }
 
-std::span<const Matrix3x4> palette_from(const Snapshot& frame, std::uint32_t first_joint) {
-    if (first_joint == no_index) {
-        return {};
+MotionHistory::Track::~Track() {
+    if (const std::shared_ptr life = scene.lock()) {
+        --life->followed_cameras;
     }
-    const Palette& run =
-        *(std::ranges::upper_bound(frame.palette_table(), first_joint, {}, &Palette::first_joint) -
-          1);
-    return frame.palettes().first(run.first_joint + run.joint_count).subspan(first_joint);
-}
-
-} // namespace
-
-InstanceState state_of(const Snapshot& frame, const Draw& draw, std::uint32_t index) {
-    const BlockElement element = element_of(frame.blocks(), frame.entries()[index]);
-    const InstancePlacement& placement = element.placement();
-    const Instance& instance = element.instance();
-    InstanceState state{.object = instance.object,
-                        .part = instance.part,
-                        .continuity = placement.continuity,
-                        .placement = {placement.linear, placement.position},
-                        .values = element.values(),
-                        .palette = palette_from(frame, instance.palette)};
-    if (instance.morph_weights != no_index) {
-        state.morph_weights = frame.morph_weights().subspan(
-            instance.morph_weights, frame.meshes()[draw.mesh]->desc().morph_targets.size());
-    }
-    return state;
-}
-
-ShownInstances::ShownInstances(const Snapshot& frame, const View& view) {
-    for (const Slice<Draw> draws : {view.opaque, view.deferred, view.blended}) {
-        for (const Draw& draw : frame[draws]) {
-            for (std::uint32_t i = draw.first; i < draw.first + draw.count; ++i) {
-                states_.push_back(state_of(frame, draw, i));
-            }
-        }
-    }
-    by_key_.reserve(2 * states_.size());
-    for (std::uint32_t i = 0; i < states_.size(); ++i) {
-        for (const std::uint32_t part : {states_[i].part, no_index}) {
-            if (const std::uint64_t key = instance_key(states_[i].object, part);
-                by_key_.find(key) == nullptr) {
-                by_key_.insert(key, i);
-            }
-        }
-    }
-    keep_poses();
-}
-
-void ShownInstances::keep_poses() {
-    std::size_t weights = 0;
-    for (const InstanceState& state : states_) {
-        weights += state.morph_weights.size();
-    }
-    morph_weights_.resize(weights);
-
-    std::span<float> room = morph_weights_;
-    for (InstanceState& state : states_) {
-        std::ranges::copy(state.morph_weights, room.begin());
-        state.morph_weights = room.first(state.morph_weights.size());
-        room = room.subspan(state.morph_weights.size());
-        if (!state.palette.empty()) {
-            const std::span<const Matrix3x4> joints = state.palette;
-            state.palette =
-                palettes_.try_emplace(joints.data(), joints.begin(), joints.end()).first->second;
-        }
-    }
-}
-
-const InstanceState* ShownInstances::find(ObjectId object, std::uint32_t part) const {
-    const std::uint32_t* index = by_key_.find(instance_key(object, part));
-    return index != nullptr ? &states_[*index] : nullptr;
 }
 
 bool MotionHistory::stage(const Snapshot& frame, const Outputs& outputs) {
     staged_.clear();
-    std::shared_ptr<const ShownInstances> whole_scene;
+    std::shared_ptr<ShownInstances> instances;
     for (const Output& output : outputs) {
         if (!output.read.flow && find(frame, output.camera) == nullptr) {
             continue;
         }
         SceneTracks& scene = by_scene_[frame.id().scene];
         scene.lifetime = lifetimes_of(frame).scene;
-        if (staged_.empty()) {
-            const auto views = frame.views();
-            if (const auto all = std::ranges::find(views, ViewKind::WholeScene, &View::kind);
-                all != views.end()) {
-                whole_scene = std::make_shared<ShownInstances>(frame, *all);
-            }
+        if (!instances) {
+            instances = std::make_shared<ShownInstances>(frame);
         }
-        const View& view = *frame.find_view(output.camera);
-        staged_.emplace_back(
-            &scene.by_camera[output.camera],
-            ShownFrame{frame.id(), frame.time(), view, frame.sky().rotation,
-                       whole_scene ? whole_scene : std::make_shared<ShownInstances>(frame, view)});
+        Track& track = scene.by_camera.try_emplace(output.camera, scene.lifetime).first->second;
+        staged_.emplace_back(&track,
+                             ShownFrame{frame.id(), frame.time(), *frame.find_view(output.camera),
+                                        frame.sky().rotation, instances});
     }
     return !staged_.empty();
 }
@@ -129,13 +53,17 @@ void MotionHistory::forget_ended(const Snapshot& frame) {
     if (scene == by_scene_.end()) {
         return;
     }
+    std::map<ObjectId, Track>& tracks = scene->second.by_camera;
     const std::span<const ObjectId> cameras = lifetimes_of(frame).cameras;
-    std::erase_if(scene->second.by_camera, [&](const auto& entry) {
+    for (const ObjectId camera : cameras) {
+        if (const auto track = tracks.find(camera); track != tracks.end()) {
+            track->second.exists_in = frame.id();
+        }
+    }
+    std::erase_if(tracks, [&](const auto& entry) {
         // Any other frame may be from before the camera was made.
-        const FrameId shown = entry.second.latest.id;
-        const bool is_later =
-            frame.id().producer == shown.producer && frame.id().sequence > shown.sequence;
-        return is_later && std::ranges::find(cameras, entry.first) == cameras.end();
+        return was_sealed_after(frame.id(), entry.second.latest.id) &&
+               entry.second.exists_in != frame.id();
     });
 }
 
@@ -154,7 +82,8 @@ const ShownFrame* MotionHistory::before(const Snapshot& frame, const View& camer
         return nullptr;
     }
     const ShownFrame& shown = track->latest.id == frame.id() ? track->previous : track->latest;
-    const bool leads_here = shown.instances && shown.view.continuity == camera.continuity &&
+    const bool leads_here = shown.instances &&
+                            !has_teleported(shown.view.continuity, camera.continuity) &&
                             shown.view.size == camera.size;
     return leads_here ? &shown : nullptr;
 }

@@ -1,5 +1,6 @@
 #include "vulkan/passes/sensors/flow_pass.hpp"
 
+#include "base/continuity.hpp"
 #include "vulkan/frame/view_block.hpp"
 
 #include <glm/gtc/matrix_access.hpp>
@@ -8,7 +9,10 @@
 #include <screen.vert.hpp>
 #include <sky_flow.frag.hpp>
 
+#include <algorithm>
 #include <bit>
+#include <map>
+#include <utility>
 
 namespace stillframe::vulkan {
 namespace {
@@ -39,59 +43,101 @@ glm::dmat3 sky_change(const Snapshot& frame, const View& view, const ShownFrame*
     return (now - screen_from_sky(earlier->view, earlier->sky_rotation)) * glm::inverse(now);
 }
 
-/// What an instance was like in that frame, or nothing if no path leads from there.
-std::optional<InstanceState> earlier_state(const InstanceState& now, const Mesh& mesh,
-                                           const ShownInstances& shown) {
-    const InstanceState* same = shown.find(now.object, now.part);
-    const InstanceState* any = same != nullptr ? same : shown.find(now.object, no_index);
-    if (any != nullptr && (any->object != now.object || any->continuity != now.continuity)) {
-        return std::nullopt;
-    }
-    if (same == nullptr) {
-        return now;
-    }
-    // The mesh may have been replaced by one that the earlier pose does not fit.
-    InstanceState then = *same;
-    if (!then.palette.empty() && then.palette.size() < mesh.joint_bounds().size()) {
-        then.palette = now.palette;
-    }
-    if (!then.morph_weights.empty() &&
-        then.morph_weights.size() < mesh.desc().morph_targets.size()) {
-        then.morph_weights = now.morph_weights;
-    }
-    return then;
+/// Whether two meshes are one surface in two shapes, whose vertices follow a pose in the same way.
+bool have_same_vertices(const MeshDesc& a, const MeshDesc& b) {
+    return a.positions.size() == b.positions.size() && a.topology == b.topology &&
+           a.indices == b.indices && a.joints == b.joints && a.weights == b.weights &&
+           std::ranges::equal(a.morph_targets, b.morph_targets, {}, &MorphTarget::positions,
+                              &MorphTarget::positions);
 }
 
-EarlierInstance earlier_record(FrameTables& tables, const InstanceState& now,
-                               const InstanceState& then, const glm::dvec3& eye_travel) {
-    const glm::dvec3 travel = (now.placement.position - then.placement.position) - eye_travel;
-    return {.rows = Matrix3x4::from({then.placement.linear, travel}),
-            .first_joint = index_as_float(tables.add_palette(then.palette)),
-            .first_morph_weight = index_as_float(tables.add_morph_weights(then.morph_weights)),
-            .has_path = 1.0F,
-            .values = then.values};
+EarlierInstance pathless_record(float path) {
+    return {.first_joint = index_as_float(no_index),
+            .first_morph_weight = index_as_float(no_index),
+            .path = path};
 }
+
+/// Finds where the instances of one view were in an earlier frame.
+class PathFinder {
+public:
+    PathFinder(FramePlan& plan, const View& view, const ShownFrame& earlier)
+        : plan_(plan), arrays_(plan.frame), shown_(*earlier.instances),
+          eye_travel_(view.position - earlier.view.position) {
+        earlier.instances->compare_with(plan.frame);
+    }
+
+    /// For the draw's entry at that index of `Snapshot::entries`.
+    EarlierInstance follow(const Draw& draw, std::uint32_t index) {
+        const std::uint32_t entry = arrays_.entries[index];
+        const InstanceState now = arrays_.state_of(draw, entry);
+        if (shown_.has_rested(entry)) {
+            return record_of(now, now);
+        }
+        const InstanceState* then = shown_.find(now.object, now.part);
+        if (const InstanceState* any = then != nullptr ? then : shown_.find(now.object, no_index);
+            any != nullptr &&
+            (any->object != now.object || has_teleported(any->continuity, now.continuity))) {
+            return pathless_record(EarlierInstance::no_path);
+        }
+        if (then == nullptr) {
+            return pathless_record(EarlierInstance::unknown_path);
+        }
+        // With the same continuity, another mesh is only another level of detail.
+        if (then->continuity == now.continuity || then->mesh == now.mesh) {
+            return record_of(now, *then);
+        }
+        const DeviceMesh* drawn = plan_.mesh(draw.mesh);
+        if (drawn == nullptr || !is_deformation(*then->mesh, *now.mesh)) {
+            return pathless_record(EarlierInstance::unknown_path);
+        }
+        EarlierInstance record = record_of(now, *then);
+        record.path = EarlierInstance::deformed_path;
+        record.first_position =
+            index_as_float(plan_.tables.add_positions(*then->mesh) -
+                           static_cast<std::uint32_t>(drawn->full().first_vertex));
+        return record;
+    }
+
+private:
+    EarlierInstance record_of(const InstanceState& now, const InstanceState& then) {
+        const glm::dvec3 travel = (now.placement.position - then.placement.position) - eye_travel_;
+        const std::span<const float> weights = then.morph_weights.first(
+            std::min(then.morph_weights.size(), now.mesh->desc().morph_targets.size()));
+        return {.rows = Matrix3x4::from({then.placement.linear, travel}),
+                .first_joint = index_as_float(plan_.tables.add_palette(then.palette)),
+                .first_morph_weight = index_as_float(plan_.tables.add_morph_weights(weights)),
+                .path = EarlierInstance::known_path,
+                .values = then.values};
+    }
+
+    bool is_deformation(const Mesh& then, const Mesh& now) {
+        const auto [answer, is_new] = deformations_.try_emplace({&then, &now});
+        if (is_new) {
+            answer->second = have_same_vertices(then.desc(), now.desc());
+        }
+        return answer->second;
+    }
+
+    FramePlan& plan_;
+    InstanceArrays arrays_;
+    const ShownInstances& shown_;
+    glm::dvec3 eye_travel_;
+    std::map<std::pair<const Mesh*, const Mesh*>, bool> deformations_;
+};
 
 /// Gives the index of the view's record, which those of its instances follow.
 std::uint32_t add_earlier_records(FramePlan& plan, const View& view, const ShownFrame* earlier) {
     const View& earlier_view = earlier != nullptr ? earlier->view : view;
     const FrameInstances::Run run = plan.instances.add_view(view);
-    const EarlierInstance no_path{.first_joint = index_as_float(no_index),
-                                  .first_morph_weight = index_as_float(no_index)};
-    std::vector<EarlierInstance> records(run.count, no_path);
-    const auto follow = [&](const Draw& draw) {
-        for (std::uint32_t i = draw.first; i < draw.first + draw.count; ++i) {
-            const InstanceState now = state_of(plan.frame, draw, i);
-            if (const auto then =
-                    earlier_state(now, *plan.frame.meshes()[draw.mesh], *earlier->instances)) {
-                records[i - run.first] =
-                    earlier_record(plan.tables, now, *then, view.position - earlier_view.position);
-            }
-        }
-    };
+    std::vector<EarlierInstance> records(run.count, pathless_record(EarlierInstance::no_path));
     if (earlier != nullptr) {
+        PathFinder paths(plan, view, *earlier);
         for (const Slice<Draw> draws : {view.opaque, view.deferred, view.blended}) {
-            std::ranges::for_each(plan.frame[draws], follow);
+            for (const Draw& draw : plan.frame[draws]) {
+                for (std::uint32_t i = draw.first; i < draw.first + draw.count; ++i) {
+                    records[i - run.first] = paths.follow(draw, i);
+                }
+            }
         }
     }
 

@@ -23,8 +23,10 @@ vec4 values() {
     return mix(instance_values, earlier_frame_values, bvec4(in_earlier_frame));
 }
 
+vec3 earlier_frame_position = vec3(0.0);
+
 vec3 mesh_position() {
-    return vertex_position;
+    return mix(vertex_position, earlier_frame_position, bvec3(in_earlier_frame));
 }
 
 vec2 slot_uv(int slot) {
@@ -71,7 +73,7 @@ mat3 facing_view(mat3 rows, mat3 axes) {
 // tangent have yet to be turned by.
 Vertex deformed_vertex(uvec2 pose, mat3 rows, vec3 origin, out vec4 tangent, out mat3 turn) {
     vec4 color = KNOWN(without_colors) ? vec4(1.0) : vertex_color;
-    Vertex vertex = Vertex(vertex_position, vertex_normal, color, origin, transpose(rows));
+    Vertex vertex = Vertex(mesh_position(), vertex_normal, color, origin, transpose(rows));
     tangent = vertex_tangent;
     turn = rows;
     morph(pose.y, vertex.position, vertex.normal, tangent.xyz);

@@ -11,6 +11,10 @@ uint index_from_float(float stored) {
     return floatBitsToUint(stored) - 0x40000000U;
 }
 
+const float no_path = 0.0;
+const float deformed_path = 2.0;
+const float unknown_path = 3.0;
+
 // `in_mesh` is the deformed vertex, which `rows` and the instance's origin have put at `position`.
 void write_clip_change(vec3 in_mesh, mat3 rows, vec3 position) {
     int camera = view.earlier_view;
@@ -25,8 +29,11 @@ void write_clip_change(vec3 in_mesh, mat3 rows, vec3 position) {
         earlier_rows = facing_view(earlier_rows, mat3(table_rows(camera + 6)));
     }
     vec4 pose = table_vector(record + 3);
+    bool is_deformed = pose.z == deformed_path;
+    uint stored_at = (index_from_float(pose.w) + uint(gl_VertexIndex)) * uint(is_deformed);
 
     in_earlier_frame = true;
+    earlier_frame_position = mix(vertex_position, table_vector(int(stored_at)).xyz, bvec3(is_deformed));
     earlier_frame_time = eye_and_time.w;
     earlier_frame_values = table_vector(record + 4);
     vec4 tangent;
@@ -37,7 +44,9 @@ void write_clip_change(vec3 in_mesh, mat3 rows, vec3 position) {
 
     vec3 moved = (in_mesh - earlier.position) * earlier_rows + in_mesh * (rows - earlier_rows) + travel;
     vec3 change = vec4(position, 1.0) * table_rows(camera + 3) + vec4(moved, 0.0) * table_rows(camera);
-    change = mix(vec3(0.0), change, bvec3(pose.z != 0.0));
+    change = mix(vec3(0.0), change, bvec3(pose.z != no_path));
+    // NaN need not survive interpolation, so what is unknown is said to have been far behind the camera.
+    change = mix(change, vec3(0.0, 0.0, 1e20), bvec3(pose.z == unknown_path));
     varying_change_xy = change.xy;
     varying_change_w = change.z;
 }
