@@ -2,6 +2,7 @@
 
 #include "animation/poses/deformed_vertex.hpp"
 #include "base/finite.hpp"
+#include "resource/meshes/deformed_bounds.hpp"
 #include "resource/meshes/triangle_tree.hpp"
 
 namespace stillframe {
@@ -44,22 +45,7 @@ private:
         if (mesh_.desc().positions.empty() && !mesh_.host_handle()) {
             return {};
         }
-        Box morphed{glm::dvec3{0.0}, glm::dvec3{0.0}};
-        for (std::size_t target = 0; target < weights.size(); ++target) {
-            const glm::dvec3 one = mesh_.morph_bounds()[target].min * double{weights[target]};
-            const glm::dvec3 other = mesh_.morph_bounds()[target].max * double{weights[target]};
-            morphed = {morphed.min + glm::min(one, other), morphed.max + glm::max(one, other)};
-        }
-        const auto widened = [&](const Box& box) {
-            return Box{box.min + morphed.min, box.max + morphed.max};
-        };
-        Box box = palette.empty() ? widened(mesh_.bounds()) : Box{};
-        for (std::size_t joint = 0; joint < palette.size(); ++joint) {
-            if (const Box& moved = mesh_.joint_bounds()[joint]; !moved.empty()) {
-                box.add(widened(moved).transformed(palette[joint].affine()));
-            }
-        }
-        return box;
+        return deformed_bounds(mesh_, weights, palette);
     }
 
     void test(std::uint32_t number, const Triangle& corners) {
