@@ -13,6 +13,7 @@ Light read_light(Keywords& keywords, Light light) {
     keywords.read("outer_cone", light.outer_cone);
     keywords.read("casts_shadows", light.casts_shadows);
     keywords.read("shadow_resolution", light.shadow_resolution);
+    keywords.read("housing_size", light.housing_size);
     keywords.finish();
     return light;
 }
@@ -61,7 +62,8 @@ color=(1, 1, 1): linear.
 intensity=3: in lux for a directional light, and candela for the others.
 range=inf: where a spot or point light ends, in metres.
 inner_cone=0, outer_cone=pi / 4: radians from a spot light's axis to where it fades, and ends.
-casts_shadows=True, shadow_resolution=1024)");
+casts_shadows=True, shadow_resolution=1024
+housing_size=0.5: a mesh up to this many metres across, round a lamp, does not block it.)");
     scene.def("set_light", set_light, py::arg("light"),
               "Changes those of add_light's own keywords that are given.");
     scene.def("set_sky", set_sky, R"(Changes what surrounds the scene and lights it from all sides.

@@ -8,7 +8,7 @@ PARAMETERS {
 } material;
 
 void displace(inout Vertex v) {
-    float gust = sin(2.0 * time() + 0.2 * v.origin.x);
+    float gust = sin(2.0 * pi * cycle(0.3) + 0.2 * v.origin.x);
     float give = v.position.y * v.position.y / 16.0;
     v.position += inverse(v.to_world) * material.wind * gust * give;
 }

@@ -5,7 +5,7 @@ PARAMETERS {
 } material;
 
 void surface(inout Surface s) {
-    float band = step(0.8, fract(5.0 * mesh_position().y - time()));
+    float band = step(0.8, fract(5.0 * mesh_position().y - cycle(1.0)));
     s.base_color.rgb *= 0.3;
     s.roughness = 0.4;
     s.emissive = band * material.glow;

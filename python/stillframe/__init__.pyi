@@ -116,6 +116,7 @@ class _LightKeywords(TypedDict, total=False):
     outer_cone: _Float
     casts_shadows: bool
     shadow_resolution: _Int
+    housing_size: _Float
 
 class _NewLightKeywords(_PlacementKeywords, _LightKeywords): ...
 

@@ -48,6 +48,7 @@ stillframe_add_library(vulkan
     frame/submission.cpp
     frame/triangle_filter.cpp
     frame/view_block.cpp
+    passes/lighting/light_blockers.cpp
     passes/lighting/light_grid.cpp
     passes/lighting/lights.cpp
     passes/lighting/shadow_digest.cpp
@@ -58,6 +59,7 @@ stillframe_add_library(vulkan
     passes/picture/effects.cpp
     passes/picture/finish_pass.cpp
     passes/scene/backdrop.cpp
+    passes/scene/blended_strata.cpp
     passes/scene/debug_pass.cpp
     passes/scene/decal_pass.cpp
     passes/scene/occlusion_pass.cpp

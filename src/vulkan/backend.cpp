@@ -154,6 +154,7 @@ void Backend::record(Submission& submission, FrameUpload& upload, const Snapshot
     running_.triangles_dropped = plan.triangles.dropped();
     running_.uploads_postponed = plan.postponed;
     running_.shadow_maps_drawn = plan.shadow_maps_drawn;
+    running_.shadow_maps_halved = plan.shadow_maps_halved;
 }
 
 Result<> Backend::warm_up(const Snapshot& frame, const Outputs& outputs, Executor* executor) {

@@ -179,6 +179,46 @@ TEST(Glass, TintsAndAttenuatesWhatIsBehindItBlendedSurfacesAndOtherGlassIncluded
     EXPECT_TRUE(near(shot.at(1, -1), {0.25F, 1, 0.64F, 1}));
 }
 
+TEST(Glass, ShowsEveryPaneOfADeepStackThatIsOneDraw) {
+    Studio studio;
+    studio.add(quad(), unlit(white), {.position = {0, 0, -3}, .scale = {4, 4, 1}});
+    const Appearance pane{
+        .mesh = ok(studio.scene.add_mesh(ok(Mesh::create(quad())))),
+        .material = ok(studio.scene.add_material(ok(make_material(glass({0.9F, 0.8F, 1, 1})))))};
+    // They fan out, so that each place is under a different number of them.
+    for (int i = 0; i < 8; ++i) {
+        ok(studio.scene.create(
+            {.appearance = pane,
+             .transform = {.position = {0.25 * i - 1, 0.5, 0.1 * i}, .scale = {2, 1, 1}}}));
+    }
+    const Shot shot = studio.shoot();
+    for (int depth = 1; depth <= 8; ++depth) {
+        const glm::vec4 left = glm::pow(glm::vec4(0.9F, 0.8F, 1, 1), glm::vec4(static_cast<float>(depth)));
+        EXPECT_TRUE(near(shot.at(0.25 * depth - 2.125, 0.5), left)) << depth;
+    }
+}
+
+TEST(Glass, BlursAPartThatWasCapturedAgainAsItWouldTheWhole) {
+    const auto frosted_over = [](const Pbr& patch, Extent size) {
+        Studio studio;
+        studio.lens.size = size;
+        studio.add(quad(), unlit(white), {.position = {0, 0, -3}, .scale = {9, 9, 1}});
+        studio.add(quad(), patch, {.position = {0.7, -0.4, -1}});
+        Pbr frosted = glass(white);
+        frosted.roughness = 0.6F;
+        studio.add(quad(), frosted, {.scale = {4, 4, 1}});
+        return studio.shoot().picture;
+    };
+    for (const Extent size : {Extent{64, 64}, {60, 53}}) {
+        const vulkan::Picture whole = frosted_over(unlit(red), size);
+        const vulkan::Picture parts = frosted_over(glass(red), size);
+        for (std::uint32_t i = 0; i < size.width * size.height; ++i) {
+            const glm::uvec2 at{i % size.width, i / size.width};
+            ASSERT_TRUE(near(color_at(parts, at), color_at(whole, at))) << i;
+        }
+    }
+}
+
 TEST(Glass, ShowsEachKindOfBackground) {
     Studio studio;
     studio.add(quad(), glass({1, 0.5F, 0, 1}));

@@ -191,11 +191,14 @@ TEST(LightBlockers, NoSunIsDroppedWhereCascadesMeet) {
 }
 
 TEST(LightBlockers, AHousingOrADomeLetsItsLightOutAndARoomDoesNot) {
-    const auto floor_under = [](LightKind kind, Pbr shell, float size) {
+    const auto floor_under = [](LightKind kind, Pbr shell, float size,
+                                float housing_size = Light{}.housing_size) {
         Studio studio;
         studio.lens.cascades = {.count = 1, .distance = 8};
         studio.add(quad(), {}, {.scale = {4, 4, 1}});
-        studio.shine({.kind = kind, .intensity = 9, .shadow_resolution = 64}, {0, 0, 2});
+        studio.shine(
+            {.kind = kind, .intensity = 9, .shadow_resolution = 64, .housing_size = housing_size},
+            {0, 0, 2});
         shell.surface.double_sided = true;
         studio.add(cube(), shell, {.position = {0, 0, 2}, .scale = glm::vec3(size)});
         return studio.shoot().at(1.2, 0).r;
@@ -203,6 +206,14 @@ TEST(LightBlockers, AHousingOrADomeLetsItsLightOutAndARoomDoesNot) {
     EXPECT_GT(floor_under(LightKind::Point, {}, 0.2F), 0.3F);
     EXPECT_GT(floor_under(LightKind::Point, {.emissive = {1, 1, 1}}, 1), 0.3F);
     EXPECT_EQ(floor_under(LightKind::Point, {}, 1), 0);
+    EXPECT_EQ(floor_under(LightKind::Point, {}, 0.2F, 0), 0);
+    EXPECT_EQ(floor_under(LightKind::Point, {.emissive = glm::vec3(0.01F)}, 1), 0);
+    const auto glowing_as = [](std::uint8_t texel) {
+        const TextureRef map = ok(Texture::create({.size = {1, 1}, .rgba = {texel, 0, 0, 255}}));
+        return Pbr{.emissive = {1, 1, 1}, .emissive_texture = {map}};
+    };
+    EXPECT_GT(floor_under(LightKind::Point, glowing_as(255), 1), 0.3F);
+    EXPECT_EQ(floor_under(LightKind::Point, glowing_as(3), 1), 0);
     EXPECT_GT(floor_under(LightKind::Directional, unlit(blue), 50), 0.3F);
     EXPECT_EQ(floor_under(LightKind::Directional, {}, 50), 0);
 }

@@ -42,21 +42,42 @@ TEST(OwnMaterials, HaveTheParametersAndTexturesThatTheirShaderDeclares) {
 
 TEST(OwnMaterials, SeeTheTimeTheirPlaceAndTheirTextures) {
     const TextureRef half = ok(Texture::create({.size = {1, 1}, .rgba = {128, 128, 128, 255}}));
-    const auto shown = [&](Shown what, bool textured = true) {
+    const auto shown = [&](Shown what, bool textured = true, double time = 0.3) {
         Material material = probe(what);
         ok(material.set_texture("first", textured ? half : nullptr));
         ok(material.set_texture("second", half));
         Studio studio;
         studio.add(quad_mesh(), material, {.position = {0, 0, 0.5}, .scale = {2, 2, 1}});
-        return studio.shoot({.time = 0.3}).at(0.53, 0.28);
+        return studio.shoot({.time = time}).at(0.53, 0.28);
     };
-    EXPECT_TRUE(near(shown(Time), grey(0.3F)));
+    EXPECT_TRUE(near(shown(Time), {0.3F, 0.075F, 0.25F, 1}));
+    // A float cannot tell these times from others a minute away.
+    EXPECT_TRUE(near(shown(Time, true, 1'800'000'003.3), {1, 0.825F, 0.75F, 1}));
+    EXPECT_TRUE(near(shown(Time, true, -1'800'000'003.3), {0, 0.175F, 0.25F, 1}));
     EXPECT_TRUE(near(shown(Uv), {0.766F, 0.36F, 0, 1}));
     EXPECT_TRUE(near(shown(InMesh), {0.266F, 0.14F, 0, 1}));
     EXPECT_TRUE(near(shown(InWorld), {0.53F, 0.28F, 0.5F, 1}));
     EXPECT_TRUE(near(shown(First), grey(0.216F)));
     EXPECT_TRUE(near(shown(Second), grey(0.5F)));
     EXPECT_TRUE(near(shown(First, false), white));
+}
+
+TEST(OwnMaterials, LetALampOrTheSunThroughWhereTheyAreUnlit) {
+    const auto floor_under = [](LightKind kind, const Material& shell, float size) {
+        Studio studio;
+        studio.lens.cascades = {.count = 1, .distance = 8};
+        studio.add(quad(), {}, {.scale = {4, 4, 1}});
+        studio.shine({.kind = kind, .intensity = 9, .shadow_resolution = 64}, {0, 0, 2});
+        studio.add(ok(Mesh::create(cube())), shell,
+                   {.position = {0, 0, 2}, .scale = glm::vec3(size)});
+        return studio.shoot().at(1.2, 0).r;
+    };
+    const Material dark(shoved().layout(), {.double_sided = true});
+    for (const auto& [kind, size] :
+         {std::pair{LightKind::Point, 1.0F}, {LightKind::Directional, 50.0F}}) {
+        EXPECT_GT(floor_under(kind, probe(Uv, {.double_sided = true}), size), 0.3F);
+        EXPECT_EQ(floor_under(kind, dark, size), 0);
+    }
 }
 
 TEST(OwnMaterials, GiveEachInstanceOfOneDrawItsOwnValuesAndTint) {

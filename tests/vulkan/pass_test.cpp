@@ -115,6 +115,26 @@ TEST(Passes, DrawChosenLayersOutOfASharedDrawWithNothingInFront) {
                 0.01);
 }
 
+TEST(Passes, DrawTheGlassOfChosenLayersOverTheOpaqueScene) {
+    Studio studio;
+    studio.add(quad(), unlit({1, 0.5F, 0, 1}), {.position = {0, 0, -3}, .scale = {4, 4, 1}});
+    for (const double z : {0.0, 1.0}) {
+        studio.add(quad(),
+                   {.base_color = grey(0.5F),
+                    .roughness = 0,
+                    .specular = {{.factor = 0}},
+                    .transmission = {{.factor = 1}}},
+                   {.position = {0, 0, z}});
+    }
+    for (const PassPoint point : {PassPoint::AfterOpaque, PassPoint::AfterBlended}) {
+        vulkan::PassImage drawn;
+        const Shot shot =
+            ok(shoot_with(studio, {{point, [&](Canvas& c) { drawn = c.draw_layers(1).color; }},
+                                   {PassPoint::AfterBlended, [&](Canvas& c) { show(c, drawn); }}}));
+        EXPECT_TRUE(near(shot.at(0, 0), {0.5F, 0.25F, 0, 1}));
+    }
+}
+
 TEST(Passes, DrawTheirOwnTrianglesBehindTheScene) {
     Studio studio;
     studio.add(quad(), unlit(red), {.position = {0, 0, 1}});

@@ -198,6 +198,7 @@ TEST(Shadows, MapsThatOverflowTheAtlasShrinkAndNoneIsDropped) {
     const Extent size = layout.pack();
     EXPECT_LE(std::max(size.width, size.height), 4096U);
     ASSERT_EQ(layout.tiles().size(), 4U + 50 * 6);
+    EXPECT_EQ(layout.halved_count(), 50U * 6);
 
     for (const auto& [view, tile] : layout.tiles()) {
         EXPECT_EQ(tile.side, frame.views()[view].kind == ViewKind::Cascade ? 1024U : 128U);

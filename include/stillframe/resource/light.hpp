@@ -28,6 +28,9 @@ struct Light {
     bool casts_shadows = true;
     std::uint32_t shadow_resolution = 1024;   ///< The side of each of its shadow maps, in texels.
     std::uint32_t shadow_layers = all_layers; ///< Only objects on these layers block it.
+    /// A mesh that is no more than this many metres each way, and whose bounds contain a spot or
+    /// point light, is its housing and casts no shadow from it. With zero, every such mesh does.
+    float housing_size = 0.5F;
 };
 
 /// What surrounds the scene and lights it from every side. Colours are linear, in cd/m².

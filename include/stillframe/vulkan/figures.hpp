@@ -70,9 +70,10 @@ struct RendererFigures {
     std::size_t draw_calls = 0; ///< The calls that carried them.
     /// All that went to the device: its tables and entries, and what the device did not have yet.
     std::size_t upload_bytes = 0;
-    std::size_t uploads_postponed = 0; ///< Meshes and materials that the upload budget left out.
-    std::size_t shadow_maps_drawn = 0; ///< The rest had not changed.
-    std::size_t triangles_dropped = 0; ///< By `drop_idle_triangles`, in all of its passes.
+    std::size_t uploads_postponed = 0;  ///< Meshes and materials that the upload budget left out.
+    std::size_t shadow_maps_drawn = 0;  ///< The rest had not changed.
+    std::size_t shadow_maps_halved = 0; ///< Those that lost resolution to fit the atlas.
+    std::size_t triangles_dropped = 0;  ///< By `drop_idle_triangles`, in all of its passes.
 };
 
 } // namespace stillframe::vulkan

@@ -82,6 +82,7 @@ public:
     [[nodiscard]] virtual PassImage depth() = 0;
     /// Draws what the camera sees of the objects on those layers, with their own materials, and
     /// with nothing else in front of them or behind. The images are like the two above.
+    /// Glass among them refracts the camera's opaque scene.
     [[nodiscard]] virtual Layers draw_layers(std::uint32_t layers) = 0;
 
     /// Copies data to the device for this frame. A shader reads it with `word`, from the index that

@@ -112,6 +112,7 @@ Result<> check_camera(const Camera& camera) {
 Result<> check_light(const Light& light) {
     STILLFRAME_TRY(check_amount("the light's colour", light.color));
     STILLFRAME_TRY(check_amount("the light's intensity", light.intensity));
+    STILLFRAME_TRY(check_amount("the light's housing size", light.housing_size));
     if (!(light.range > 0.0F)) {
         return fail(ErrorCode::InvalidArgument, "the light's range is {}: it must be above zero",
                     light.range);

@@ -22,11 +22,18 @@ T parameter_at(std::span<const std::byte> block, std::size_t offset) {
     return value;
 }
 
-MaterialTraits traits_of(std::span<const std::byte> block) {
+MaterialTraits traits_of(const Snapshot& frame, const FrameMaterial& material) {
+    const std::span<const std::byte> block = frame.bytes_of(material);
     const bool unlit = parameter_at<std::int32_t>(block, offsetof(PbrBlock, unlit)) != 0;
-    return {unlit,
-            unlit ||
-                parameter_at<glm::vec3>(block, offsetof(PbrBlock, emissive)) != glm::vec3(0.0F),
+    const auto emissive = parameter_at<glm::vec3>(block, offsetof(PbrBlock, emissive));
+    Glow glow = unlit ? Glow::AllOver : Glow::None;
+    if (!unlit && glm::any(glm::greaterThanEqual(emissive, glm::vec3(feature::least_glow)))) {
+        const bool is_mapped = std::ranges::count(frame[material.textures],
+                                                  static_cast<std::uint32_t>(PbrSlot::Emissive),
+                                                  &FrameTexture::slot) > 0;
+        glow = is_mapped ? Glow::InPlaces : Glow::AllOver;
+    }
+    return {unlit, emissive != glm::vec3(0.0F), glow,
             parameter_at<glm::vec4>(block, offsetof(PbrBlock, base_color)).a > 0.99F,
             parameter_at<float>(block, offsetof(PbrBlock, metallic)) > 0.0F};
 }
@@ -76,9 +83,14 @@ FrameMaterials::FrameMaterials(FramePlan& plan)
                                    });
     for (std::size_t i = 0; i < all.size(); ++i) {
         materials_[i].binding.block = static_cast<std::uint32_t>(items[i].offset);
-        if (layouts_[all[i].layout].program->is_pbr) {
-            traits_[i] = traits_of(plan.frame.bytes_of(all[i]));
+        const bool is_pbr = layouts_[all[i].layout].program->is_pbr;
+        if (is_pbr) {
+            traits_[i] = traits_of(plan.frame, all[i]);
             any_unlit_ |= traits_[i].unlit;
+        }
+        // Shadows are drawn before the images that such a material shows.
+        if (traits_[i].glow == Glow::InPlaces && shows_an_image(plan.frame, all[i])) {
+            traits_[i].glow = is_pbr ? Glow::AllOver : Glow::None;
         }
     }
 }

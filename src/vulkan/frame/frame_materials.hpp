@@ -15,11 +15,15 @@ struct PlannedMaterial {
     bool postponed = false; ///< The budget has no room for its textures, so it is not drawn.
 };
 
-/// What the renderer can tell of a built-in material from its parameters.
+/// Where a surface is unlit, or emits at least `feature::least_glow`.
+enum class Glow : std::uint8_t { None, InPlaces, AllOver };
+
+/// What the renderer can tell of a material from its parameters, if it is built in.
 struct MaterialTraits {
     bool unlit = false;
-    bool glows = false;       ///< It is unlit or emissive.
-    bool may_be_solid = true; ///< Its alpha can reach one.
+    bool emits = false;
+    Glow glow = Glow::InPlaces; ///< Only its shader knows which places.
+    bool may_be_solid = true;   ///< Its alpha can reach one.
     bool may_be_metal = true;
 };
 
@@ -50,6 +54,13 @@ private:
     std::pmr::vector<MaterialTraits> traits_;
     bool any_unlit_ = false;
 };
+
+/// Whether any of its textures is one that cameras draw into.
+[[nodiscard]] inline bool shows_an_image(const Snapshot& frame, const FrameMaterial& material) {
+    return std::ranges::any_of(frame[material.textures], [&](const FrameTexture& bound) {
+        return frame.textures()[bound.texture]->host_handle().has_value();
+    });
+}
 
 /// Added light blocks none, and a billboard has no one shape in the world.
 [[nodiscard]] inline bool casts_shadows(Surface surface) {

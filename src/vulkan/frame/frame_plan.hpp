@@ -75,6 +75,7 @@ public:
     TriangleFilter triangles;
     std::size_t postponed = 0; ///< Meshes and materials.
     std::size_t shadow_maps_drawn = 0;
+    std::size_t shadow_maps_halved = 0;
 
 private:
     /// What is not set has not been asked for yet.

@@ -26,6 +26,7 @@ ViewBlock view_block(const View& view, const Snapshot& frame) {
     const PictureStyle& style = view.style;
     const float exposure = style.post.exposure;
     const float brightness = exposure * sky.intensity;
+    const double seconds = std::floor(frame.time());
     return {
         .to_clip = to_clip,
         .from_clip = glm::inverse(to_clip),
@@ -45,6 +46,9 @@ ViewBlock view_block(const View& view, const Snapshot& frame) {
         .environment_scale = sky.environment ? sky.environment->scale() * brightness : 0.0F,
         .to_sky = glm::mat3x4(glm::transpose(glm::mat3_cast(glm::normalize(sky.rotation)))),
         .pixel_size = 1.0F / glm::vec2(view.size.width, view.size.height),
+        .whole_seconds =
+            static_cast<std::uint32_t>(static_cast<std::int64_t>(std::fmod(seconds, 0x1p32))),
+        .part_second = static_cast<float>(frame.time() - seconds),
     };
 }
 

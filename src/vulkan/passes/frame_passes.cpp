@@ -107,7 +107,8 @@ FramePasses::Painting::Painting(FramePlan& plan, const Request& request, Feature
                                 Extent room)
     : images(drawn_into), background(plan, *request.view, *request.output),
       scene(plan, *request.view, shading, queries, images, background),
-      canvas(plan, *request.view, *request.output, shading, images, scene.unlit_marks(), room),
+      canvas(plan, *request.view, *request.output, shading, images, background, scene.unlit_marks(),
+             room),
       finish(plan, *request.view, *request.output,
              {images, scene.unlit_marks(), background, canvas.picture()}, room) {}
 

@@ -39,7 +39,11 @@ void warm_picture(FramePlan& plan, const View& camera, const Output& output, Fea
                    (each.light.kind == LightKind::Directional) == is_sun;
         };
         if (is_lit(camera.style.shading) && std::ranges::any_of(plan.frame.lights(), casts)) {
-            warm_draws(plan, {.destination = Destination::Shadow, .clamps_depth = is_sun});
+            for (const bool lets_light_out : {false, true}) {
+                warm_draws(plan, {.destination = Destination::Shadow,
+                                  .clamps_depth = is_sun,
+                                  .lets_light_out = lets_light_out});
+            }
         }
     }
 }

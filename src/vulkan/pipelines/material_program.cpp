@@ -14,6 +14,10 @@
 namespace stillframe::vulkan {
 namespace {
 
+bool follows_time(const ShaderInterface& stage) {
+    return stage.calls("time") || stage.calls("cycle");
+}
+
 // The constants that material.glsl declares.
 constexpr std::uint32_t displacement_constant = 15;
 constexpr std::uint32_t first_slot_constant = 16;
@@ -75,7 +79,7 @@ MaterialProgram program_for(const MaterialShader& code, const ShaderInterface& s
     }
     MaterialProgram program{.code = code,
                             .features = desc.max_displacement > 0.0F ? feature::displaced : 0,
-                            .shadow_follows_time = mesh.calls("time") || shade.calls("time"),
+                            .shadow_follows_time = follows_time(mesh) || follows_time(shade),
                             .block_size = layout.block_size(),
                             .texture_count = desc.textures.size(),
                             .max_displacement = desc.max_displacement};

@@ -121,7 +121,10 @@ struct ViewBlock {
     /// Among the words, under `Shading::LitPerVertex`: every lamp, once.
     std::uint32_t lamp_list;
     std::uint32_t lamp_count;
-    DirectionalRecord sun; ///< The first that has shadows, or else the first of all.
+    DirectionalRecord sun;       ///< The first that has shadows, or else the first of all.
+    std::uint32_t whole_seconds; ///< Of the time, modulo 2³².
+    float part_second;
+    std::array<float, 2> padding;
 };
 
 // Records in the table of vectors. They name each other by their first vector's index, as a float.
@@ -140,7 +143,7 @@ struct EarlierView {
     glm::mat3x4 change;    ///< What they are now, less that.
     glm::mat3x4 axes;      ///< Right, up and back, in `xyz`.
     glm::vec3 eye;
-    float time;
+    float age;                ///< In seconds.
     glm::vec4 first_instance; ///< In the stream. An `EarlierInstance` for each follows this record.
 };
 

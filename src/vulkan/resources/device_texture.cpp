@@ -31,23 +31,43 @@ vk::ImageSubresourceLayers level_layers(std::uint32_t level) {
     return {.aspectMask = vk::ImageAspectFlagBits::eColor, .mipLevel = level, .layerCount = 1};
 }
 
-std::array<vk::Offset3D, 2> level_corners(Extent size, std::uint32_t level) {
-    const auto side = [&](std::uint32_t full) {
-        return static_cast<std::int32_t>(std::max(full >> level, 1U));
-    };
-    return {vk::Offset3D{}, vk::Offset3D{side(size.width), side(size.height), 1}};
+/// The texels of one level along one axis, from `first` up to but not including `end`.
+struct TexelRun {
+    std::int32_t first;
+    std::int32_t end;
+};
+
+/// Widens `changed`, in a level with that many texels, to a run that gives just what a blit of the
+/// whole level would, and returns the run of the next level that it gives.
+TexelRun halve(TexelRun& changed, std::uint32_t texels) {
+    const auto side = static_cast<std::int32_t>(std::max(texels, 1U));
+    changed =
+        side % 2 == 0 ? TexelRun{changed.first & ~1, (changed.end + 1) & ~1} : TexelRun{0, side};
+    return {changed.first / 2, std::max(changed.end / 2, 1)};
+}
+
+std::array<vk::Offset3D, 2> corners_of(TexelRun x, TexelRun y) {
+    return {vk::Offset3D{x.first, y.first, 0}, vk::Offset3D{x.end, y.end, 1}};
 }
 
 } // namespace
 
 // A blit filters an sRGB format in linear light.
-void make_mipmaps(vk::CommandBuffer commands, const DeviceImage& image) {
+void make_mipmaps(vk::CommandBuffer commands, const DeviceImage& image,
+                  const std::optional<vk::Rect2D>& changed) {
     const ImageDesc& desc = image.desc();
+    const auto [corner, size] =
+        changed.value_or(vk::Rect2D{.extent = {desc.size.width, desc.size.height}});
+    TexelRun x{corner.x, corner.x + static_cast<std::int32_t>(size.width)};
+    TexelRun y{corner.y, corner.y + static_cast<std::int32_t>(size.height)};
     for (std::uint32_t level = 0; level < desc.levels; ++level) {
         if (level > 0) {
-            const vk::ImageBlit halving{level_layers(level - 1),
-                                        level_corners(desc.size, level - 1), level_layers(level),
-                                        level_corners(desc.size, level)};
+            const TexelRun next_x = halve(x, desc.size.width >> (level - 1));
+            const TexelRun next_y = halve(y, desc.size.height >> (level - 1));
+            const vk::ImageBlit halving{level_layers(level - 1), corners_of(x, y),
+                                        level_layers(level), corners_of(next_x, next_y)};
+            x = next_x;
+            y = next_y;
             commands.blitImage(image.image(), use::copy_source.layout, image.image(),
                                use::copy_destination.layout, halving, vk::Filter::eLinear);
         }

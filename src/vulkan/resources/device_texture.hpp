@@ -27,6 +27,8 @@ struct Reading {
 
 /// Makes the smaller levels of an image in `use::copy_destination`, and leaves it in
 /// `use::sampled`.
-void make_mipmaps(vk::CommandBuffer commands, const DeviceImage& image);
+/// If only a part of the first level has `changed`, it may leave the rest as it is.
+void make_mipmaps(vk::CommandBuffer commands, const DeviceImage& image,
+                  const std::optional<vk::Rect2D>& changed = std::nullopt);
 
 } // namespace stillframe::vulkan

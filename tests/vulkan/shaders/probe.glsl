@@ -14,7 +14,7 @@ DATA_TEXTURE(1, second);
 void surface(inout Surface s) {
     vec3 choices[] = {vec3(material.pair.y, material.triple.z * material.single, material.matrix[3].y),
                       values().rgb,
-                      vec3(time()),
+                      vec3(time(), cycle(0.25), cycle(-2.5)),
                       vec3(uv(), 0.0),
                       SAMPLE(first).rgb,
                       SAMPLE(second).rgb,

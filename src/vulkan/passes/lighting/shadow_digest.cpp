@@ -2,6 +2,7 @@
 
 #include "vulkan/device/digest.hpp"
 #include "vulkan/frame/view_block.hpp"
+#include "vulkan/passes/lighting/light_blockers.hpp"
 
 namespace stillframe::vulkan {
 namespace {
@@ -34,6 +35,21 @@ void add_instances(Digest& digest, const Snapshot& frame, const Draw& draw, bool
     }
 }
 
+/// Says whether any of the draw's entries blocks the light only where it is dark.
+bool add_blockings(Digest& digest, const Snapshot& frame, const Draw& draw,
+                   const LightBlockers& blockers) {
+    if (!blockers.may_shine(draw)) {
+        return false;
+    }
+    bool lets_light_out = false;
+    for (const std::uint32_t entry : frame.entries().subspan(draw.first, draw.count)) {
+        const Blocking blocking = blockers.blocking_of(draw, entry);
+        digest.add_word(static_cast<std::uint64_t>(blocking));
+        lets_light_out |= blocking == Blocking::WhereDark;
+    }
+    return lets_light_out;
+}
+
 } // namespace
 
 std::uint64_t digest_of_viewpoint(const View& map) {
@@ -43,12 +59,11 @@ std::uint64_t digest_of_viewpoint(const View& map) {
     return digest.value();
 }
 
-std::uint64_t digest_of_casters(const FramePlan& plan, const View& map) {
+std::uint64_t digest_of_casters(const FramePlan& plan, const View& map, float housing_size) {
     const Snapshot& frame = plan.frame;
-    const auto shows_an_image = [&](const FrameTexture& bound) {
-        return frame.textures()[bound.texture]->host_handle().has_value();
-    };
+    const LightBlockers blockers(plan, map, housing_size);
     Digest digest;
+    digest.add(housing_size);
     for (const Slice<Draw> draws : {map.opaque, map.blended}) {
         for (const Draw& draw : frame[draws]) {
             const FrameMaterial& material = frame.materials()[draw.material];
@@ -57,8 +72,9 @@ std::uint64_t digest_of_casters(const FramePlan& plan, const View& map) {
                 continue;
             }
             const MaterialProgram& program = plan.materials.program(draw.material);
-            const bool shaded = shapes_shadow(surface, program);
-            if (shaded && std::ranges::any_of(frame[material.textures], shows_an_image)) {
+            const bool lets_light_out = add_blockings(digest, frame, draw, blockers);
+            const bool shaded = lets_light_out || shapes_shadow(surface, program);
+            if (shaded && shows_an_image(frame, material)) {
                 return 0;
             }
             digest.add_word(frame.meshes()[draw.mesh]->version().value);
@@ -68,9 +84,6 @@ std::uint64_t digest_of_casters(const FramePlan& plan, const View& map) {
                 digest.add(frame.time());
             }
             digest.add(plan.materials.traits(draw.material));
-            if (map.kind == ViewKind::Cascade && plan.materials.traits(draw.material).unlit) {
-                digest.add(frame.find_view(map.camera)->position); // It may be a dome round that.
-            }
             digest.add_word(draw.count);
             add_instances(digest, frame, draw, shaded);
         }

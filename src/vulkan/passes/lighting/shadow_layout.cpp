@@ -13,7 +13,7 @@ void for_each_map(const Snapshot& frame, const View& camera, const Visit& visit)
     }
     for (const ViewLight& light : frame[camera.lights]) {
         for (std::uint32_t i = 0; i < light.shadows.count; ++i) {
-            visit(light.shadows.first + i);
+            visit(light.shadows.first + i, frame.lights()[light.light].light);
         }
     }
 }
@@ -32,12 +32,14 @@ bool ShadowLayout::has_room_for(const View& camera) const {
 
 void ShadowLayout::add(const View& camera) {
     texels_ += new_texels(camera);
-    for_each_map(*frame_, camera, [&](std::uint32_t view) { tiles_.try_emplace(view); });
+    for_each_map(*frame_, camera, [&](std::uint32_t view, const Light& light) {
+        tiles_.try_emplace(view, ShadowTile{.housing_size = light.housing_size});
+    });
 }
 
 std::uint64_t ShadowLayout::new_texels(const View& camera) const {
     std::uint64_t texels = 0;
-    for_each_map(*frame_, camera, [&](std::uint32_t view) {
+    for_each_map(*frame_, camera, [&](std::uint32_t view, const Light& /*light*/) {
         texels += tiles_.contains(view) ? 0 : squared(frame_->views()[view].size.width);
     });
     return texels;
@@ -50,6 +52,12 @@ Extent ShadowLayout::pack() {
         size = shelve(local_side /= 2);
     }
     return size;
+}
+
+std::size_t ShadowLayout::halved_count() const {
+    return std::ranges::count_if(tiles_, [&](const auto& placed) {
+        return placed.second.side < frame_->views()[placed.first].size.width;
+    });
 }
 
 Extent ShadowLayout::shelve(std::uint32_t local_side) {

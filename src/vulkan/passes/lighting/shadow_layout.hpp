@@ -10,6 +10,7 @@ namespace stillframe::vulkan {
 struct ShadowTile {
     glm::uvec2 corner{0};
     std::uint32_t side = 0;
+    float housing_size = 0.0F; ///< Its light's.
 };
 
 /// Places the shadow maps of one or more cameras in an atlas. A map that cameras share goes in
@@ -30,6 +31,8 @@ public:
     Extent pack();
     /// By index in the snapshot's views.
     [[nodiscard]] const std::pmr::map<std::uint32_t, ShadowTile>& tiles() const { return tiles_; }
+    /// How many maps `pack` has made smaller.
+    [[nodiscard]] std::size_t halved_count() const;
 
 private:
     [[nodiscard]] std::uint64_t new_texels(const View& camera) const;

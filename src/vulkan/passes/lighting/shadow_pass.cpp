@@ -26,7 +26,8 @@ ShadowPass::ShadowPass(FramePlan& plan, ShadowLayout layout, std::uint32_t atlas
         const vk::Rect2D area = area_of({placed.side, placed.side}, placed.corner);
         const auto found = std::ranges::find(kept, area, &KeptShadows::Tile::area);
         const KeptShadows::Tile* before = found != kept.end() ? &*found : nullptr;
-        const KeptShadows::Tile& tile = tiles.emplace_back(tile_of(plan, view, area, before));
+        const KeptShadows::Tile& tile =
+            tiles.emplace_back(tile_of(plan, view, area, placed.housing_size, before));
         if (before != nullptr && !tile.view_moved && tile.casters != 0 &&
             tile.casters == before->casters) {
             keeps_some_ = true;
@@ -36,21 +37,24 @@ ShadowPass::ShadowPass(FramePlan& plan, ShadowLayout layout, std::uint32_t atlas
                          plan_draws(plan, view, {view.opaque, view.blended},
                                     {.destination = Destination::Shadow,
                                      .clamps_depth = view.kind == ViewKind::Cascade,
-                                     .size = {placed.side, placed.side}})});
+                                     .size = {placed.side, placed.side},
+                                     .housing_size = placed.housing_size})});
     }
     plan.shadow_maps_drawn += maps_.size();
+    plan.shadow_maps_halved += layout_.halved_count();
     if (!tiles.empty()) {
         plan.resources.shadows.keep(atlas, *atlas_, tiles);
     }
 }
 
 KeptShadows::Tile ShadowPass::tile_of(const FramePlan& plan, const View& map,
-                                      const vk::Rect2D& area, const KeptShadows::Tile* before) {
+                                      const vk::Rect2D& area, float housing_size,
+                                      const KeptShadows::Tile* before) {
     KeptShadows::Tile tile{area, digest_of_viewpoint(map)};
     tile.view_moved = before != nullptr && before->view != tile.view;
     // A view that keeps moving, as a travelling camera's cascades do, is not worth the time.
     if (!tile.view_moved || !before->view_moved) {
-        tile.casters = digest_of_casters(plan, map);
+        tile.casters = digest_of_casters(plan, map, housing_size);
     }
     return tile;
 }

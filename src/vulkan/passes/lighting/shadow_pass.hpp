@@ -28,7 +28,7 @@ private:
     };
 
     [[nodiscard]] static KeptShadows::Tile tile_of(const FramePlan& plan, const View& map,
-                                                   const vk::Rect2D& area,
+                                                   const vk::Rect2D& area, float housing_size,
                                                    const KeptShadows::Tile* before);
 
     ShadowLayout layout_;

@@ -2,6 +2,7 @@
 
 #include "vulkan/device/errors.hpp"
 #include "vulkan/passes/picture/effects.hpp"
+#include "vulkan/passes/scene/blended_strata.hpp"
 #include "vulkan/passes/scene/scene_draws.hpp"
 #include "vulkan/resources/device_texture.hpp"
 
@@ -28,8 +29,10 @@ vk::Rect2D clip_of(const PassDraw& draw, Extent target) {
 
 CameraCanvas::CameraCanvas(FramePlan& plan, const View& view, const Output& output,
                            Features shading, const SceneImages& scene,
-                           const DeviceImage* unlit_marks, Extent room)
-    : plan_(plan), view_(view), shading_(shading), room_(room), steps_(plan.arena) {
+                           const ViewBackground& background, const DeviceImage* unlit_marks,
+                           Extent room)
+    : plan_(plan), view_(view), background_(background), shading_(shading), room_(room),
+      steps_(plan.arena) {
     steps_.sheets = {{scene.color, view.size, use::color_attachment},
                      {scene.depth, view.size, use::depth_attachment}};
     if (unlit_marks != nullptr) {
@@ -81,7 +84,8 @@ auto CameraCanvas::guarded(const Work& work) {
 }
 
 bool CameraCanvas::draws_at(PassPoint point) const {
-    return std::ranges::count(steps_.steps, point, &CanvasSteps::Step::point) > 0;
+    return (backdrop_ && point == PassPoint::AfterOpaque) ||
+           std::ranges::count(steps_.steps, point, &CanvasSteps::Step::point) > 0;
 }
 
 const DeviceImage* CameraCanvas::picture() const {
@@ -89,6 +93,11 @@ const DeviceImage* CameraCanvas::picture() const {
 }
 
 void CameraCanvas::record(Recorder& recorder, PassPoint point) {
+    if (backdrop_ && point == PassPoint::AfterOpaque) {
+        backdrop_->capture(recorder, *steps_.sheets[SceneColor].image, area_of(view_.size));
+    } else if (backdrop_) {
+        backdrop_->bind(recorder);
+    }
     steps_.record(recorder, point);
     if (point != PassPoint::AfterToneMapping) {
         steps_.leave_in(recorder, SceneColor, use::color_attachment);
@@ -205,6 +214,9 @@ PassImage CameraCanvas::depth() {
 
 Canvas::Layers CameraCanvas::draw_layers(std::uint32_t layers) {
     const auto drawn = guarded([&] {
+        if (!backdrop_ && sees_glass(plan_.frame, view_)) {
+            backdrop_.emplace(plan_, view_, background_, static_cast<AttachmentRole>(next_role_++));
+        }
         const SceneImages images(plan_, room_, AttachmentRole::Layers);
         const std::uint32_t color = count_of(steps_.sheets);
         steps_.sheets.insert(steps_.sheets.end(),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "vulkan/passes/picture/canvas_steps.hpp"
+#include "vulkan/passes/scene/backdrop.hpp"
 #include "vulkan/passes/scene/scene_images.hpp"
 
 namespace stillframe::vulkan {
@@ -10,7 +11,8 @@ class CameraCanvas final : public Canvas {
 public:
     /// `scene` and `room` are what the camera draws into, and `shading` is how.
     CameraCanvas(FramePlan& plan, const View& view, const Output& output, Features shading,
-                 const SceneImages& scene, const DeviceImage* unlit_marks, Extent room);
+                 const SceneImages& scene, const ViewBackground& background,
+                 const DeviceImage* unlit_marks, Extent room);
     CameraCanvas(const CameraCanvas&) = delete;
     ~CameraCanvas() = default;
 
@@ -52,9 +54,11 @@ private:
 
     FramePlan& plan_;
     const View& view_;
+    const ViewBackground& background_;
     Features shading_;
     Extent room_;
     CanvasSteps steps_;
+    std::optional<Backdrop> backdrop_; ///< The opaque scene, for the glass in `draw_layers`.
     PassPoint point_ = PassPoint::AfterOpaque;
     std::uint32_t picture_ = no_index;
     std::uint32_t marks_ = no_index;

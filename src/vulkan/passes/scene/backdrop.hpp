@@ -7,11 +7,16 @@ namespace stillframe::vulkan {
 /// What glass shows: a copy of the scene so far, with its background, and with mipmaps to blur it.
 class Backdrop {
 public:
-    Backdrop(FramePlan& plan, const View& view, const ViewBackground& background);
+    /// Two that are in use at the same time need different roles.
+    Backdrop(FramePlan& plan, const View& view, const ViewBackground& background,
+             AttachmentRole role = AttachmentRole::Backdrop);
 
-    /// Outside a render pass. It finds and leaves the scene's colour as an attachment, and leaves
-    /// the copy in use by the recorder.
-    void capture(Recorder& recorder, const DeviceImage& scene) const;
+    /// Outside a render pass. It copies the `stale` part of the scene's colour, which the first
+    /// time must be all of it, and then binds the copy. It finds and leaves the scene as an
+    /// attachment.
+    void capture(Recorder& recorder, const DeviceImage& scene, const vk::Rect2D& stale) const;
+    /// Has glass show the latest capture.
+    void bind(Recorder& recorder) const { recorder.use_backdrop(sampled_); }
 
 private:
     const ViewBackground& background_;
@@ -20,9 +25,5 @@ private:
     Descriptor sampled_;
     vk::Pipeline pipeline_;
 };
-
-/// Cuts a camera's blended draws into runs. All but the first start with a capture, which is where
-/// glass may show something that the last capture lacks.
-[[nodiscard]] std::pmr::vector<Slice<Draw>> blended_runs(FramePlan& plan, const View& view);
 
 } // namespace stillframe::vulkan

@@ -2,6 +2,7 @@
 
 #include "frame/entries.hpp"
 #include "vulkan/frame/view_block.hpp"
+#include "vulkan/passes/lighting/light_blockers.hpp"
 
 #include <depth.vert.hpp>
 
@@ -31,7 +32,8 @@ bool takes_part(Surface surface, MaterialTraits traits, const DeviceMesh& mesh,
         return purpose.writes == 0 || (surface.alpha < AlphaMode::Blend && !surface.transmits);
     case Destination::Shadow:
         // Lines and points have no width in the world, so they block no light.
-        return has_triangles(mesh) && casts_shadows(surface);
+        return has_triangles(mesh) && casts_shadows(surface) &&
+               (!purpose.lets_light_out || traits.glow == Glow::InPlaces);
     case Destination::UnlitMarks:
         // What is blended over an unlit surface takes its share.
         return surface.alpha != AlphaMode::Additive &&
@@ -41,10 +43,6 @@ bool takes_part(Surface surface, MaterialTraits traits, const DeviceMesh& mesh,
     default:
         return true;
     }
-}
-
-bool encloses(const Box& box, const glm::dvec3& point) {
-    return glm::all(glm::lessThan(box.min, point)) && glm::all(glm::lessThan(point, box.max));
 }
 
 /// Ground, a wall or a dome, with the camera inside its sphere. It is behind much of the rest, so
@@ -78,7 +76,7 @@ Features with_facts(Features features, const MaterialProgram& program, MaterialT
     if (traits.unlit || (features & (lit | marks_unlit)) == 0) {
         return (features & ~known(lit_per_vertex)) | known(known_unlit);
     }
-    return features | known(known_lit | (traits.glows || traits.may_be_metal ? 0 : dull_surface));
+    return features | known(known_lit | (traits.emits || traits.may_be_metal ? 0 : dull_surface));
 }
 
 /// Nothing, if it is left out.
@@ -87,7 +85,8 @@ std::optional<Technique> technique_of(FramePlan& plan, std::uint32_t index, cons
     const Surface surface = plan.frame.materials()[index].surface;
     const MaterialProgram& program = plan.materials.program(index);
     const bool is_shadow = purpose.destination == Destination::Shadow;
-    const bool needs_material = !is_shadow || shapes_shadow(surface, program);
+    const bool needs_material =
+        !is_shadow || purpose.lets_light_out || shapes_shadow(surface, program);
     // Under a budget, a shadow waits for its caster's textures too.
     const bool may_wait = plan.settings.upload_budget != PlanSettings{}.upload_budget;
     if (!takes_part(surface, plan.materials.traits(index), mesh, purpose) ||
@@ -124,11 +123,13 @@ std::optional<Technique> technique_of(FramePlan& plan, std::uint32_t index, cons
     } else {
         key.features &= ~(feature::premultiplied | feature::fogless);
         key.features |= is_shadow ? 0 : feature::usual_findings | purpose.writes;
-        if (!is_shadow || surface.alpha != AlphaMode::Opaque || surface.transmits) {
+        key.features |= purpose.lets_light_out ? feature::lets_light_out : 0;
+        if (!is_shadow || purpose.lets_light_out || surface.alpha != AlphaMode::Opaque ||
+            surface.transmits) {
             key.fragment = (is_shadow ? program.code.cutout : program.code.inspect).words;
         }
     }
-    if (!plan.limits.branches) {
+    if (!plan.limits.branches && !purpose.lets_light_out) {
         key.features = with_facts(key.features, program, plan.materials.traits(index), mesh);
     }
     if ((key.features & feature::known(feature::lit_per_vertex)) != 0) {
@@ -143,7 +144,11 @@ class DrawPlanner {
 public:
     DrawPlanner(FramePlan& plan, const View& view, DrawPurpose purpose)
         : plan_(plan), view_(view), purpose_(purpose),
-          offset_(plan.instances.add_view(view).offset) {}
+          offset_(plan.instances.add_view(view).offset) {
+        if (purpose.destination == Destination::Shadow) {
+            blockers_.emplace(plan, view, purpose.housing_size);
+        }
+    }
 
     void add(const Draw& draw) {
         const DeviceMesh* mesh = plan_.mesh(draw.mesh);
@@ -152,7 +157,7 @@ public:
         }
         if (const Look look{draw.material, mesh->features() | mesh->facts(),
                             mesh->outline_vertices(), mesh->has_tangents(),
-                            mesh->has_later_uv_sets(), draw.mirrored};
+                            mesh->has_later_uv_sets(), draw.mirrored, purpose_.lets_light_out};
             look != look_) {
             take_on(look, *mesh);
         }
@@ -193,8 +198,8 @@ public:
             add_on_layers(draw);
         } else if (purpose_.flag != nullptr) {
             add_flagged(draw);
-        } else if (purpose_.destination == Destination::Shadow) {
-            add_caster(draw);
+        } else if (blockers_) {
+            add_caster(draw, *blockers_);
         } else {
             add(draw);
         }
@@ -214,28 +219,21 @@ public:
         });
     }
 
-    /// What stands for a light must not block it: the bulb or the housing round a lamp, which is
-    /// small or glows, and the large unlit dome round a camera under a sun.
-    void add_caster(const Draw& draw) {
-        constexpr double widest_housing = 0.5;
-        constexpr double narrowest_dome = 15.0;
-        const MaterialTraits traits = plan_.materials.traits(draw.material);
-        if (view_.kind == ViewKind::LocalShadow) {
-            add_those(draw, [&](std::uint32_t entry) {
-                const Box box = box_of(plan_.frame, draw, entry);
-                return !encloses(box, view_.position) ||
-                       (!traits.glows &&
-                        glm::any(glm::greaterThan(box.size(), glm::dvec3(widest_housing))));
-            });
-        } else if (traits.unlit) {
-            const glm::dvec3 eye = plan_.frame.find_view(view_.camera)->position;
-            add_those(draw, [&](std::uint32_t entry) {
-                const Box box = box_of(plan_.frame, draw, entry);
-                return !encloses(box, eye) ||
-                       glm::any(glm::lessThan(box.size(), glm::dvec3(narrowest_dome)));
-            });
-        } else {
+    void add_caster(const Draw& draw, const LightBlockers& blockers) {
+        if (!blockers.may_spare(draw)) {
             add(draw);
+            return;
+        }
+        const auto add_blocking = [&](Blocking wanted) {
+            add_those(draw, [&](std::uint32_t entry) {
+                return blockers.blocking_of(draw, entry) == wanted;
+            });
+        };
+        add_blocking(Blocking::Wholly);
+        if (plan_.materials.traits(draw.material).glow == Glow::InPlaces) {
+            purpose_.lets_light_out = true;
+            add_blocking(Blocking::WhereDark);
+            purpose_.lets_light_out = false;
         }
     }
 
@@ -250,6 +248,7 @@ private:
         bool has_tangents = false;
         bool has_later_uv_sets = false;
         bool mirrored = false;
+        bool lets_light_out = false;
 
         friend bool operator==(const Look&, const Look&) = default;
     };
@@ -307,6 +306,11 @@ private:
                 shadow->key.vertices = vertices;
                 static_cast<void>(plan_.pipeline(shadow->key));
             }
+        }
+        if (const auto shade =
+                technique_of(plan_, material, mesh,
+                             {.destination = Destination::Shadow, .lets_light_out = true})) {
+            static_cast<void>(plan_.pipeline(shade->key));
         }
     }
 
@@ -370,6 +374,7 @@ private:
     DrawPurpose purpose_;
     std::uint32_t offset_;
     bool view_mirrors_ = mirrors(view_);
+    std::optional<LightBlockers> blockers_;
     Look look_;
     std::optional<Technique> technique_;
     DrawState state_;
@@ -403,6 +408,15 @@ DrawList plan_draws(FramePlan& plan, const View& view, std::initializer_list<Sli
             planner.add_wanted(*draw);
         }
         last.clear();
+    }
+    return planner.list;
+}
+
+DrawList plan_draws_in_order(FramePlan& plan, const View& view, std::span<const Draw> draws,
+                             DrawPurpose purpose) {
+    DrawPlanner planner(plan, view, purpose);
+    for (const Draw& draw : draws) {
+        planner.add_wanted(draw);
     }
     return planner.list;
 }

@@ -20,7 +20,9 @@ struct DrawPurpose {
     /// If there is such a flag, it draws only the instances that have it as `flag_value`.
     bool InstancePlacement::* flag = nullptr;
     bool flag_value = true;
-    Extent size{0, 0}; ///< For a shadow: that of its map in the atlas.
+    Extent size{0, 0};           ///< For a shadow: that of its map in the atlas.
+    float housing_size = 0.0F;   ///< For a shadow: its light's.
+    bool lets_light_out = false; ///< For a shadow: it leaves out the places that glow.
 };
 
 /// Whether the camera's finish would change the colours of unlit materials that the frame has.
@@ -36,6 +38,10 @@ struct DrawPurpose {
 
 [[nodiscard]] DrawList plan_draws(FramePlan& plan, const View& view,
                                   std::initializer_list<Slice<Draw>> lists, DrawPurpose purpose);
+
+/// For draws that are not among the view's lists, but are made of their entries.
+[[nodiscard]] DrawList plan_draws_in_order(FramePlan& plan, const View& view,
+                                           std::span<const Draw> draws, DrawPurpose purpose);
 
 /// Asks for all that any of the frame's draws would need for that purpose, at any level of detail.
 void warm_draws(FramePlan& plan, DrawPurpose purpose);

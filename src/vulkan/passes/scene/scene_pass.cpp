@@ -1,5 +1,6 @@
 #include "vulkan/passes/scene/scene_pass.hpp"
 
+#include "vulkan/passes/scene/blended_strata.hpp"
 #include "vulkan/passes/scene/scene_draws.hpp"
 
 namespace stillframe::vulkan {
@@ -40,9 +41,10 @@ ScenePass::ScenePass(FramePlan& plan, const View& view, Features shading,
                                     .flag = &InstancePlacement::receives_decals,
                                     .flag_value = false});
     }
-    for (const Slice<Draw> run : blended_runs(plan, view)) {
-        blended_.push_back(
-            plan_draws(plan, view, {run}, {.shading = shading, .queries = &queries}));
+    for (const Stratum& stratum : blended_strata(plan, view)) {
+        blended_.push_back({plan_draws_in_order(plan, view, stratum.draws,
+                                                {.shading = shading, .queries = &queries}),
+                            stratum.stale});
     }
     const auto is_glass = [](const FrameMaterial& each) { return each.surface.transmits; };
     if (blended_.size() > 1 ||
@@ -129,13 +131,13 @@ void ScenePass::record(Recorder& recorder, CameraCanvas& canvas) const {
 
 void ScenePass::record_blended(Recorder& recorder, bool depth_outlasts) const {
     solid_.record(recorder);
-    for (const DrawList& run : blended_) {
-        if (backdrop_ && &run != blended_.data()) {
+    for (const PlannedStratum& stratum : blended_) {
+        if (backdrop_ && &stratum != blended_.data()) {
             recorder.end_pass();
-            backdrop_->capture(recorder, *images_.color);
-            resume(recorder, Part::Rest, depth_outlasts || &run != &blended_.back());
+            backdrop_->capture(recorder, *images_.color, stratum.stale);
+            resume(recorder, Part::Rest, depth_outlasts || &stratum != &blended_.back());
         }
-        run.record(recorder);
+        stratum.draws.record(recorder);
     }
 }
 

@@ -29,6 +29,11 @@ private:
     /// The two kinds of render pass. Only opaque surfaces are drawn with the findings.
     enum class Part : std::uint8_t { Opaque, Rest };
 
+    struct PlannedStratum {
+        DrawList draws;
+        vk::Rect2D stale;
+    };
+
     void begin(Recorder& recorder, Part part, bool clears, bool stores_depth) const;
     void resume(Recorder& recorder, Part part, bool stores_depth) const;
     void plan_marks(FramePlan& plan, const View& view);
@@ -42,7 +47,7 @@ private:
     DrawList after_decals_; ///< What does not receive them, and so is in neither of those two.
     /// A blended mesh is not sorted within itself, so its solid parts are given their depths first.
     DrawList solid_;
-    std::pmr::vector<DrawList> blended_; ///< The backdrop is captured between each two.
+    std::pmr::vector<PlannedStratum> blended_; ///< The backdrop is captured between each two.
     std::optional<Backdrop> backdrop_;
     DrawList unlit_;
     const DeviceImage* marks_ = nullptr;

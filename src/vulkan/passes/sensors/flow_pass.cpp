@@ -142,13 +142,13 @@ std::uint32_t add_earlier_records(FramePlan& plan, const View& view, const Shown
     }
 
     const glm::dmat3x4 to_screen = screen_rows(earlier_view);
-    const std::uint32_t first = plan.tables.add_record(
-        EarlierView{.to_screen = to_screen,
-                    .change = screen_rows(view) - to_screen,
-                    .axes = glm::transpose(earlier_view.view),
-                    .eye = earlier_view.position,
-                    .time = static_cast<float>(earlier != nullptr ? earlier->time : 0.0),
-                    .first_instance = glm::vec4(index_as_float(run.first + run.offset))});
+    const std::uint32_t first = plan.tables.add_record(EarlierView{
+        .to_screen = to_screen,
+        .change = screen_rows(view) - to_screen,
+        .axes = glm::transpose(earlier_view.view),
+        .eye = earlier_view.position,
+        .age = static_cast<float>(earlier != nullptr ? plan.frame.time() - earlier->time : 0.0),
+        .first_instance = glm::vec4(index_as_float(run.first + run.offset))});
     plan.tables.add_records(std::span<const EarlierInstance>(records));
     return first;
 }

@@ -15,6 +15,11 @@ void main() {
         vec3 let_through = s.base_color.rgb * s.layers.attenuation;
         opacity *= 1.0 - s.layers.transmission * (1.0 - s.metallic) * dot(let_through, vec3(1.0 / 3.0));
     }
+    if (HAS(lets_light_out)) {
+        // A sun's maps are the orthographic ones, and only what is unlit stands for the sky.
+        float glow = mix(largest(s.emissive) * (1.0 - view.orthographic), 1.0, s.unlit);
+        opacity *= float(glow < least_glow);
+    }
     if (is_hole(s) || opacity < (HAS(solid_only) ? 0.995 : least_opacity())) {
         discard;
     }

@@ -35,6 +35,8 @@ const uint environment = 1U << 30U;
 const uint marks_unlit = 1U << 31U;
 const uint solid_only = 1U << 7U;
 const uint finds_flow = 1U << 5U; // No material has `depth_in_metres`, whose bit this is too.
+const uint lets_light_out = 1U << 4U; // Likewise with `over_copy`.
+const float least_glow = 0.05F; // In cd/m². Less may be the noise in a texture's black.
 
 // The passes that finish a picture. With `encodes_srgb`, a material finishes its own pixels.
 const uint sky_behind = 1U << 0U;

@@ -18,7 +18,7 @@ const float unknown_path = 3.0;
 // `in_mesh` is the deformed vertex, which `rows` and the instance's origin have put at `position`.
 void write_clip_change(vec3 in_mesh, mat3 rows, vec3 position) {
     int camera = view.earlier_view;
-    vec4 eye_and_time = table_vector(camera + 9);
+    vec4 eye_and_age = table_vector(camera + 9);
     int instance = gl_InstanceIndex - int(index_from_float(table_vector(camera + 10).x));
     int record = camera + 11 + 5 * instance;
 
@@ -34,13 +34,14 @@ void write_clip_change(vec3 in_mesh, mat3 rows, vec3 position) {
 
     in_earlier_frame = true;
     earlier_frame_position = mix(vertex_position, table_vector(int(stored_at)).xyz, bvec3(is_deformed));
-    earlier_frame_time = eye_and_time.w;
+    earlier_frame_age = eye_and_age.w;
     earlier_frame_values = table_vector(record + 4);
     vec4 tangent;
     mat3 turn;
     Vertex earlier = deformed_vertex(uvec2(index_from_float(pose.x), index_from_float(pose.y)), earlier_rows,
-                                     placement_origin() - travel + eye_and_time.xyz, tangent, turn);
+                                     placement_origin() - travel + eye_and_age.xyz, tangent, turn);
     in_earlier_frame = false;
+    earlier_frame_age = 0.0;
 
     vec3 moved = (in_mesh - earlier.position) * earlier_rows + in_mesh * (rows - earlier_rows) + travel;
     vec3 change = vec4(position, 1.0) * table_rows(camera + 3) + vec4(moved, 0.0) * table_rows(camera);

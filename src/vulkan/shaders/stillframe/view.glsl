@@ -62,6 +62,8 @@ layout(set = 0, binding = 0) uniform View {
     int lamp_list;
     int lamp_count;
     DirectionalRecord sun;
+    uint whole_seconds;
+    float part_second;
 } view;
 
 // The frame's tables, as vectors and as words.
@@ -84,11 +86,19 @@ uint table_word(int index) {
 
 // For flow, motion.glsl deforms a vertex a second time, as it was in an earlier frame.
 bool in_earlier_frame = false;
-float earlier_frame_time = 0.0;
+float earlier_frame_age = 0.0;
 
 // The frame's simulation time, in seconds.
 float time() {
-    return mix(view.time, earlier_frame_time, in_earlier_frame);
+    return view.time - earlier_frame_age;
+}
+
+// It is fract(hertz * time()), but as exact after years as at the start: the whole seconds are
+// multiplied in fixed point, where whole cycles overflow and are gone.
+float cycle(float hertz) {
+    float rate = abs(hertz);
+    float turned = float(uint(fract(rate) * 4294967296.0) * view.whole_seconds) / 4294967296.0;
+    return fract(sign(hertz) * (turned + rate * (view.part_second - earlier_frame_age)));
 }
 
 float largest(vec3 v) {
