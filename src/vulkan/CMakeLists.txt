@@ -14,6 +14,7 @@ stillframe_add_library(vulkan
     device/queue.cpp
     device/queue_gate.cpp
     pipelines/bindings.cpp
+    pipelines/dead_code.cpp
     pipelines/descriptor_sets.cpp
     pipelines/material_program.cpp
     pipelines/pass_shaders.cpp

@@ -3,6 +3,7 @@ stillframe_add_tests(vulkan
         attachments_test.cpp
         camera_test.cpp
         compositing_test.cpp
+        dead_code_test.cpp
         device_choice_test.cpp
         dropping_test.cpp
         failure_test.cpp

@@ -193,7 +193,8 @@ TEST(Glass, ShowsEveryPaneOfADeepStackThatIsOneDraw) {
     }
     const Shot shot = studio.shoot();
     for (int depth = 1; depth <= 8; ++depth) {
-        const glm::vec4 left = glm::pow(glm::vec4(0.9F, 0.8F, 1, 1), glm::vec4(static_cast<float>(depth)));
+        const glm::vec4 left =
+            glm::pow(glm::vec4(0.9F, 0.8F, 1, 1), glm::vec4(static_cast<float>(depth)));
         EXPECT_TRUE(near(shot.at(0.25 * depth - 2.125, 0.5), left)) << depth;
     }
 }

@@ -3,6 +3,7 @@
 #include "base/batch.hpp"
 #include "vulkan/device/device_image.hpp"
 #include "vulkan/device/digest.hpp"
+#include "vulkan/pipelines/dead_code.hpp"
 #include "vulkan/pipelines/pass_shaders.hpp"
 #include "vulkan/pipelines/vertex_input.hpp"
 
@@ -95,8 +96,9 @@ public:
 
     void add(vk::ShaderStageFlagBits stage, ShaderCode code) {
         if (!code.empty()) {
+            const std::vector live = without_dead_code(code, values_);
             modules_.push_back(device_.handle().createShaderModule(
-                {.codeSize = code.size_bytes(), .pCode = code.data()}));
+                {.codeSize = std::span(live).size_bytes(), .pCode = live.data()}));
             stages_.push_back({.stage = stage,
                                .module = *modules_.back(),
                                .pName = "main",

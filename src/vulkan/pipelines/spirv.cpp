@@ -1,66 +1,12 @@
 #include "vulkan/pipelines/spirv.hpp"
 
 #include "vulkan/device/errors.hpp"
+#include "vulkan/pipelines/spirv_words.hpp"
 
 #include <algorithm>
 #include <bit>
 
 namespace stillframe::vulkan {
-namespace {
-
-// The numbers are those of the SPIR-V specification.
-namespace spirv {
-
-constexpr std::uint32_t magic = 0x0723'0203;
-constexpr std::size_t header_words = 5;
-constexpr std::uint32_t input_storage = 1;
-constexpr std::uint32_t output_storage = 3;
-constexpr std::uint32_t constant_storage = 9;
-
-enum Opcode : std::uint8_t {
-    Name = 5,
-    MemberName = 6,
-    EntryPoint = 15,
-    TypeInt = 21,
-    TypeFloat = 22,
-    TypeVector = 23,
-    TypeMatrix = 24,
-    TypeArray = 28,
-    TypeStruct = 30,
-    TypePointer = 32,
-    Constant = 43,
-    SpecConstant = 50,
-    Variable = 59,
-    Store = 62,
-    Decorate = 71,
-    MemberDecorate = 72,
-};
-enum Decoration : std::uint8_t {
-    SpecId = 1,
-    ArrayStride = 6,
-    Location = 30,
-    Binding = 33,
-    Set = 34,
-    Offset = 35
-};
-
-/// What is past the end of an instruction reads as zero, so a damaged one is merely wrong.
-std::uint32_t word(ShaderCode instruction, std::size_t index) {
-    return index < instruction.size() ? instruction[index] : 0;
-}
-
-std::uint32_t opcode(ShaderCode instruction) {
-    return word(instruction, 0) & 0xffffU;
-}
-
-std::string_view text(ShaderCode instruction, std::size_t first) {
-    const ShaderCode words = instruction.subspan(std::min(first, instruction.size()));
-    const std::string_view padded(reinterpret_cast<const char*>(words.data()), words.size_bytes());
-    return padded.substr(0, padded.find('\0'));
-}
-
-} // namespace spirv
-} // namespace
 
 ShaderInterface::ShaderInterface(ShaderCode code) {
     if (code.size() <= spirv::header_words || code[0] != spirv::magic) {
@@ -250,9 +196,7 @@ std::vector<std::uint32_t> with_outputs(ShaderCode code, std::uint32_t locations
         return outputs.contains(id) && (locations >> outputs.at(id) & 1U) == 0;
     };
     std::vector<std::uint32_t> kept(code.begin(), code.begin() + spirv::header_words);
-    for (code = code.subspan(spirv::header_words); !code.empty();) {
-        const ShaderCode instruction = code.first(code[0] >> 16);
-        code = code.subspan(instruction.size());
+    spirv::for_each_instruction(code, [&](ShaderCode instruction) {
         const std::uint32_t opcode = spirv::opcode(instruction);
         if (opcode == spirv::EntryPoint) {
             // The variables that it uses follow its name.
@@ -262,20 +206,20 @@ std::vector<std::uint32_t> with_outputs(ShaderCode code, std::uint32_t locations
             std::ranges::remove_copy_if(instruction.subspan(head.size()), std::back_inserter(kept),
                                         goes);
             kept[start] = static_cast<std::uint32_t>(kept.size() - start) << 16 | opcode;
-            continue;
+            return;
         }
         const bool names_first =
             opcode == spirv::Name || opcode == spirv::Decorate || opcode == spirv::Store;
         if ((names_first && goes(instruction[1])) ||
             (opcode == spirv::Variable && goes(instruction[2]))) {
-            continue;
+            return;
         }
         kept.insert(kept.end(), instruction.begin(), instruction.end());
         if (opcode == spirv::Decorate && instruction[2] == spirv::Location &&
             outputs.contains(instruction[1])) {
             kept.back() = std::popcount(locations & ((1U << instruction[3]) - 1));
         }
-    }
+    });
     return kept;
 }
 

@@ -1,7 +1,6 @@
 // The light that leaves a surface toward the viewer, at a pixel or at a vertex.
 //
-// Call the large functions from as few places as will do. A driver copies one in at each call, and
-// works on the copy before it finds that the branch is never taken.
+// Call the large functions from as few places as will do. A driver copies one in at each call.
 
 #include "brdf.glsl"
 #include "shadows.glsl"

@@ -94,7 +94,7 @@ Vertex deformed_vertex(uvec2 pose, mat3 rows, vec3 origin, out vec4 tangent, out
 
 #include "motion.glsl"
 
-// It is a stage of its own, since a driver takes time even over code that it then leaves out.
+// It is a stage of its own, so that other vertex shaders declare none of what lighting reads.
 #ifdef LIGHTS_VERTICES
 #include "lighting.glsl"
 

@@ -40,7 +40,7 @@ void main() {
         discard;
     }
     // With no normal a line or a point cannot be lit, but it still glows.
-    if (HAS(lines | points) && !HAS(marks_unlit) && takes_light(s) && !has_normal()) {
+    if (HAS(lines | points) && !HAS(marks_unlit) && TAKES_LIGHT(s) && !has_normal()) {
         s.base_color.rgb += s.emissive * view.exposure;
         s.unlit = true;
     }

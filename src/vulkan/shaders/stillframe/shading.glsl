@@ -11,9 +11,7 @@ float clarity_at(Surface s) {
 }
 
 // The second test always holds. It keeps a branch from resting on uniforms alone: see toward_viewer.
-bool takes_light(Surface s) {
-    return HAS(lit) && all(bvec2(!s.unlit, gl_FragCoord.x > 0.0));
-}
+#define TAKES_LIGHT(s) (HAS(lit) && all(bvec2(!s.unlit, gl_FragCoord.x > 0.0)))
 
 // Premultiplied, and already exposed, so that daylight fits in half floats.
 vec4 shade(Surface s) {
@@ -24,7 +22,7 @@ vec4 shade(Surface s) {
         return vec4(linear_from_srgb(s.normal * 0.5 + 0.5) * coverage, coverage);
     }
     vec3 result = s.base_color.rgb;
-    if (takes_light(s)) {
+    if (TAKES_LIGHT(s)) {
         is_helper = gl_HelperInvocation;
         vec4 light = light_from(s);
         result = light.rgb;

@@ -8,7 +8,7 @@ layout(constant_id = 2) const bool texel_tables = false; // As in limits.hpp, as
 layout(constant_id = 3) const bool branches = false;
 layout(constant_id = 4) const uint variant = 0;
 
-// A macro, so that the driver sees a constant and compiles only the branch that is taken.
+// A macro, so that a branch tests a constant, and dead_code.cpp can drop the side that is not taken.
 #define HAS(feature) ((features & (feature)) != 0U)
 #define LAYERED(layer) ((variant >> first_layer & (layer)) != 0U)
 #define KNOWN(fact) ((variant & (fact)) != 0U)
