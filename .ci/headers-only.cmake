@@ -16,3 +16,7 @@ file(WRITE ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/draco-config.cmake
 
 # Debian keeps libjpeg's jconfig.h apart.
 include_directories(SYSTEM ${CMAKE_FIND_ROOT_PATH}/usr/include/aarch64-linux-gnu)
+
+# Nothing reads the archives' indices either, which take minutes to make.
+set(CMAKE_CXX_ARCHIVE_CREATE "<CMAKE_AR> qcS <TARGET> <OBJECTS>")
+set(CMAKE_CXX_ARCHIVE_FINISH "")

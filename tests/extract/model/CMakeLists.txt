@@ -14,3 +14,5 @@ stillframe_add_tests(extract_model
         query_check.cpp
         reference.cpp
     LIBRARIES hwy::hwy)
+# Its time goes on the reference's arithmetic, and most of all under a sanitizer.
+target_compile_options(test_extract_model PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O1>)
