@@ -65,7 +65,8 @@ void bind_levels(py::module_& module, SceneClass& scene) {
         .def("find", find_node, py::arg("name"), py::arg("within") = py::none(),
              "The object of the first node of that name: of all, or of those below `within`.")
         .def("set_animation", animate_level, py::arg("clip"), py::arg("time") = 0.0,
-             "As Scene.set_animation, for this level's nodes.");
+             "As Scene.set_animation, for this level's nodes. What the clip does not drive stays "
+             "as it is.");
 
     scene.def("instantiate", instantiate, py::arg("model"),
               R"(Makes an object for each node of a loaded model, as for a robot's links.
