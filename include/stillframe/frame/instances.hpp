@@ -30,8 +30,8 @@ struct Instance {
 struct alignas(64) InstancePlacement {
     glm::dvec3 position;
     glm::mat3 linear;
-    /// Changes when the object teleports or gets a new appearance. If it is the same in two frames,
-    /// the instance moved smoothly between them.
+    /// Changes when the object teleports, or gets a new appearance or mesh. If it is the same in
+    /// two frames, the instance moved along a path between them.
     std::uint16_t continuity;
     bool pickable;        ///< From its object's `ObjectSettings`.
     bool receives_decals; ///< Likewise.

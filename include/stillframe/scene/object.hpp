@@ -14,7 +14,7 @@ enum class Mobility : std::uint8_t {
     /// Dynamic: its moves are blended between fixed steps.
     Moving,
     /// Static: it is tested for occlusion together with its neighbours. It may still be moved, but
-    /// each move is a teleport.
+    /// no move is blended, and each discards the occlusion results about it.
     Still,
 };
 

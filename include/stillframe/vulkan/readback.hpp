@@ -43,9 +43,8 @@ struct Readback {
     std::span<const std::uint32_t> labels;
     /// How many pixels right and down each pixel's surface has moved since the frame before this
     /// one that the renderer drew for this camera: what is at p was at p - flow. The background
-    /// moves as the sky does. It is zero for an object that has teleported, has a new appearance or
-    /// has taken another's slot. One that the camera did not draw then is taken to have stood
-    /// still, unless that frame had `FrameRequest::whole_scene`.
+    /// moves as the sky does. It is zero for an object that has teleported or has taken another's
+    /// slot. It is NaN where the earlier place is not known: see "Optical flow" in docs/cameras.md.
     std::span<const glm::vec2> flow;
     /// That earlier frame's time. There is none, and all flow is zero, the first time that a camera
     /// asks, after a cut, and after a change of size.

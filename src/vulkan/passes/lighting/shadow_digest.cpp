@@ -1,5 +1,6 @@
 #include "vulkan/passes/lighting/shadow_digest.hpp"
 
+#include "frame/entries.hpp"
 #include "vulkan/device/digest.hpp"
 #include "vulkan/frame/view_block.hpp"
 #include "vulkan/passes/lighting/light_blockers.hpp"
@@ -16,10 +17,8 @@ void add_run(Digest& digest, std::span<const T> all, std::uint32_t first, std::s
 
 void add_instances(Digest& digest, const Snapshot& frame, const Draw& draw, bool shaded) {
     const Mesh& mesh = *frame.meshes()[draw.mesh];
-    const std::span<const InstanceBlock> blocks = frame.blocks();
     for (const std::uint32_t entry : frame.entries().subspan(draw.first, draw.count)) {
-        const InstanceBlock& block = blocks[entry / InstanceBlock::capacity];
-        const std::uint32_t at = entry % InstanceBlock::capacity;
+        const auto [block, at] = element_of(frame.blocks(), entry);
         if (block.version) {
             digest.add_word(block.version.value * InstanceBlock::capacity + at);
             continue;
