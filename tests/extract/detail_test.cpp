@@ -87,6 +87,13 @@ TEST_F(TreeWithLevels, IsChosenByCamerasAndNeverByALamp) {
     EXPECT_EQ(entries_in(each, each.views()[2]).size(), 1U);
 }
 
+TEST_F(TreeWithLevels, IsNotRefinedByAViewOfTheWholeScene) {
+    ok(stage.scene.set_transform(stage.camera, {.position = {0, 0, -5}}));
+    ok(stage.scene.add_camera({}, {.position = {0, 0, 100}}));
+    EXPECT_EQ(level_in(stage.seal(), 1), 2);
+    EXPECT_EQ(level_in(stage.seal({.whole_scene = true}), 1), 2) << "it is behind the first camera";
+}
+
 TEST_F(TreeWithLevels, IsAtItsFinestForAllEvenFromAnotherOrigin) {
     ok(stage.scene.add_camera({}, {.position = {0, 0, 3000}}));
     EXPECT_EQ(level_from(10), 0);

@@ -98,6 +98,10 @@ void Lods::choose(const FrameWork& work, const SceneObjects& scene, const Plan& 
     clear_all(demands_, sources_);
     for (std::uint32_t camera = chooser.first_camera; camera < chooser.end_camera; ++camera) {
         for (std::uint32_t view = camera; view != no_index; view = plan.views[view].next) {
+            // Holding the whole scene, as flow does, must not change what the cameras show.
+            if (work.frame.views[view].kind == ViewKind::WholeScene) {
+                continue;
+            }
             for (const Selection::Hit& hit : selection.hits_of(view)) {
                 add_demand(hit, camera);
             }
