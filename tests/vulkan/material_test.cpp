@@ -9,7 +9,17 @@
 namespace stillframe::test {
 namespace {
 
-enum Shown : std::uint8_t { Parameters, Values, Time, Uv, First, Second, InMesh, InWorld };
+enum Shown : std::uint8_t {
+    Parameters,
+    Values,
+    Time,
+    Uv,
+    First,
+    Second,
+    InMesh,
+    InWorld,
+    TimeOfDay
+};
 
 Material probe(Shown shown, Surface surface = {}) {
     static const MaterialLayoutRef layout = ok(vulkan::make_layout(shaders::probe_glsl));
@@ -54,6 +64,8 @@ TEST(OwnMaterials, SeeTheTimeTheirPlaceAndTheirTextures) {
     // A float cannot tell these times from others a minute away.
     EXPECT_TRUE(near(shown(Time, true, 1'800'000'003.3), {1, 0.825F, 0.75F, 1}));
     EXPECT_TRUE(near(shown(Time, true, -1'800'000'003.3), {0, 0.175F, 0.25F, 1}));
+    EXPECT_TRUE(near(shown(TimeOfDay, true, 1.8e9), grey(1 / 3.0F)));
+    EXPECT_TRUE(near(shown(TimeOfDay, true, -1.8e9), grey(2 / 3.0F)));
     EXPECT_TRUE(near(shown(Uv), {0.766F, 0.36F, 0, 1}));
     EXPECT_TRUE(near(shown(InMesh), {0.266F, 0.14F, 0, 1}));
     EXPECT_TRUE(near(shown(InWorld), {0.53F, 0.28F, 0.5F, 1}));

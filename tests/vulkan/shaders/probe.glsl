@@ -19,7 +19,8 @@ void surface(inout Surface s) {
                       SAMPLE(first).rgb,
                       SAMPLE(second).rgb,
                       mesh_position(),
-                      world_position(s)};
+                      world_position(s),
+                      vec3(cycle(1.0 / 86400.0))};
     s.base_color *= vec4(choices[material.shown], 1.0 - values().a);
     s.unlit = true;
 }

@@ -94,10 +94,12 @@ float time() {
 }
 
 // It is fract(hertz * time()), but as exact after years as at the start: the whole seconds are
-// multiplied in fixed point, where whole cycles overflow and are gone.
+// multiplied in fixed point, where whole cycles overflow and are gone. A slow rate has bits below
+// that point, which add so little that a float's time will do for them.
 float cycle(float hertz) {
     float rate = abs(hertz);
-    float turned = float(uint(fract(rate) * 4294967296.0) * view.whole_seconds) / 4294967296.0;
+    float fixed_rate = fract(rate) * 4294967296.0;
+    float turned = (float(uint(fixed_rate) * view.whole_seconds) + fract(fixed_rate) * view.time) / 4294967296.0;
     return fract(sign(hertz) * (turned + rate * (view.part_second - earlier_frame_age)));
 }
 
