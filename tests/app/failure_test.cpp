@@ -75,6 +75,20 @@ TEST_F(Failures, ATinyFileThatPilesUpTrianglesIsNotDrawnUnlessThatIsMeant) {
     EXPECT_TRUE(refuses("render pile.gltf --allow-heavy-files --device absent", "--device"));
 }
 
+TEST_F(Failures, ATinyFileThatPilesUpSliversOfGlassIsNotDrawn) {
+    nlohmann::json gltf = triangle_gltf();
+    gltf["accessors"][3] = {{"componentType", 5126}, {"type", "VEC3"}, {"count", 2'000}};
+    gltf["nodes"][1]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]["TRANSLATION"] = 3;
+    gltf["nodes"][1]["scale"] = {1, 0.001, 1};
+    write("plain.gltf", gltf.dump());
+    gltf["materials"][0]["extensions"]["KHR_materials_transmission"]["transmissionFactor"] = 1;
+    write("glass.gltf", gltf.dump());
+    EXPECT_TRUE(refuses("render glass.gltf --device absent", "2080 copies of the picture"));
+    // These get as far as looking for a device.
+    EXPECT_TRUE(refuses("render plain.gltf --device absent", "--device"));
+    EXPECT_TRUE(refuses("render glass.gltf --allow-heavy-files --device absent", "--device"));
+}
+
 TEST_F(Failures, AMissingCommandOrUnknownOptionIsNamed) {
     EXPECT_TRUE(refuses("", "--help"));
     EXPECT_TRUE(refuses("paint", "paint"));
