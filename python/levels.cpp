@@ -66,7 +66,7 @@ void bind_levels(py::module_& module, SceneClass& scene) {
              "The object of the first node of that name: of all, or of those below `within`.")
         .def("set_animation", animate_level, py::arg("clip"), py::arg("time") = 0.0,
              "As Scene.set_animation, for this level's nodes. What the clip does not drive stays "
-             "as it is.");
+             "as it is, so None changes nothing. With fade=1, what it drives returns to rest.");
 
     scene.def("instantiate", instantiate, py::arg("model"),
               R"(Makes an object for each node of a loaded model, as for a robot's links.

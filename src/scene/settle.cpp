@@ -133,7 +133,7 @@ void World::wake_moved(std::uint32_t number) {
     }
 }
 
-/// A still object's move is a teleport, of its pose too.
+/// A still object's move is not blended, and neither is its pose.
 void World::cut_still_poses(const Page& page, Lanes jumped) {
     const Lanes cut = page.step == objects.step() ? page.cut : 0;
     for (const std::uint32_t lane : EachLane(jumped & cut & page.still & page.posed)) {
