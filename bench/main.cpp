@@ -202,7 +202,8 @@ stillframe-gather   ends by writing each instance in the order of the draws, as 
 stillframe-awake    plans occlusion tests in every frame, where the default rests if none pays
 stillframe-serial   ignores --workers
 
-Times are CPU time, or with --workers the time that passes. Ratio is an engine's median over
+Times are CPU time, or with --workers the time that passes. Median is the median frame of an
+engine's quickest run, since a busy machine only ever adds time. Ratio is an engine's median over
 stillframe's, and Filament's over stillframe-draw's; Range is its least and most over the runs.
 Entries counts an instance once for each view that draws it. Tests (of occlusion) and Allocs are per
 timed frame. B/object is heap bytes. With a renderer, it and Allocs include the driver's.)");

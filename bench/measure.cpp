@@ -60,10 +60,10 @@ public:
         return {.engine = contender_.name,
                 .rival = contender_.rival,
                 .run_ms = medians_,
-                .median_ms = percentile(medians_, 0.5),
+                .median_ms = std::ranges::min(medians_),
                 .p95_ms = percentile(times_, 0.95),
                 .cold_ms = cold_medians_.empty() ? std::nullopt
-                                                 : std::optional(percentile(cold_medians_, 0.5)),
+                                                 : std::optional(std::ranges::min(cold_medians_)),
                 .seen = seen_,
                 .bytes_per_object = bytes_ / double(objects_),
                 .allocations_per_frame = double(allocations_) / frames,

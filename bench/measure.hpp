@@ -33,7 +33,7 @@ struct Measurement {
     std::string engine;
     std::string rival;             ///< As in `Contender`.
     std::vector<double> run_ms;    ///< The median of each run.
-    double median_ms = 0.0;        ///< The median of those.
+    double median_ms = 0.0;        ///< The least of those: a busy machine only ever adds time.
     double p95_ms = 0.0;           ///< Of the timed frames of all runs.
     std::optional<double> cold_ms; ///< As `median_ms`, with the caches swept before each frame.
     Seen seen;                     ///< In the last frame that was checked.
