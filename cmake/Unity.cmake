@@ -26,8 +26,9 @@ function(stillframe_group_by_folder target)
         if(NOT kernel)
             cmake_path(GET source PARENT_PATH folder)
             cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
-            # The sub-folders of these two are too small to be worth a unit each.
-            string(REGEX REPLACE "^(src/(animation|resource))/.*" "\\1" folder ${folder})
+            # The core's sub-folders and its small folders are not worth a unit each.
+            string(REGEX REPLACE "^(src/[a-z]+)/.*" "\\1" folder ${folder})
+            string(REGEX REPLACE "^src/(feedback|frame|publish|upload)$" src/base folder ${folder})
             string(MAKE_C_IDENTIFIER ${folder} group)
             set_source_files_properties(${source} TARGET_DIRECTORY ${target}
                 PROPERTIES UNITY_GROUP ${group})
