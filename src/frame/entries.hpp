@@ -2,6 +2,7 @@
 
 #include <stillframe/frame/instances.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 
@@ -26,6 +27,15 @@ struct BlockElement {
 [[nodiscard]] inline BlockElement element_of(std::span<const InstanceBlock> blocks,
                                              std::uint32_t entry) {
     return {blocks[block_index_of(entry)], entry % InstanceBlock::capacity};
+}
+
+/// What an instance's mesh reads of a frame's palettes or morph weights: up to `count` of them from
+/// `first`, or none if that is `no_index`.
+template <class T>
+[[nodiscard]] std::span<const T> pose_run(std::span<const T> all, std::uint32_t first,
+                                          std::size_t count) {
+    return first == no_index ? all.first(0)
+                             : all.subspan(first, std::min(count, all.size() - first));
 }
 
 } // namespace stillframe

@@ -9,27 +9,29 @@ namespace stillframe::vulkan {
 namespace {
 
 template <class T>
-void add_run(Digest& digest, std::span<const T> all, std::uint32_t first, std::size_t count) {
-    if (first != no_index && count > 0) {
-        digest.add_bytes(std::as_bytes(all.subspan(first, std::min(count, all.size() - first))));
+void add_run(Digest& digest, std::span<const T> run) {
+    if (!run.empty()) {
+        digest.add_bytes(std::as_bytes(run));
     }
 }
 
 void add_instances(Digest& digest, const Snapshot& frame, const Draw& draw, bool shaded) {
     const Mesh& mesh = *frame.meshes()[draw.mesh];
     for (const std::uint32_t entry : frame.entries().subspan(draw.first, draw.count)) {
-        const auto [block, at] = element_of(frame.blocks(), entry);
+        const BlockElement element = element_of(frame.blocks(), entry);
+        const auto& [block, at] = element;
         if (block.version) {
             digest.add_word(block.version.value * InstanceBlock::capacity + at);
             continue;
         }
-        const Instance& instance = block.instances[at];
-        digest.add(block.placements[at]);
-        add_run(digest, frame.palettes(), instance.palette, mesh.joint_bounds().size());
-        add_run(digest, frame.morph_weights(), instance.morph_weights, mesh.morph_bounds().size());
+        const Instance& instance = element.instance();
+        digest.add(element.placement());
+        add_run(digest, pose_run(frame.palettes(), instance.palette, mesh.joint_bounds().size()));
+        add_run(digest, pose_run(frame.morph_weights(), instance.morph_weights,
+                                 mesh.morph_bounds().size()));
         if (shaded) {
             digest.add(std::array{block.tints.empty() ? glm::vec4(1.0F) : block.tints[at],
-                                  block.values.empty() ? glm::vec4(0.0F) : block.values[at]});
+                                  element.values()});
         }
     }
 }

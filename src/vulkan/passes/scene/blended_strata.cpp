@@ -22,14 +22,10 @@ Box drawn_bounds(const Snapshot& frame, const Draw& draw, std::uint32_t entry) {
     const Mesh& mesh = *frame.meshes()[draw.mesh];
     const FrameMaterial& material = frame.materials()[draw.material];
     const BlockElement element = element_of(frame.blocks(), entry);
-    const auto run_of = [](auto all, std::uint32_t first, std::size_t count) {
-        return first == no_index ? all.first(0)
-                                 : all.subspan(first, std::min(count, all.size() - first));
-    };
     const Instance& instance = element.instance();
     Box box = deformed_bounds(
-        mesh, run_of(frame.morph_weights(), instance.morph_weights, mesh.morph_bounds().size()),
-        run_of(frame.palettes(), instance.palette, mesh.joint_bounds().size()));
+        mesh, pose_run(frame.morph_weights(), instance.morph_weights, mesh.morph_bounds().size()),
+        pose_run(frame.palettes(), instance.palette, mesh.joint_bounds().size()));
     const double displacement = frame.layouts()[material.layout].layout->desc().max_displacement;
     box = {box.min - displacement, box.max + displacement};
 
