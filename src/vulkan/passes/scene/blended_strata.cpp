@@ -132,29 +132,26 @@ bool is_glass(const Snapshot& frame, const Draw& draw) {
 
 } // namespace
 
-bool sees_glass(const Snapshot& frame, const View& camera) {
-    return is_lit(camera.style.shading) &&
-           std::ranges::any_of(frame[camera.blended],
-                               [&](const Draw& draw) { return is_glass(frame, draw); });
+Slice<Draw> before_glass(const Snapshot& frame, const View& camera) {
+    if (!is_lit(camera.style.shading)) {
+        return camera.blended;
+    }
+    const std::span<const Draw> draws = frame[camera.blended];
+    const auto glass =
+        std::ranges::find_if(draws, [&](const Draw& draw) { return is_glass(frame, draw); });
+    return {camera.blended.first, static_cast<std::uint32_t>(glass - draws.begin())};
 }
 
-std::pmr::vector<Stratum> blended_strata(FramePlan& plan, const View& camera) {
+std::pmr::vector<Stratum> blended_strata(FramePlan& plan, const View& camera,
+                                         std::span<const Draw> draws) {
     const Snapshot& frame = plan.frame;
-    const std::span<const Draw> draws = frame[camera.blended];
-    const auto first_glass =
-        sees_glass(frame, camera)
-            ? std::ranges::find_if(draws, [&](const Draw& draw) { return is_glass(frame, draw); })
-            : draws.end();
     std::pmr::vector<Stratum> strata(&plan.arena);
-    strata.push_back({std::pmr::vector<Draw>(draws.begin(), first_glass, &plan.arena)});
-    if (first_glass == draws.end()) {
+    if (draws.empty()) {
         return strata;
     }
-
-    // These are the strata after the first.
     std::pmr::vector<Pile> piles(&plan.arena);
     StrataGrid grid(camera, plan.arena);
-    for (const Draw& draw : std::span(first_glass, draws.end())) {
+    for (const Draw& draw : draws) {
         const std::uint32_t rise = is_glass(frame, draw) ? 1 : 0;
         for (std::uint32_t index = draw.first; index < draw.first + draw.count; ++index) {
             const Cells cells = grid.cells_under(drawn_bounds(frame, draw, frame.entries()[index]));

@@ -8,16 +8,19 @@ namespace stillframe::vulkan {
 /// another of them.
 struct Stratum {
     std::pmr::vector<Draw> draws;
-    /// What must be captured before they are drawn. It means nothing for the first stratum, which
-    /// has no glass.
-    vk::Rect2D stale;
+    vk::Rect2D stale; ///< What must be captured before they are drawn.
 };
 
-/// Whether a camera sees any glass, and shades it.
-[[nodiscard]] bool sees_glass(const Snapshot& frame, const View& camera);
+/// A camera's blended draws up to the first glass that it shades. They need no backdrop.
+[[nodiscard]] Slice<Draw> before_glass(const Snapshot& frame, const View& camera);
 
-/// Deals a camera's blended instances into as few strata as it can, in the plan's arena. Any two
-/// that may overlap on screen keep their order. Without glass there is one stratum.
-[[nodiscard]] std::pmr::vector<Stratum> blended_strata(FramePlan& plan, const View& camera);
+[[nodiscard]] inline bool sees_glass(const Snapshot& frame, const View& camera) {
+    return before_glass(frame, camera).count < camera.blended.count;
+}
+
+/// Deals the instances of the rest of a camera's blended draws into as few strata as it can, in the
+/// plan's arena. Any two that may overlap on screen keep their order.
+[[nodiscard]] std::pmr::vector<Stratum> blended_strata(FramePlan& plan, const View& camera,
+                                                       std::span<const Draw> draws);
 
 } // namespace stillframe::vulkan

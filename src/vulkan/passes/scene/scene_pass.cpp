@@ -41,10 +41,13 @@ ScenePass::ScenePass(FramePlan& plan, const View& view, Features shading,
                                     .flag = &InstancePlacement::receives_decals,
                                     .flag_value = false});
     }
-    for (const Stratum& stratum : blended_strata(plan, view)) {
-        blended_.push_back({plan_draws_in_order(plan, view, stratum.draws,
-                                                {.shading = shading, .queries = &queries}),
-                            stratum.stale});
+    const DrawPurpose blending{.shading = shading, .queries = &queries};
+    const Slice<Draw> behind = before_glass(plan.frame, view);
+    blended_.push_back({plan_draws(plan, view, {behind}, blending)});
+    for (const Stratum& stratum :
+         blended_strata(plan, view, plan.frame[view.blended].subspan(behind.count))) {
+        blended_.push_back(
+            {plan_draws_in_order(plan, view, stratum.draws, blending), stratum.stale});
     }
     const auto is_glass = [](const FrameMaterial& each) { return each.surface.transmits; };
     if (blended_.size() > 1 ||
