@@ -260,19 +260,28 @@ void find_turns(std::span<const Matrix3x4> from, const Matrix3x4* to, glm::quat*
     }
 }
 
-void blend_joints(const MatrixSteps& steps, std::span<const std::uint32_t> parents, float share,
-                  Matrix3x4* out) {
-    const Moment moment{share};
-    for (std::size_t first = 0; first < parents.size(); first += group_size) {
-        const std::size_t left = parents.size() - first;
+/// `origin_of(first, turn, start, end)` gives the last columns of the group that begins at `first`.
+template <class OriginOf>
+HWY_INLINE void blend_matrices(const MatrixSteps& steps, const Moment& moment,
+                               std::span<Matrix3x4> out, const OriginOf& origin_of) {
+    for (std::size_t first = 0; first < out.size(); first += group_size) {
+        const std::size_t left = out.size() - first;
         const Turn turn(load_turns(steps.turns + first, left), moment);
         const Columns start = load_columns(steps.from + first, left);
         const Columns end = load_columns(steps.to + first, left);
         store_columns({turn.carry(start[0], end[0]), turn.carry(start[1], end[1]),
-                       turn.carry(start[2], end[2]),
-                       bones_of(steps, parents.subspan(first), start[3], end[3], moment)},
-                      out + first, left);
+                       turn.carry(start[2], end[2]), origin_of(first, turn, start[3], end[3])},
+                      &out[first], left);
     }
+}
+
+void blend_joints(const MatrixSteps& steps, std::span<const std::uint32_t> parents, float share,
+                  Matrix3x4* out) {
+    const Moment moment{share};
+    blend_matrices(
+        steps, moment, {out, parents.size()},
+        [&](std::size_t first, const Turn& /*turn*/, const Triple& start, const Triple& end)
+            HWY_ATTR { return bones_of(steps, parents.subspan(first), start, end, moment); });
     for (std::size_t joint = 0; joint < parents.size(); ++joint) {
         for (std::size_t row = 0; parents[joint] != no_index && row < 3; ++row) {
             out[joint].rows[row].w += out[parents[joint]].rows[row].w;
@@ -281,17 +290,11 @@ void blend_joints(const MatrixSteps& steps, std::span<const std::uint32_t> paren
 }
 
 void blend_palette(const MatrixSteps& steps, float share, std::span<Matrix3x4> out) {
-    const Moment moment{share};
-    for (std::size_t first = 0; first < out.size(); first += group_size) {
-        const std::size_t left = out.size() - first;
-        const Turn turn(load_turns(steps.turns + first, left), moment);
-        const Columns start = load_columns(steps.from + first, left);
-        const Columns end = load_columns(steps.to + first, left);
-        const Triple moved = turn.screw(difference(end[3], start[3]));
-        store_columns({turn.carry(start[0], end[0]), turn.carry(start[1], end[1]),
-                       turn.carry(start[2], end[2]), add_scaled(start[3], moved, Set(d, 1.0F))},
-                      &out[first], left);
-    }
+    blend_matrices(steps, Moment{share}, out,
+                   [](std::size_t /*first*/, const Turn& turn, const Triple& start,
+                      const Triple& end) HWY_ATTR {
+                       return add_scaled(start, turn.screw(difference(end, start)), Set(d, 1.0F));
+                   });
 }
 
 } // namespace stillframe::HWY_NAMESPACE
