@@ -5,6 +5,7 @@
 
 #include "base/lanes.hpp"
 #include "base/reused_array.hpp"
+#include "frame/entries.hpp"
 
 #include <atomic>
 #include <mutex>
@@ -47,14 +48,11 @@ public:
     ReusedArray<std::uint32_t> entries{ledger};
     ReusedArray<ViewEntries> views{ledger};
 
-    [[nodiscard]] const InstanceBlock& block_of(std::uint32_t entry) const {
-        return blocks[entry / InstanceBlock::capacity];
-    }
     [[nodiscard]] const Instance& instance_of(std::uint32_t entry) const {
-        return block_of(entry).instances[entry % InstanceBlock::capacity];
+        return element_of({blocks.data(), blocks.size()}, entry).instance();
     }
     [[nodiscard]] const InstancePlacement& placement_of(std::uint32_t entry) const {
-        return block_of(entry).placements[entry % InstanceBlock::capacity];
+        return element_of({blocks.data(), blocks.size()}, entry).placement();
     }
 
     /// Made by the first call. It is the one thing that changes after the seal, and any number of
